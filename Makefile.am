@@ -1,0 +1,25 @@
+# One make for the whole tree. Each folder lists its files in a local.mk.
+
+AM_CXXFLAGS = -std=c++17 -Wall -Wextra
+# Autoconf's PACKAGE_* macros would clash with those of GCC's headers.
+DEFS =
+ARFLAGS = cr
+
+bin_PROGRAMS =
+check_PROGRAMS =
+noinst_LIBRARIES =
+BUILT_SOURCES =
+CLEANFILES =
+EXTRA_DIST = .clang-format .clang-tidy doc
+PHONY_TARGETS =
+
+include gen/local.mk
+include plugin/local.mk
+include md/local.mk
+include testsuite/local.mk
+
+clean-local:
+	rm -rf generated pch testsuite/out
+
+.PHONY: $(PHONY_TARGETS)
+.DELETE_ON_ERROR:

@@ -1,0 +1,58 @@
+# peepx.so is linked as a program, which needs no Libtool and keeps the file
+# at the top of the build folder.
+plugindir = $(pkglibdir)/$(TARGET_TRIPLE)/$(TARGET_VERSION)
+plugin_PROGRAMS = peepx.so
+
+PLUGIN_INCLUDES = -I. -I$(srcdir)/plugin -isystem $(TARGET_PLUGIN_DIR)/include
+# Plugins are loaded RTLD_GLOBAL, so only the entry points may be visible.
+PLUGIN_CXXFLAGS = $(AM_CXXFLAGS) -fPIC -fno-rtti -fvisibility=hidden \
+  -fvisibility-inlines-hidden
+
+peepx_so_CPPFLAGS = $(PLUGIN_INCLUDES) -include pch/gcc.h -fpch-preprocess
+peepx_so_CXXFLAGS = $(PLUGIN_CXXFLAGS)
+peepx_so_LDFLAGS = -shared -Wl,--version-script=$(srcdir)/plugin/exports.map
+peepx_so_LDADD = libplain.a -lisl
+peepx_so_SOURCES = \
+  plugin/main.cc \
+  plugin/support/attribute.cc plugin/support/attribute.h \
+  plugin/support/compat.h \
+  plugin/support/gate.cc plugin/support/gate.h \
+  plugin/support/gcc.h \
+  plugin/support/options.cc plugin/support/options.h \
+  plugin/support/pass.cc plugin/support/pass.h \
+  plugin/support/pass-id.h \
+  plugin/support/policy.h \
+  plugin/support/remarks.cc plugin/support/remarks.h
+nodist_peepx_so_SOURCES = generated/policy.cc
+EXTRA_DIST += plugin/exports.map
+
+# The parts of the plugin that include no GCC header.
+noinst_LIBRARIES += libplain.a
+libplain_a_CPPFLAGS = -I. -I$(srcdir)/plugin
+libplain_a_CXXFLAGS = $(PLUGIN_CXXFLAGS)
+libplain_a_SOURCES = plugin/support/report.cc plugin/support/report.h
+
+# The rule files that are compiled into the plugin, as paths from $(srcdir).
+PLUGIN_RULES = plugin/passes.rules
+EXTRA_DIST += $(PLUGIN_RULES)
+
+include plugin/rules/local.mk
+include plugin/scalarize/local.mk
+include plugin/loops/local.mk
+include plugin/outline/repeats/local.mk
+include plugin/outline/gimple/local.mk
+include plugin/outline/machine/local.mk
+
+# peepx-gen leaves a file alone when its text is the same, hence the stamp.
+$(nodist_peepx_so_SOURCES): generated/stamp ; @:
+generated/stamp: peepx-gen$(EXEEXT) $(PLUGIN_RULES) Makefile
+	$(AM_V_GEN)cd $(srcdir) && '$(abs_builddir)/peepx-gen' cxx $(PLUGIN_RULES) \
+	  -o '$(abs_builddir)/generated'
+	@touch $@
+
+# Parsing GCC's headers is most of the cost of compiling a file.
+$(peepx_so_OBJECTS): pch/gcc.h.gch
+pch/gcc.h.gch: plugin/support/gcc.h plugin/support/compat.h
+	@$(MKDIR_P) pch && echo '#include "support/gcc.h"' > pch/gcc.h
+	$(AM_V_GEN)$(CXX) $(PLUGIN_INCLUDES) $(CPPFLAGS) $(PLUGIN_CXXFLAGS) $(CXXFLAGS) \
+	  -x c++-header -c pch/gcc.h -o $@

@@ -1,0 +1,65 @@
+/* The entry point of peepx.so.  */
+
+#include "support/gcc.h"
+
+#include <plugin-version.h>
+
+#include "peepx-config.h"
+#include "support/attribute.h"
+#include "support/options.h"
+#include "support/pass.h"
+#include "support/remarks.h"
+
+#pragma GCC visibility push(default)
+int plugin_is_GPL_compatible;
+#pragma GCC visibility pop
+
+namespace peepx
+{
+namespace
+{
+
+bool
+check_compiler (plugin_gcc_version *caller)
+{
+  if (plugin_default_version_check (caller, &gcc_version))
+    return true;
+  error ("peepx: this plugin was built for GCC %s for %s, and cannot run in "
+         "this GCC %s",
+         gcc_version.basever, PEEPX_TRIPLE, caller->basever);
+  inform (UNKNOWN_LOCATION, "build one for this compiler with "
+                            "%<configure --with-gcc=DRIVER%>");
+  return false;
+}
+
+void
+register_callbacks ()
+{
+  static plugin_info about
+      = { PEEPX_VERSION, "-fplugin-arg-peepx-help lists the options" };
+  register_callback (plugin_name, PLUGIN_INFO, nullptr, &about);
+  register_attribute_and_macro (plugin_name);
+  register_callback (
+      plugin_name, PLUGIN_ALL_IPA_PASSES_START,
+      [] (void *, void *) { mark_excluded_functions (); }, nullptr);
+  /* The last callback registered runs first, and the report must follow what
+     the passes do at the end of the unit.  */
+  register_callback (
+      plugin_name, PLUGIN_FINISH_UNIT,
+      [] (void *, void *) { finish_report (); }, nullptr);
+  register_stages ();
+}
+
+} // namespace
+} // namespace peepx
+
+__attribute__ ((visibility ("default"))) int
+plugin_init (plugin_name_args *plugin, plugin_gcc_version *caller)
+{
+  if (!peepx::check_compiler (caller) || !peepx::read_options (*plugin))
+    return 1;
+  if (peepx::options ().help)
+    peepx::print_help (stdout);
+  peepx::register_callbacks ();
+  return 0;
+}

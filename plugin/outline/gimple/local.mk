@@ -1,0 +1,1 @@
+peepx_so_SOURCES += plugin/outline/gimple/policy.h

@@ -1,0 +1,101 @@
+#include "support/attribute.h"
+
+/* Only the compilers of the C family have a preprocessor.  */
+struct cpp_reader;
+extern cpp_reader *parse_in __attribute__ ((weak));
+extern void cpp_define (cpp_reader *, const char *) __attribute__ ((weak));
+
+namespace peepx
+{
+namespace
+{
+
+constexpr char attribute_name[] = "peepx_off";
+
+std::optional<pass_set>
+passes_in_argument (tree argument)
+{
+  if (TREE_CODE (argument) != STRING_CST)
+    return std::nullopt;
+  return passes_named (TREE_STRING_POINTER (argument));
+}
+
+tree
+check_attribute (tree *node, tree name, tree arguments, int, bool *drop)
+{
+  if (TREE_CODE (*node) != FUNCTION_DECL)
+    {
+      warning (OPT_Wattributes, "%qE attribute applies only to functions",
+               name);
+      *drop = true;
+    }
+  /* A misspelt name would leave a function unprotected, so it is an error.  */
+  for (tree link = arguments; link; link = TREE_CHAIN (link))
+    if (!passes_in_argument (TREE_VALUE (link)))
+      {
+        error ("argument %qE of attribute %qE is not the name of a peepx pass",
+               TREE_VALUE (link), name);
+        *drop = true;
+      }
+  return NULL_TREE;
+}
+
+void
+add_attribute (void *, void *)
+{
+  static const attribute_spec spec
+      = declaration_attribute (attribute_name, check_attribute);
+  register_attribute (&spec);
+}
+
+/* Preprocessed input has had its macros expanded, and a definition would
+   disturb the line marker that it opens with.  */
+bool
+input_is_preprocessed ()
+{
+  for (unsigned i = 0; i < save_decoded_options_count; i++)
+    if (save_decoded_options[i].opt_index == OPT_fpreprocessed)
+      return save_decoded_options[i].value;
+  return false;
+}
+
+void
+define_macro (void *, void *)
+{
+  if (&parse_in && parse_in && !input_is_preprocessed ())
+    cpp_define (parse_in, "__PEEPX__=1");
+}
+
+} // namespace
+
+void
+register_attribute_and_macro (const char *plugin_name)
+{
+  register_callback (plugin_name, PLUGIN_ATTRIBUTES, add_attribute, nullptr);
+  /* The one event that comes before the source is read, even under -E.  */
+  register_callback (plugin_name, PLUGIN_PRAGMAS, define_macro, nullptr);
+}
+
+pass_set
+passes_off_by_attribute (tree fndecl)
+{
+  pass_set off;
+  for (tree found = lookup_attribute (attribute_name, DECL_ATTRIBUTES (fndecl));
+       found; found = lookup_attribute (attribute_name, TREE_CHAIN (found)))
+    {
+      if (!TREE_VALUE (found))
+        off.set ();
+      for (tree link = TREE_VALUE (found); link; link = TREE_CHAIN (link))
+        off |= passes_in_argument (TREE_VALUE (link)).value_or (pass_set ());
+    }
+  return off;
+}
+
+void
+add_off_attribute (tree fndecl)
+{
+  DECL_ATTRIBUTES (fndecl) = tree_cons (get_identifier (attribute_name),
+                                        NULL_TREE, DECL_ATTRIBUTES (fndecl));
+}
+
+} // namespace peepx
