@@ -49,6 +49,15 @@ AM_CONDITIONAL([BACKEND_ARM], [test $TARGET_BACKEND = arm])
 AM_CONDITIONAL([BACKEND_RISCV], [test $TARGET_BACKEND = riscv])
 AM_CONDITIONAL([BACKEND_OTHER], [test $TARGET_BACKEND = other])
 
+# The file in testsuite/boards that says how to run a program.
+AS_CASE([$TARGET_TRIPLE],
+  [`uname -m`-*linux*], [BOARD=native],
+  [*-linux*], [BOARD=qemu-user],
+  [arm*-eabi], [BOARD=cortex-m4],
+  [riscv*-elf], [BOARD=rv32imac],
+  [BOARD=none])
+
+AC_SUBST([BOARD])
 AC_SUBST([TARGET_GCC])
 AC_SUBST([TARGET_TRIPLE])
 AC_SUBST([TARGET_VERSION])

@@ -4,20 +4,25 @@
 ONLY = *
 SUITES = $(foreach name,$(sort $(notdir $(wildcard $(srcdir)/testsuite/*))),\
   $(if $(wildcard $(srcdir)/testsuite/$(name)/$(name).exp),$(name)))
-EXTRA_DIST += testsuite/summarize $(addprefix testsuite/,$(SUITES) lib config)
+EXTRA_DIST += testsuite/summarize testsuite/gcc-source \
+  $(addprefix testsuite/,$(SUITES) lib config boards)
 
 include testsuite/unit/local.mk
+include testsuite/torture/local.mk
 include testsuite/md/local.mk
 include testsuite/bench/speed.mk
 include testsuite/bench/scalarize.mk
 
+# $(call run_suite,NAME,VARIABLES) runs a suite in the folder of the target.
 # A failure is left for the summary to report, so that every suite runs.
+run_suite = echo "  TEST     $(notdir $(@D))" && rm -rf $(@D) && $(MKDIR_P) $(@D) && \
+  cp testsuite/site.exp $(@D) && cd $(@D) && \
+  { DEJAGNU=site.exp $(DEJAGNU_RUNTEST) --tool peepx --target_board $(BOARD) \
+      --srcdir '$(abs_srcdir)/testsuite' $1/$1.exp ONLY='$(ONLY)' $2 $(RUNTESTFLAGS) \
+      > runtest.out 2>&1 < /dev/null || :; }
+
 testsuite/out/%/peepx.sum: all-am $(check_PROGRAMS)
-	@rm -rf $(@D) && $(MKDIR_P) $(@D) && cp testsuite/site.exp $(@D)
-	@echo "  TEST     $*"
-	@cd $(@D) && { DEJAGNU=/dev/null $(DEJAGNU_RUNTEST) --tool peepx \
-	  --srcdir '$(abs_srcdir)/testsuite' $*/$*.exp ONLY='$(ONLY)' $(RUNTESTFLAGS) \
-	  > runtest.out 2>&1 < /dev/null || :; }
+	@$(call run_suite,$*)
 
 check-local: $(SUITES:%=testsuite/out/%/peepx.sum)
 	@$(srcdir)/testsuite/summarize $^

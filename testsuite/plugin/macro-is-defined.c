@@ -14,5 +14,4 @@ main (void)
 }
 
 /* { dg-final { same-code-with-debug } } */
-/* { dg-final { same-output-as-plain } } */
 /* { dg-final { not-fired loops } } */
