@@ -9,7 +9,9 @@ EXTRA_DIST += testsuite/summarize testsuite/gcc-source \
 
 include testsuite/unit/local.mk
 include testsuite/torture/local.mk
+include testsuite/random/local.mk
 include testsuite/md/local.mk
+include testsuite/bench/size.mk
 include testsuite/bench/speed.mk
 include testsuite/bench/scalarize.mk
 

@@ -1,0 +1,26 @@
+# The size benchmarks and the demonstration. BENCH_FLAGS go to the script.
+EXTRA_DIST += testsuite/bench/size testsuite/bench/images testsuite/bench/compile-cost
+THIS_BUILD = --gcc '$(TARGET_GCC)' --plugin '$(abs_builddir)/peepx.so'
+
+bench-size: all
+	$(PYTHON) -B $(srcdir)/testsuite/bench/size $(THIS_BUILD) $(BENCH_FLAGS)
+
+bench-images: all
+	$(PYTHON) -B $(srcdir)/testsuite/bench/images $(THIS_BUILD) --backend $(TARGET_BACKEND)
+
+bench-compile-cost: all
+	$(PYTHON) -B $(srcdir)/testsuite/bench/compile-cost $(THIS_BUILD) $(BENCH_FLAGS)
+
+bench-executed: all
+	$(PYTHON) -B $(srcdir)/testsuite/corpus/round-trip $(THIS_BUILD) --count $(BENCH_FLAGS)
+
+testsuite/out/whole-corpus/peepx.sum: all-am
+	@$(call run_suite,corpus,PROGRAMS='zlib demangler stb_image stb_truetype stb_vorbis gtest gmock')
+
+check-corpus: testsuite/out/whole-corpus/peepx.sum
+	@$(srcdir)/testsuite/summarize $^
+
+demo: all
+	@$(srcdir)/contrib/demo/run '$(TARGET_GCC)' '$(abs_builddir)/peepx.so'
+
+PHONY_TARGETS += bench-size bench-images bench-compile-cost bench-executed check-corpus demo
