@@ -10,12 +10,14 @@ check_PROGRAMS =
 noinst_LIBRARIES =
 BUILT_SOURCES =
 CLEANFILES =
-EXTRA_DIST = .clang-format .clang-tidy doc
+EXTRA_DIST = .ci .clang-format .clang-tidy bootstrap doc
 PHONY_TARGETS =
 
 include gen/local.mk
 include plugin/local.mk
+include plugin/loader/local.mk
 include md/local.mk
+include contrib/local.mk
 include testsuite/local.mk
 
 clean-local:

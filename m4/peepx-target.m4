@@ -37,6 +37,15 @@ AS_IF([test -f "$TARGET_PLUGIN_DIR/include/gcc-plugin.h"],
      [headers_package=$headers_package-`echo "$TARGET_TRIPLE" | tr _ -`])
    PEEPX_MISSING([GCC's plugin headers], [$headers_package])])
 
+# The symbols of a compiler win over those of a plugin's libraries. Where the
+# compiler holds isl itself, linking another would mix two versions.
+AC_MSG_CHECKING([which isl the plugin binds to])
+AS_IF([nm -D --defined-only "`"$TARGET_GCC" -print-prog-name=cc1`" 2>/dev/null |
+       grep ' isl_ctx_alloc$' >/dev/null],
+  [ISL_LIBS=; AC_MSG_RESULT([the compiler's own])],
+  [ISL_LIBS=-lisl; AC_MSG_RESULT([the shared library])])
+AC_SUBST([ISL_LIBS])
+
 AS_CASE([$TARGET_TRIPLE],
   [x86_64-* | i?86-*], [TARGET_BACKEND=i386],
   [aarch64*], [TARGET_BACKEND=aarch64],

@@ -11,7 +11,7 @@ PLUGIN_CXXFLAGS = $(AM_CXXFLAGS) -fPIC -fno-rtti -fvisibility=hidden \
 peepx_so_CPPFLAGS = $(PLUGIN_INCLUDES) -include pch/gcc.h -fpch-preprocess
 peepx_so_CXXFLAGS = $(PLUGIN_CXXFLAGS)
 peepx_so_LDFLAGS = -shared -Wl,--version-script=$(srcdir)/plugin/exports.map
-peepx_so_LDADD = libplain.a -lisl
+peepx_so_LDADD = libplain.a $(ISL_LIBS)
 peepx_so_SOURCES = \
   plugin/main.cc \
   plugin/support/attribute.cc plugin/support/attribute.h \

@@ -30,11 +30,11 @@ read_number (std::string_view text, long least, long most)
 }
 
 std::vector<std::string>
-split_at_commas (std::string_view text)
+split (std::string_view text, char separator)
 {
   std::vector<std::string> items;
   std::istringstream stream{ std::string (text) };
-  for (std::string item; std::getline (stream, item, ',');)
+  for (std::string item; std::getline (stream, item, separator);)
     items.push_back (item);
   return items;
 }
@@ -44,7 +44,7 @@ split_at_commas (std::string_view text)
 bool
 move_passes (std::string_view names, pass_set &into, pass_set *out_of)
 {
-  for (const std::string &name : split_at_commas (names))
+  for (const std::string &name : split (names, ','))
     {
       std::optional<pass_set> passes = passes_named (name);
       if (!passes)
@@ -88,7 +88,7 @@ const option known_options[] = {
   { "exclude", "GLOB,...",
     "leave alone the functions and source files that match",
     [] (text v) {
-      for (const std::string &glob : split_at_commas (v))
+      for (const std::string &glob : split (v, ','))
         settings.excluded.push_back (glob);
       return !v.empty ();
     } },
@@ -110,6 +110,12 @@ const option known_options[] = {
     [] (text v) {
       settings.limit = read_number (v, 0, LONG_MAX);
       return settings.limit.has_value ();
+    } },
+  { "limit-plus-one", "ID,...",
+    "allow one more change in the units whose reports have these ids",
+    [] (text v) {
+      settings.units_past_limit = split (v, ',');
+      return !v.empty ();
     } },
   { "report", "DIR", "write one JSON file a unit into DIR",
     [] (text v) {
@@ -211,6 +217,13 @@ read_options (const plugin_name_args &plugin)
       all_good
           &= read_option (argument.key, argument.value ? argument.value : "");
     }
+  if (const char *lines = getenv ("PEEPX_BISECT_OPTIONS"))
+    for (const std::string &line : split (lines, '\n'))
+      {
+        const std::string name = line.substr (0, line.find ('='));
+        const size_t value = std::min (name.size () + 1, line.size ());
+        all_good &= read_option (name.c_str (), line.c_str () + value);
+      }
   return all_good;
 }
 

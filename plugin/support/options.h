@@ -15,6 +15,8 @@ struct plugin_options
   pass_set dumped;
   std::vector<std::string> excluded;
   std::optional<long> limit;
+  /* The ids of the units that may make one change more than LIMIT.  */
+  std::vector<std::string> units_past_limit;
   std::optional<std::string> report_folder;
   bool scalarize_all = false;
   /* Unset where the user left the choice to the pass.  */
@@ -48,7 +50,8 @@ private:
   mutable long value;
 };
 
-/* Reads the plugin's arguments.  Reports each bad one as an error, and then
+/* Reads the plugin's arguments, then those that peepx-bisect puts in the
+   environment.  Reports each bad one as an error, and then
    returns false.  */
 bool read_options (const plugin_name_args &);
 

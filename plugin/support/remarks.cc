@@ -60,12 +60,22 @@ name_unit ()
   report.compiler = lang_hooks.name + std::string (" ") + version_string;
 }
 
+bool
+may_pass_limit ()
+{
+  const std::vector<std::string> &ids = options ().units_past_limit;
+  if (ids.empty ())
+    return false;
+  name_unit ();
+  return std::find (ids.begin (), ids.end (), report.id ()) != ids.end ();
+}
+
 } // namespace
 
 bool
 claim_change (pass_id pass, tree fndecl, location_t where)
 {
-  if (options ().limit && changes_made >= *options ().limit)
+  if (options ().limit && changes_made - may_pass_limit () >= *options ().limit)
     return false;
   changes_made++;
   if (options ().report_folder)

@@ -61,20 +61,22 @@ describe_each (const std::vector<Item> &items)
   return array;
 }
 
-/* The same unit always gets the same name, so a rebuild replaces its
-   report.  */
 std::string
 file_name (const unit_report &report)
 {
   constexpr size_t longest_stem = 100;
-  const size_t identity = std::hash<std::string> () (
-      report.folder + '\n' + report.source + '\n' + report.output);
   const std::string stem = fs::path (report.source).filename ();
-  return stem.substr (0, longest_stem) + '-' + std::to_string (identity)
-         + ".json";
+  return stem.substr (0, longest_stem) + '-' + report.id () + ".json";
 }
 
 } // namespace
+
+std::string
+unit_report::id () const
+{
+  return std::to_string (
+      std::hash<std::string> () (folder + '\n' + source + '\n' + output));
+}
 
 std::optional<std::string>
 write_report (const unit_report &report, const std::string &folder)
@@ -84,6 +86,7 @@ write_report (const unit_report &report, const std::string &folder)
                           { "peepx", PEEPX_VERSION },
                           { "compiler", report.compiler },
                           { "target", PEEPX_TRIPLE },
+                          { "id", report.id () },
                           { "source", report.source },
                           { "folder", report.folder },
                           { "output", report.output },

@@ -60,6 +60,9 @@ struct unit_report
   /* In the order that `limit' counts them.  */
   std::vector<site> changes;
   std::vector<remark> remarks;
+
+  /* The same from build to build, so that a rebuild replaces its report.  */
+  std::string id () const;
 };
 
 /* Writes REPORT into FOLDER, whole or not at all.  Returns what went wrong, if

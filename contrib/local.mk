@@ -1,0 +1,32 @@
+nodist_bin_SCRIPTS = peepx-report peepx-bisect
+dist_man_MANS = doc/peepx.7 doc/peepx-gen.1 doc/peepx-report.1 doc/peepx-bisect.1
+
+pkgconfigdir = $(libdir)/pkgconfig
+pkgconfig_DATA = peepx.pc
+cmakedir = $(libdir)/cmake/peepx
+dist_cmake_DATA = contrib/build-systems/peepx-config.cmake
+cmake_DATA = peepx-config-version.cmake
+aclocaldir = $(datadir)/aclocal
+dist_aclocal_DATA = contrib/build-systems/peepx.m4
+
+EXTRA_DIST += contrib/peepx-report contrib/peepx-bisect contrib/demo contrib/recipes \
+  contrib/build-systems/make-deb contrib/build-systems/peepx.pc.in \
+  contrib/build-systems/peepx-config-version.cmake.in
+CLEANFILES += $(nodist_bin_SCRIPTS) $(cmake_DATA) peepx.pc
+
+fill_in = sed -e 's|[@]VERSION@|$(VERSION)|' -e 's|[@]libdir@|$(libdir)|'
+
+$(nodist_bin_SCRIPTS): %: contrib/% Makefile
+	$(AM_V_GEN)$(fill_in) $< > $@ && chmod +x $@
+
+peepx-config-version.cmake: contrib/build-systems/peepx-config-version.cmake.in Makefile
+	$(AM_V_GEN)$(fill_in) $< > $@
+
+# Made each time, since `make install prefix=DIR` changes its text.
+peepx.pc: contrib/build-systems/peepx.pc.in
+	@$(fill_in) $< > $@
+
+deb: all
+	@MAKE='$(MAKE)' $(srcdir)/contrib/build-systems/make-deb $(VERSION) '$(TARGET_GCC)'
+
+PHONY_TARGETS += deb peepx.pc

@@ -1,0 +1,3 @@
+bin_PROGRAMS = app
+app_SOURCES = ../app.c
+AM_CFLAGS = $(PEEPX_FLAGS)

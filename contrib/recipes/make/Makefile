@@ -1,0 +1,4 @@
+CFLAGS += -Oz $(shell pkg-config --cflags peepx)
+
+app: ../app.c
+	$(CC) $(CFLAGS) $< -o $@
