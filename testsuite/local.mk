@@ -7,6 +7,7 @@ SUITES = $(foreach name,$(sort $(notdir $(wildcard $(srcdir)/testsuite/*))),\
 EXTRA_DIST += testsuite/summarize testsuite/gcc-source \
   $(addprefix testsuite/,$(SUITES) lib config boards)
 
+include testsuite/lint.mk
 include testsuite/unit/local.mk
 include testsuite/torture/local.mk
 include testsuite/random/local.mk
