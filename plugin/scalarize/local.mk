@@ -1,1 +1,24 @@
-peepx_so_SOURCES += plugin/scalarize/policy.h
+PLUGIN_RULES += plugin/scalarize.rules
+peepx_so_SOURCES += \
+  plugin/scalarize/builder.cc plugin/scalarize/builder.h \
+  plugin/scalarize/cost.cc plugin/scalarize/cost.h \
+  plugin/scalarize/cross-lane.cc plugin/scalarize/cross-lane.h \
+  plugin/scalarize/elementwise.cc plugin/scalarize/elementwise.h \
+  plugin/scalarize/indexing.cc plugin/scalarize/indexing.h \
+  plugin/scalarize/lane-operations.cc plugin/scalarize/lane-operations.h \
+  plugin/scalarize/lanewise.cc plugin/scalarize/lanewise.h \
+  plugin/scalarize/layout.cc plugin/scalarize/layout.h \
+  plugin/scalarize/lookup.cc plugin/scalarize/lookup.h \
+  plugin/scalarize/lower.cc plugin/scalarize/lower.h \
+  plugin/scalarize/memory.cc plugin/scalarize/memory.h \
+  plugin/scalarize/min-cut.cc plugin/scalarize/min-cut.h \
+  plugin/scalarize/operation.cc plugin/scalarize/operation.h \
+  plugin/scalarize/packed.cc plugin/scalarize/packed.h \
+  plugin/scalarize/pass.cc \
+  plugin/scalarize/plan.cc plugin/scalarize/plan.h \
+  plugin/scalarize/policy.h \
+  plugin/scalarize/regroup.cc plugin/scalarize/regroup.h \
+  plugin/scalarize/rewrite.cc plugin/scalarize/rewrite.h \
+  plugin/scalarize/scattered.cc plugin/scalarize/scattered.h \
+  plugin/scalarize/target-queries.h \
+  plugin/scalarize/values.cc plugin/scalarize/values.h

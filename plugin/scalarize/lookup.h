@@ -1,0 +1,18 @@
+/* Picks lanes by indices that are not known until run time.  */
+
+#pragma once
+
+#include "scalarize/operation.h"
+#include "scalarize/values.h"
+
+namespace peepx::scalarize
+{
+
+/* LANES[INDEX], with INDEX taken modulo the number of lanes, as a tree of
+   selects.  */
+tree select_lane (builder &out, pieces lanes, tree index);
+
+/* The lanes of the result of OP, a shuffle by a variable mask.  */
+pieces look_up_lanes (builder &out, value_table &values, const operation &op);
+
+} // namespace peepx::scalarize

@@ -1,0 +1,172 @@
+/* The scalarizer turns vector values into values that the target has registers
+   for.
+
+   Where a target lacks a vector operation, GCC splits the arithmetic but keeps
+   the vectors, so that values travel through the stack and unused lanes are
+   computed.  This pass splits the values themselves, across PHIs too, early
+   enough for the scalar optimizers to see the result:
+
+     sum = PHI <zero, next>             sum0 = PHI <0, next0>
+     v = *p;                            v0 = p[0];
+     next = sum + v;                    next0 = sum0 + v0;
+     ...                                ...
+     return next[0];                    return next0;
+
+   Each operation is done lane by lane or packed: on the narrower vectors that
+   the target has, or on words that hold several lanes.  `operation` says what a
+   statement does, `cost` and `plan` choose the forms, `lower` emits one
+   operation, and `rewrite` joins them up.
+
+   The main stage runs before GCC's vectorizer and so never sees its work.
+   Under scalarize=all, later stages undo that too, and whatever vector
+   operations GCC's folding has made anew.  */
+
+#include "support/pass.h"
+
+#include "scalarize/cost.h"
+#include "scalarize/indexing.h"
+#include "scalarize/lanewise.h"
+#include "scalarize/rewrite.h"
+#include "support/options.h"
+#include "support/remarks.h"
+
+namespace peepx
+{
+
+namespace scalarize
+{
+namespace
+{
+
+/* A test that costs functions without vectors next to nothing.  It overlooks
+   those that do no more than store constants, which GCC does well.  */
+bool
+has_vector_values (function *fn)
+{
+  unsigned i;
+  tree value;
+  FOR_EACH_SSA_NAME (i, value, fn)
+    if (is_vector (value))
+      return true;
+  FOR_EACH_LOCAL_DECL (fn, i, value)
+    if (is_vector (value))
+      return true;
+  for (value = DECL_ARGUMENTS (fn->decl); value; value = DECL_CHAIN (value))
+    if (is_vector (value))
+      return true;
+  return false;
+}
+
+/* Gives each reason once for a source line, and only where the vector would
+   have been split.  */
+void
+report_obstacles (function *fn, const plan &steps)
+{
+  std::set<std::pair<int, std::string_view>> reported;
+  for (const step &each : steps.steps)
+    {
+      if (!each.op.obstacle
+          || (!options ().scalarize_all && is_native (each.op)))
+        continue;
+      location_t where = gimple_location (each.op.stmt);
+      if (reported.emplace (LOCATION_LINE (where), each.op.obstacle).second)
+        remark_missed (pass_id::scalarize, fn->decl, where,
+                       std::string ("a vector stays whole: ")
+                           + each.op.obstacle);
+    }
+}
+
+location_t
+first_location (const plan &steps)
+{
+  for (const step &each : steps.steps)
+    if (each.split_into
+        && LOCATION_LOCUS (gimple_location (each.op.stmt)) != UNKNOWN_LOCATION)
+      return gimple_location (each.op.stmt);
+  return UNKNOWN_LOCATION;
+}
+
+std::string
+describe (const plan &steps)
+{
+  std::map<std::string, unsigned> counts;
+  for (const step &each : steps.steps)
+    if (each.split_into == form::lanes)
+      counts["lanes"]++;
+    else if (each.split_into)
+      counts[layout_of_value (each.op.vectors ()[0]).in_vector_registers ()
+                 ? "narrower vectors"
+                 : "words"]++;
+  std::string text = "split vector operations:";
+  for (const auto &[pieces_name, count] : counts)
+    text += (text.back () == ':' ? " " : ", ") + std::to_string (count)
+            + " into " + pieces_name;
+  return text;
+}
+
+unsigned
+carry_out (function *fn, const plan &steps)
+{
+  location_t where = first_location (steps);
+  if (steps.count_split () == 0
+      || !claim_change (pass_id::scalarize, fn->decl, where))
+    return 0;
+  remark_done (pass_id::scalarize, fn->decl, where, describe (steps));
+  rewrite (fn, steps);
+  return TODO_update_ssa_only_virtuals;
+}
+
+unsigned
+split_source_vectors (function *fn)
+{
+  if (!options ().scalarize_all && !has_vector_values (fn))
+    return 0;
+  select_subscripted_lanes (fn);
+  plan steps = make_plan (fn);
+  report_obstacles (fn, steps);
+  return carry_out (fn, steps);
+}
+
+unsigned
+split_new_vectors (function *fn)
+{
+  return options ().scalarize_all ? carry_out (fn, make_plan (fn)) : 0;
+}
+
+void
+note_function (void *function, void *)
+{
+  if (function && TREE_CODE (tree (function)) == FUNCTION_DECL)
+    keep_if_scalar_form (tree (function));
+}
+
+} // namespace
+} // namespace scalarize
+
+opt_pass *
+make_scalarize_pass (gcc::context *context)
+{
+  register_callback (plugin_name, PLUGIN_FINISH_PARSE_FUNCTION,
+                     scalarize::note_function, nullptr);
+  return make_function_pass (context, pass_id::scalarize, GIMPLE_PASS,
+                             "peepx-scalarize",
+                             scalarize::split_source_vectors);
+}
+
+opt_pass *
+make_scalarize_vectorized_pass (gcc::context *context)
+{
+  return make_function_pass (context, pass_id::scalarize, GIMPLE_PASS,
+                             "peepx-scalarize-vectorized",
+                             scalarize::split_new_vectors);
+}
+
+opt_pass *
+make_scalarize_late_pass (gcc::context *context)
+{
+  return make_function_pass (context, pass_id::scalarize, GIMPLE_PASS,
+                             "peepx-scalarize-late",
+                             scalarize::split_new_vectors);
+}
+
+} // namespace peepx

@@ -1,0 +1,220 @@
+/* A lane that its mask switches off must not touch its memory.  Instead of
+   branching round the access, it goes to a spare cell on the stack:
+
+     address = mask[i] ? base + index[i] * scale : &spare;
+     *address = value[i];  */
+
+#include "scalarize/scattered.h"
+
+#include "scalarize/lanewise.h"
+#include "scalarize/memory.h"
+#include "support/options.h"
+
+namespace peepx::scalarize
+{
+
+namespace
+{
+
+/* What all of these accesses come down to.  */
+struct access
+{
+  tree base;
+  pieces offsets; /* In bytes, one for each lane that is accessed.  */
+  pieces mask;    /* Empty if all lanes are on.  */
+  pieces values;  /* What is stored, or what a lane that is off reads as.  */
+};
+
+pieces
+scaled (builder &out, const pieces &indices, tree scale, size_t count)
+{
+  pieces offsets;
+  for (unsigned i = 0; i < std::min (count, indices.size ()); i++)
+    {
+      tree index = out.convert (sizetype, indices[i]);
+      offsets.push_back (
+          out.binary (MULT_EXPR, index, out.convert (sizetype, scale)));
+    }
+  return offsets;
+}
+
+pieces
+consecutive (const layout &shape)
+{
+  pieces offsets;
+  for (unsigned i = 0; i < shape.lane_count; i++)
+    offsets.push_back (size_int (i * (shape.lane_bits / BITS_PER_UNIT)));
+  return offsets;
+}
+
+/* An intrinsic's mask is the sign of each lane of a vector, or each bit of an
+   integer.  */
+pieces
+intrinsic_mask (builder &out, tree operand, const pieces &lanes, size_t count)
+{
+  pieces mask;
+  for (unsigned i = 0; i < count; i++)
+    if (is_vector (operand))
+      mask.push_back (
+          out.compare (LT_EXPR, out.as_signed (lanes[i]), HOST_WIDE_INT (0)));
+    else
+      mask.push_back (out.compare (
+          NE_EXPR, out.binary (BIT_AND_EXPR, lanes[0], HOST_WIDE_INT_1 << i),
+          HOST_WIDE_INT (0)));
+  return mask;
+}
+
+access
+describe_intrinsic (builder &out, const operation &op,
+                    const std::vector<pieces> &operands)
+{
+  bool gathers = op.result;
+  access result;
+  result.base = operands[gathers ? 1 : 0][0];
+  result.values = operands[gathers ? 0 : 3];
+  result.offsets
+      = scaled (out, operands[2], operands[4][0], result.values.size ());
+  unsigned mask = gathers ? 3 : 1;
+  result.mask = intrinsic_mask (out, op.operands[mask], operands[mask],
+                                result.offsets.size ());
+  return result;
+}
+
+access
+describe (builder &out, const operation &op,
+          const std::vector<pieces> &operands)
+{
+  tree base = operands[0][0];
+  switch (op.function ())
+    {
+    case IFN_MASK_LOAD:
+      {
+        layout shape = layout_of_value (op.result);
+        return { base, consecutive (shape), operands[2],
+                 pieces (shape.lane_count, build_zero_cst (shape.lane)) };
+      }
+    case IFN_MASK_STORE:
+      return { base, consecutive (layout_of_value (op.operands[3])),
+               operands[2], operands[3] };
+    case IFN_GATHER_LOAD:
+    case IFN_SCATTER_STORE:
+    case IFN_MASK_GATHER_LOAD:
+    case IFN_MASK_SCATTER_STORE:
+      return { base,
+               scaled (out, operands[1], operands[2][0], operands[3].size ()),
+               operands.size () > 4 ? operands[4] : pieces (), operands[3] };
+    default:
+      return describe_intrinsic (out, op, operands);
+    }
+}
+
+pieces
+perform (builder &out, const access &lanes, bool loads)
+{
+  tree type = TYPE_MAIN_VARIANT (TREE_TYPE (lanes.values[0]));
+  tree spare = NULL_TREE;
+  if (!lanes.mask.empty ())
+    {
+      spare = create_tmp_var (type, "spare");
+      TREE_ADDRESSABLE (spare) = true;
+      suppress_warning (spare, OPT_Wuninitialized);
+    }
+
+  tree base = POINTER_TYPE_P (TREE_TYPE (lanes.base))
+                  ? lanes.base
+                  : out.convert (ptr_type_node, lanes.base);
+  pieces loaded;
+  for (unsigned i = 0; i < lanes.offsets.size (); i++)
+    {
+      tree address = out.verbatim (POINTER_PLUS_EXPR, ptr_type_node,
+                                   { base, lanes.offsets[i] });
+      if (spare)
+        address = out.select (
+            lanes.mask[i], address,
+            build_fold_addr_expr_with_type (spare, ptr_type_node));
+      /* Nothing is known of the type or the alignment of the memory.  */
+      tree cell
+          = build2 (MEM_REF, build_aligned_type (type, BITS_PER_UNIT), address,
+                    build_zero_cst (build_pointer_type (char_type_node)));
+      if (!loads)
+        out.store (cell, lanes.values[i]);
+      else if (tree value = out.assign (cell); spare)
+        loaded.push_back (out.select (lanes.mask[i], value, lanes.values[i]));
+      else
+        loaded.push_back (value);
+    }
+  if (loads)
+    loaded.resize (lanes.values.size (), build_zero_cst (type));
+  return loaded;
+}
+
+/* Copies between interleaved memory and the array of vectors that stands for
+   the registers.  */
+void
+interleave (builder &out, const operation &op)
+{
+  bool loads = op.function () == IFN_LOAD_LANES;
+  tree target = gimple_call_lhs (op.stmt);
+  tree source = op.operands[0];
+  tree vectors = TREE_TYPE (loads ? target : source);
+  layout shape = layout_of (TREE_TYPE (vectors));
+  unsigned total = bits_of (vectors) / shape.lane_bits;
+  unsigned stride = total / shape.lane_count;
+  for (unsigned i = 0; i < total; i++)
+    {
+      unsigned in_registers = i % stride * shape.lane_count + i / stride;
+      tree value = out.assign (
+          piece_reference (source, shape.lane, loads ? i : in_registers));
+      out.store (piece_reference (target, shape.lane, loads ? in_registers : i),
+                 value);
+    }
+}
+
+bool
+interleaves (const operation &op)
+{
+  return op.function () == IFN_LOAD_LANES || op.function () == IFN_STORE_LANES;
+}
+
+} // namespace
+
+bool
+is_scattered_access (const operation &op)
+{
+  bool splits_contiguous = options ().scalarize_load_store.value_or (true);
+  if (interleaves (op))
+    {
+      tree vectors = op.function () == IFN_LOAD_LANES
+                         ? gimple_call_lhs (op.stmt)
+                         : op.operands[0];
+      return splits_contiguous && vectors
+             && !obstacle_in_type (TREE_TYPE (TREE_TYPE (vectors)));
+    }
+  switch (op.function ())
+    {
+    case IFN_MASK_LOAD:
+      return splits_contiguous && op.result;
+    case IFN_MASK_STORE:
+      return splits_contiguous;
+    case IFN_GATHER_LOAD:
+    case IFN_MASK_GATHER_LOAD:
+      return op.result;
+    case IFN_SCATTER_STORE:
+    case IFN_MASK_SCATTER_STORE:
+      return true;
+    default:
+      return is_gather_or_scatter_intrinsic (op);
+    }
+}
+
+pieces
+access_each_lane (builder &out, const operation &op,
+                  const std::vector<pieces> &operands)
+{
+  if (!interleaves (op))
+    return perform (out, describe (out, op, operands), op.result);
+  interleave (out, op);
+  return {};
+}
+
+} // namespace peepx::scalarize
