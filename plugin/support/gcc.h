@@ -1,6 +1,6 @@
 /* The standard library and GCC's headers, in an order that works.  GCC's
-   system.h poisons names that the standard headers use, so those come first.
-   The build precompiles this file.  */
+   system.h poisons names that the standard headers and isl's use, so those come
+   first. The build precompiles this file.  */
 
 #ifndef PEEPX_SUPPORT_GCC_H
 #define PEEPX_SUPPORT_GCC_H
@@ -36,6 +36,8 @@
 #include <utility>
 #include <variant>
 #include <vector>
+
+#include <isl/ctx.h>
 
 /* Some of GCC's headers insist on these.  */
 #define INCLUDE_MEMORY
