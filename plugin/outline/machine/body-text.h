@@ -1,0 +1,52 @@
+/* The instructions of a body as they are written, and what they cost.  */
+
+#pragma once
+
+#include "outline/machine/target.h"
+
+namespace peepx::machine
+{
+
+struct body_line
+{
+  /* Empty for a label.  */
+  snippet code;
+  /* The state just before it.  */
+  frame_state frame;
+  /* Null for what the convention adds.  */
+  const instruction *source;
+};
+
+/* BODY's code with its convention's around it, and stack offsets adjusted.  */
+std::vector<body_line> lines_of_body (const program &unit, const routine &body);
+
+/* Bodies that agree in this may share one entry in the unwind tables.  */
+struct unwind_class
+{
+  unsigned domain;
+  unsigned return_column;
+  table_entry entry;
+
+  auto key () const
+  {
+    return std::tie (domain, return_column, entry.before, entry.after);
+  }
+  bool operator<(const unwind_class &o) const { return key () < o.key (); }
+  bool operator== (const unwind_class &o) const { return key () == o.key (); }
+};
+
+unwind_class unwind_class_of (const program &unit, const routine &body);
+
+/* The size of an entry in the unwind tables, before it says anything.  */
+int entry_bytes (const program &unit, const unwind_class &);
+
+/* The size of what all entries with their own return column have in common.  */
+int column_bytes (const program &unit, const unwind_class &);
+
+/* What a site that keeps its return address adds to its function's entry.  */
+int keeper_bytes (const program &unit);
+
+/* The size of BODY and of what it adds to an entry in the unwind tables.  */
+int body_bytes (const program &unit, const routine &body);
+
+} // namespace peepx::machine

@@ -1,0 +1,71 @@
+#include "outline/machine/code.h"
+
+namespace peepx::machine
+{
+namespace
+{
+
+/* One text may come from several patterns, and a call's from calls with
+   different arguments.  */
+void
+widen (operation &known, const operation &found)
+{
+  known.code.bytes = std::min (known.code.bytes, found.code.bytes);
+  known.uses |= found.uses;
+  known.defs |= found.defs;
+  known.continues |= found.continues;
+  known.reads_stack_pointer |= found.reads_stack_pointer;
+  known.loads |= found.loads;
+  known.stores |= found.stores;
+  known.ordered |= found.ordered;
+  known.names_symbol |= found.names_symbol;
+  known.names_local_symbol |= found.names_local_symbol;
+  known.may_jump &= found.may_jump;
+  if (known.stack_growth != found.stack_growth)
+    known.stack_growth.reset ();
+  if (known.memory && found.memory)
+    known.memory->size = std::max (known.memory->size, found.memory->size);
+  else
+    known.memory.reset ();
+}
+
+} // namespace
+
+program::program () : operations (2)
+{
+  operations[label].kind = flow::label;
+}
+
+operation_id
+program::intern (unsigned domain, operation found)
+{
+  std::string key = found.code.text + std::to_string (domain);
+  key += char ('a' + int (found.kind));
+  if (found.body)
+    key += std::to_string (*found.body);
+  const auto [entry, is_new]
+      = operation_ids.try_emplace (std::move (key), operations.size ());
+  if (is_new)
+    operations.push_back (std::move (found));
+  else
+    widen (operations[entry->second], found);
+  return entry->second;
+}
+
+frame_id
+program::intern (const frame_state &state)
+{
+  const auto [entry, is_new] = frame_ids.try_emplace (state, frames.size ());
+  if (is_new)
+    frames.push_back (&entry->first);
+  return entry->second;
+}
+
+std::string
+with_name (std::string text, std::string_view name)
+{
+  const size_t mark = text.find (name_mark);
+  return mark == text.npos ? text : text.replace (mark, 1, name);
+}
+
+} // namespace peepx::machine

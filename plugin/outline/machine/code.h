@@ -1,0 +1,234 @@
+/* The machine code of a unit, as the outliner sees it: the text that GCC wrote
+   for each instruction, with what its RTL says about it.  */
+
+#pragma once
+
+#include "support/gcc.h"
+
+namespace peepx::machine
+{
+
+class target;
+
+/* Hard registers by number.  The flags have a bit of their own, and all that
+   are numbered too high share another.  */
+using register_set = uint64_t;
+constexpr unsigned high_registers_bit = 62;
+constexpr register_set high_registers = 1ull << high_registers_bit;
+constexpr register_set flags_register = 1ull << 63;
+constexpr register_set all_registers = ~0ull;
+
+constexpr register_set
+only (unsigned regno)
+{
+  return 1ull << std::min (regno, high_registers_bit);
+}
+
+/* Stands in an instruction's text for its label, or for the body it calls.  */
+constexpr char name_mark = '\1';
+
+/* Whole lines of assembly, and how many bytes they come to.  */
+struct snippet
+{
+  std::string text;
+  int bytes = 0;
+};
+
+enum class flow : uint8_t
+{
+  fence,  /* Code or data that stays where it is.  */
+  label,  /* A place that only branches of its function lead to.  */
+  plain,  /* Goes on to the next instruction.  */
+  call,   /* Calls a function, which needs the stack as the ABI has it.  */
+  visit,  /* Calls a body that calls no function.  */
+  branch, /* Goes to a label, perhaps on a condition.  */
+  exit    /* Returns, or jumps to a function or to a shared tail.  */
+};
+
+/* A run of bytes at a constant distance from a register.  */
+struct extent
+{
+  unsigned base;
+  int offset, size;
+};
+
+using operation_id = uint32_t;
+using frame_id = uint32_t;
+using routine_id = uint32_t;
+
+/* What holds for all instructions that have one text.  */
+struct operation
+{
+  flow kind = flow::fence;
+  snippet code;
+  register_set uses = 0, defs = 0;
+  /* Whether the next instruction may run after this one.  */
+  bool continues = true;
+  bool reads_stack_pointer = false;
+  /* By how much it moves the stack pointer down; unset if that varies.  */
+  std::optional<int> stack_growth = 0;
+  bool loads = false, stores = false;
+  std::optional<extent> memory;
+  /* It has effects beyond the above, so nothing may move past it.  */
+  bool ordered = false;
+  bool names_symbol = false, names_local_symbol = false;
+  /* For a call, whether a jump may take its place.  */
+  bool may_jump = false;
+  /* The body that it calls or jumps to.  */
+  std::optional<routine_id> body;
+  /* The register that holds the caller's return address meanwhile.  */
+  std::optional<unsigned> keeper;
+};
+
+/* One place in a routine.  */
+struct instruction
+{
+  operation_id operation = 0;
+  /* How to unwind, and which registers hold a value, just before it.  */
+  frame_id frame = 0;
+  register_set live = all_registers;
+  /* For a label its number, and for a branch that of its target.  */
+  uint32_t label = 0;
+  /* In a function, where it goes in the text that GCC wrote.  */
+  uint32_t slot = 0;
+  /* Calls with the same number have the same entry in exception tables.  */
+  uint32_t region = 0;
+  /* The size of the code that GCC wrote and that it stands for.  */
+  uint32_t original_bytes = 0;
+  /* Of a call: it has arguments on the stack; an unwinder may pass through it;
+     its function would act on an exception from it.  */
+  bool stack_arguments = false, unwinds = false, handled = false;
+  /* It cannot be parted from the one before, as in a Thumb IT block.  */
+  bool joined = false;
+  /* It must keep its place among its neighbours.  */
+  bool anchored = false;
+  /* Any flags that it sets are never read.  */
+  bool flags_unused = false;
+};
+
+/* Where an unwinder finds a register's value.  */
+struct saved_value
+{
+  enum class place : uint8_t
+  {
+    stack,    /* At NUMBER bytes from the frame address.  */
+    register_ /* In register NUMBER.  */
+  } where;
+  int number;
+
+  auto key () const { return std::tie (where, number); }
+  bool operator<(const saved_value &o) const { return key () < o.key (); }
+  bool operator== (const saved_value &o) const { return key () == o.key (); }
+};
+
+/* A row of the DWARF unwind table.  Registers have their hard numbers.  */
+struct frame_state
+{
+  /* The frame address is OFFSET bytes above register BASE.  */
+  unsigned base = STACK_POINTER_REGNUM;
+  int offset = 0;
+  std::map<unsigned, saved_value> saved;
+  /* Unset while the return address is in the register that it came in.  */
+  std::optional<saved_value> return_address;
+  /* Not zero if there is more to the row than the above.  */
+  unsigned opaque = 0;
+
+  bool operator<(const frame_state &o) const
+  {
+    return std::tie (base, offset, saved, return_address, opaque)
+           < std::tie (o.base, o.offset, o.saved, o.return_address, o.opaque);
+  }
+};
+
+/* The text of one of GCC's instructions, as offsets into its output.  */
+struct text_slot
+{
+  size_t begin, end;
+  operation_id operation;
+  location_t location;
+};
+
+/* What sets a function of the user's apart from a body.  */
+struct function_origin
+{
+  tree decl;
+  std::vector<text_slot> slots;
+  /* Where its line ends in the file of -fstack-usage.  */
+  size_t stack_usage_end = 0;
+};
+
+struct convention;
+
+/* A function, or a body that the outliner has made.  */
+struct routine
+{
+  /* Ends with a fence.  A body's has neither the instructions that its
+     convention adds nor the changes that it makes to stack offsets.  */
+  std::vector<instruction> code;
+  unsigned domain = 0;
+  /* Whether the linker may drop it, or one of its callers, on its own: under
+     --gc-sections, or as a duplicate.  */
+  bool separable = false, comdat = false;
+  /* Whether it may push, and call where a call pushes.  */
+  bool may_grow_stack = true;
+  std::optional<function_origin> origin;
+
+  /* The rest is for bodies.  */
+  const convention *linkage = nullptr;
+  /* Its last instruction is a call, which is written as a jump.  */
+  bool closes_with_jump = false;
+  /* It moves the stack pointer, or saves registers, for its caller.  */
+  bool builds_frame = false;
+};
+
+/* Functions compiled with the same target options, which may share bodies.  */
+struct domain
+{
+  std::shared_ptr<const target> machine;
+  /* The last of them, and where it ends in GCC's output.  */
+  routine_id last_function = 0;
+  size_t end = 0;
+};
+
+class program
+{
+public:
+  static constexpr operation_id fence = 0, label = 1;
+
+  program ();
+
+  /* Gives one number to all operations of DOMAIN that have the text of FOUND,
+     and widens what is known of them to cover it.  */
+  operation_id intern (unsigned domain, operation found);
+  frame_id intern (const frame_state &);
+
+  const operation &operation_of (const instruction &insn) const
+  {
+    return operations[insn.operation];
+  }
+  const frame_state &frame_of (const instruction &insn) const
+  {
+    return *frames[insn.frame];
+  }
+  const frame_state &frame (frame_id id) const { return *frames[id]; }
+  const target &target_of (const routine &owner) const
+  {
+    return *domains[owner.domain].machine;
+  }
+
+  std::deque<operation> operations;
+  std::deque<routine> routines;
+  std::vector<domain> domains;
+  /* Whether DWARF unwind tables are loaded with the code, and so cost bytes. */
+  bool has_eh_frame = false;
+
+private:
+  std::unordered_map<std::string, operation_id> operation_ids;
+  std::map<frame_state, frame_id> frame_ids;
+  std::vector<const frame_state *> frames;
+};
+
+/* TEXT with NAME in place of the name mark.  */
+std::string with_name (std::string text, std::string_view name);
+
+} // namespace peepx::machine

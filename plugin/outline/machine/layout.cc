@@ -1,0 +1,184 @@
+/* A body that only permanent code uses goes into one section with all such
+   bodies.  Any other has a section of its own, so that it is dropped with its
+   last user and keeps nothing alive.  If that user is COMDAT, other units are
+   likely to have the same body: it is then COMDAT too and named by its content,
+   unless the same text could mean something else there.  */
+
+#include "outline/machine/layout.h"
+
+#include <md5.h>
+
+#include "outline/machine/frames.h"
+
+namespace peepx::machine
+{
+namespace
+{
+
+constexpr char name_prefix[] = "peepx.outlined";
+
+std::string
+digest (std::string_view text)
+{
+  std::array<unsigned char, 16> sum;
+  md5_buffer (text.data (), text.size (), sum.data ());
+  std::string digits;
+  for (unsigned char byte : sum)
+    for (int nibble : { byte >> 4, byte & 15 })
+      digits += "0123456789abcdef"[nibble];
+  return digits;
+}
+
+} // namespace
+
+layout::layout (const program &unit)
+    : unit (unit), names (unit.routines.size ()),
+      successors (unit.routines.size ()), chain_indices (unit.routines.size ())
+{
+  form_chains ();
+  groups.resize (chains.size ());
+  unsigned number = 0;
+  for (size_t index = 0; index < chains.size (); index++)
+    {
+      if (group_of (index).empty ())
+        for (routine_id id : chains[index])
+          names[id] = name_prefix + ('.' + std::to_string (number++));
+      place (index);
+    }
+}
+
+std::optional<routine_id>
+layout::jump_target (routine_id id) const
+{
+  const routine &body = unit.routines[id];
+  const operation &last = unit.operation_of (body.code.end ()[-2]);
+  return body.closes_with_jump || last.kind == flow::exit ? last.body
+                                                          : std::nullopt;
+}
+
+routine_id
+layout::resolve (routine_id id) const
+{
+  while (unit.routines[id].code.size () == 2
+         && unit.routines[id].linkage->opening.empty () && jump_target (id))
+    id = *jump_target (id);
+  return id;
+}
+
+void
+layout::form_chains ()
+{
+  std::vector<routine_id> bodies;
+  for (routine_id id = 0; id < unit.routines.size (); id++)
+    if (unit.routines[id].linkage && resolve (id) == id)
+      bodies.push_back (id);
+
+  std::vector<bool> has_predecessor (unit.routines.size ());
+  for (routine_id id : bodies)
+    {
+      const routine &body = unit.routines[id];
+      if (!jump_target (id))
+        continue;
+      const routine_id next = resolve (*jump_target (id));
+      /* Whoever uses the next body would keep this one alive too.  */
+      const bool holds_symbols
+          = std::any_of (body.code.begin (), body.code.end () - 2,
+                         [&] (const instruction &insn) {
+                           return unit.operation_of (insn).names_symbol;
+                         });
+      if (has_predecessor[next] || (body.separable && holds_symbols)
+          || !(unwind_class_of (unit, body)
+               == unwind_class_of (unit, unit.routines[next])))
+        continue;
+      successors[id] = next;
+      has_predecessor[next] = true;
+    }
+
+  for (routine_id first : bodies)
+    if (!has_predecessor[first])
+      {
+        chains.emplace_back ();
+        for (std::optional<routine_id> id = first; id; id = successors[*id])
+          {
+            chain_indices[*id] = chains.size () - 1;
+            chains.back ().push_back (*id);
+          }
+      }
+}
+
+/* All that a chain's users rely on, or nothing if it is private to the unit. */
+std::optional<std::string>
+layout::content_of (size_t chain_index)
+{
+  std::string content;
+  for (routine_id id : chains[chain_index])
+    {
+      const routine &body = unit.routines[id];
+      const unwind_class kind = unwind_class_of (unit, body);
+      content += kind.entry.before + kind.entry.after + "body\n"
+                 + unit.target_of (body).symbol_directives;
+      for (const body_line &line : lines_of_body (unit, body))
+        {
+          content
+              += line.code.text
+                 + frame_directives ({}, line.frame, kind.return_column).text;
+          if (!line.source)
+            continue;
+          const operation &op = unit.operation_of (*line.source);
+          if (op.names_local_symbol)
+            return std::nullopt;
+          if (op.kind == flow::label || op.kind == flow::branch)
+            content += std::to_string (line.source->label) + '\n';
+          if (!op.body
+              || (line.source == &body.code.end ()[-2] && falls_through (id)))
+            continue;
+          if (group_of (chain_indices[resolve (*op.body)]).empty ())
+            return std::nullopt;
+          content += name_of (*op.body) + '\n';
+        }
+    }
+  return content;
+}
+
+/* The COMDAT group of a chain, which also names its bodies; or "".  */
+const std::string &
+layout::group_of (size_t chain_index)
+{
+  std::optional<std::string> &group = groups[chain_index];
+  if (group)
+    return *group;
+  /* Chains that refer to one another cannot be named by their content.  */
+  group = "";
+  const chain &members = chains[chain_index];
+  if (!unit.routines[members.back ()].comdat)
+    return *group;
+  if (const std::optional<std::string> content = content_of (chain_index))
+    {
+      group = name_prefix + ('.' + digest (*content));
+      for (size_t i = 0; i < members.size (); i++)
+        names[members[i]] = *group + (i ? '.' + std::to_string (i) : "");
+    }
+  return *group;
+}
+
+void
+layout::place (size_t chain_index)
+{
+  const chain &members = chains[chain_index];
+  const routine &last = unit.routines[members.back ()];
+  const unwind_class kind = unwind_class_of (unit, last);
+  if (last.separable)
+    {
+      clusters.push_back ({ kind, members, ".text." + names[members.front ()],
+                            *groups[chain_index] });
+      return;
+    }
+  const auto [entry, is_new]
+      = shared_clusters.try_emplace (kind, clusters.size ());
+  if (is_new)
+    clusters.push_back ({ kind, {}, std::string (".text.") + name_prefix, {} });
+  std::vector<routine_id> &bodies = clusters[entry->second].bodies;
+  bodies.insert (bodies.end (), members.begin (), members.end ());
+}
+
+} // namespace peepx::machine

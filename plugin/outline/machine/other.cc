@@ -1,0 +1,26 @@
+/* Stands in for the file of a back end that the outliner does not know.  */
+
+#include "outline/machine/target.h"
+
+namespace peepx::machine
+{
+
+const char *
+target_objection ()
+{
+  return "the machine outliner does not know this target";
+}
+
+bool
+uses_red_zone ()
+{
+  return false;
+}
+
+std::shared_ptr<const target>
+describe_target ()
+{
+  return nullptr;
+}
+
+} // namespace peepx::machine

@@ -1,0 +1,246 @@
+/* The machine outliner keeps one copy of each run of instructions that a unit
+   repeats, and calls it or jumps to it from where the copies were:
+
+     f:  mov  rdi, rbx          f:  call body       body:  mov  rdi, rbx
+         mov  esi, 10               ...                    mov  esi, 10
+         call put          =>   g:  call body              jmp  put
+     g:  mov  rdi, rbx              ...
+         mov  esi, 10
+         call put
+
+   GCC writes each function out before it compiles the next, so the text is
+   held back until the last is done.  Meanwhile each function is recorded
+   (record.h): the text of an instruction is its identity, and its RTL tells
+   what it does.  The search (search.h) then works on the whole unit, and the
+   text is written with the changes (write.h).  */
+
+#include "outline/machine/frames.h"
+#include "outline/machine/held-output.h"
+#include "outline/machine/record.h"
+#include "outline/machine/savings.h"
+#include "outline/machine/search.h"
+#include "outline/machine/write.h"
+#include "support/pass.h"
+#include "support/remarks.h"
+
+#include <debug.h>
+
+/* GCC defines this in toplev.cc, and declares it in no header.  */
+extern FILE *stack_usage_file;
+
+namespace peepx::machine
+{
+namespace
+{
+
+constexpr pass_id this_pass = pass_id::outline_machine;
+
+/* GCC's hooks take no argument that could carry this.  */
+struct unit_state
+{
+  program unit;
+  std::map<std::tuple<tree, bool, bool>, unsigned> domain_numbers;
+  std::optional<held_output> assembly, stack_usage;
+  /* Set while GCC writes a function that is to be recorded.  */
+  std::optional<written_function> current;
+  decltype (targetm.asm_out) original_hooks;
+  const opt_pass *reporting_pass = nullptr;
+};
+
+/* Never destroyed: after an error GCC itself closes the streams.  */
+unit_state &state = *new unit_state;
+
+/* Keeps the declarations and target options of recorded functions alive.  */
+tree kept_trees;
+const ggc_root_tab roots[] = { { &kept_trees, 1, sizeof (tree),
+                                 &gt_ggc_mx_tree_node, &gt_pch_nx_tree_node },
+                               LAST_GGC_ROOT_TAB };
+
+bool
+has_attribute (const char *name)
+{
+  return lookup_attribute (name, DECL_ATTRIBUTES (current_function_decl))
+         || lookup_attribute (
+             name, TYPE_ATTRIBUTES (TREE_TYPE (current_function_decl)));
+}
+
+/* Why the current function must stay as it is, or null.  */
+const char *
+objection ()
+{
+  const cgraph_node *node = cgraph_node::get (current_function_decl);
+  if (node->get_section () && !node->implicit_section)
+    return "it has a section of its own, and must run from there";
+  if (has_attribute ("naked") || has_attribute ("interrupt"))
+    return "it is naked or handles an interrupt";
+  if (optimize_size < 2 && has_attribute ("hot"))
+    return "it is marked hot";
+  if (cfun->calls_setjmp || cfun->has_nonlocal_label || crtl->calls_eh_return)
+    return "control may enter or leave it by a nonlocal jump";
+  if (flag_split_stack)
+    return "it runs on a split stack";
+  if (!flag_dwarf2_cfi_asm)
+    return "bodies need the assembler's unwind directives";
+  if (flag_live_patching || crtl->patch_area_size)
+    return "it may be patched while it runs";
+  if (flag_zero_call_used_regs > zero_regs_flags::SKIP
+      || has_attribute ("zero_call_used_regs"))
+    return "it clears registers when it returns";
+  return target_objection ();
+}
+
+void
+finish_assembly ()
+{
+  const pass_timer timer (this_pass);
+  const remark_scope scope (*state.reporting_pass);
+  FILE *out = state.assembly->release ();
+  state.unit.has_eh_frame |= dwarf2out_do_eh_frame ();
+  outline_repeats (state.unit);
+  const layout places (state.unit);
+  write_assembly (out, state.assembly->text (), state.unit, places);
+  state.assembly.reset ();
+  if (remarks_wanted ())
+    report_savings (state.unit, places);
+}
+
+void
+hold_assembly ()
+{
+  state.assembly.emplace (asm_out_file);
+  /* The assembler would check claims about line views that hold only for the
+     instructions that GCC wrote.  */
+  debug_internal_reset_location_views = 0;
+  state.original_hooks = targetm.asm_out;
+  targetm.asm_out.function_prologue = [] (FILE *file) {
+    state.original_hooks.function_prologue (file);
+    if (state.current)
+      state.current->start = state.assembly->size ();
+  };
+  targetm.asm_out.final_postscan_insn = [] (FILE *file, rtx_insn *insn,
+                                            rtx *operands, int count) {
+    if (state.original_hooks.final_postscan_insn)
+      state.original_hooks.final_postscan_insn (file, insn, operands, count);
+    if (state.current)
+      state.current->ends[insn] = state.assembly->size ();
+  };
+  /* This comes before the debug information, which need not be held.  */
+  targetm.asm_out.code_end = [] {
+    finish_assembly ();
+    state.original_hooks.code_end ();
+  };
+}
+
+unsigned
+prepare_function (function *fn)
+{
+
+  if (const char *reason = objection ())
+    {
+      remark_missed (this_pass, fn->decl, UNKNOWN_LOCATION,
+                     std::string ("function left alone: ") + reason);
+      return 0;
+    }
+  if (!state.assembly)
+    hold_assembly ();
+  ensure_unwind_notes ();
+  state.current.emplace ();
+  return 0;
+}
+
+unsigned
+current_domain ()
+{
+  tree options = DECL_FUNCTION_SPECIFIC_TARGET (current_function_decl);
+  const auto [entry, is_new] = state.domain_numbers.try_emplace (
+      { options ? options : target_option_default_node, flag_exceptions,
+        flag_unwind_tables },
+      state.unit.domains.size ());
+  if (is_new)
+    state.unit.domains.push_back ({ describe_target () });
+  domain &shared = state.unit.domains[entry->second];
+  shared.last_function = state.unit.routines.size ();
+  shared.end = state.assembly->size ();
+  return entry->second;
+}
+
+/* These figures have been given out by now, and cannot be put right.  */
+bool
+stack_size_is_published ()
+{
+  return warn_stack_usage < HOST_WIDE_INT_MAX
+         || (flag_callgraph_info & CALLGRAPH_INFO_STACK_USAGE);
+}
+
+unsigned
+record_written_function (function *fn)
+{
+  if (!state.current)
+    return 0;
+  routine function;
+  function.domain = current_domain ();
+  function.comdat = DECL_ONE_ONLY (fn->decl);
+  function.separable = function.comdat || flag_function_sections;
+  function.may_grow_stack = !uses_red_zone () && !stack_size_is_published ();
+  state.unit.has_eh_frame |= dwarf2out_do_eh_frame ();
+  state.current->output = state.assembly->text ();
+  if (record_function (state.unit, function, *state.current) > 0)
+    remark_missed (this_pass, fn->decl, UNKNOWN_LOCATION,
+                   "code that the profile marks hot was left alone",
+                   "-Oz outlines it too");
+  if (state.stack_usage)
+    function.origin->stack_usage_end = state.stack_usage->size ();
+  state.unit.routines.push_back (std::move (function));
+  kept_trees = tree_cons (NULL_TREE, fn->decl, kept_trees);
+  state.current.reset ();
+  return 0;
+}
+
+void
+hold_stack_usage (void *, void *)
+{
+  if (stack_usage_file && !stack_size_is_published ())
+    state.stack_usage.emplace (stack_usage_file);
+}
+
+void
+finish_stack_usage (void *, void *)
+{
+  if (!state.stack_usage)
+    return;
+  FILE *out = state.stack_usage->release ();
+  write_stack_usage (out, state.stack_usage->text (), state.unit);
+  state.stack_usage.reset ();
+}
+
+} // namespace
+} // namespace peepx::machine
+
+namespace peepx
+{
+
+opt_pass *
+make_machine_prepare_pass (gcc::context *context)
+{
+  return make_function_pass (context, machine::this_pass, RTL_PASS,
+                             "peepx-machine-prepare",
+                             machine::prepare_function);
+}
+
+opt_pass *
+make_machine_record_pass (gcc::context *context)
+{
+  using namespace machine;
+  register_callback (plugin_name, PLUGIN_REGISTER_GGC_ROOTS, nullptr,
+                     const_cast<ggc_root_tab *> (roots));
+  register_callback (plugin_name, PLUGIN_START_UNIT, hold_stack_usage, nullptr);
+  register_callback (plugin_name, PLUGIN_FINISH_UNIT, finish_stack_usage,
+                     nullptr);
+  opt_pass *pass
+      = make_function_pass (context, this_pass, RTL_PASS,
+                            "peepx-outline-machine", record_written_function);
+  state.reporting_pass = pass;
+  return pass;
+}
+
+} // namespace peepx

@@ -1,0 +1,366 @@
+#include "outline/machine/record.h"
+
+#include "outline/machine/assembly.h"
+#include "outline/machine/frames.h"
+#include "outline/machine/liveness.h"
+
+namespace peepx::machine
+{
+namespace
+{
+
+constexpr std::string_view comment_start = ASM_COMMENT_START;
+
+std::string_view
+without_indent (std::string_view line)
+{
+  return line.substr (std::min (line.size (), line.find_first_not_of (" \t")));
+}
+
+/* For a line such as ".LVL12:", the letters after ".L".  */
+std::optional<std::string_view>
+label_family (std::string_view line)
+{
+  const size_t digits = line.find_first_of ("0123456789");
+  if (!begins_with (line, ".L") || line.back () != ':' || digits == line.npos)
+    return std::nullopt;
+  return line.substr (2, digits - 2);
+}
+
+/* Whether LINE only describes the code around it, to a debugger or an unwinder.
+   Such lines stay behind when the code moves.  */
+bool
+is_annotation (std::string_view line)
+{
+  if (const std::optional<std::string_view> family = label_family (line))
+    return is_one_of (*family, { "VL", "BB", "BE", "BI", "VU", "M", "DL", "CFI",
+                                 "EHB", "EHE" });
+  line = without_indent (line);
+  return line.empty () || begins_with (line, without_indent (comment_start))
+         || begins_with (line, ".loc ") || begins_with (line, ".cfi_")
+         || begins_with (line, ".file ") || begins_with (line, ".stab");
+}
+
+bool
+is_instruction (std::string_view line)
+{
+  return line.size () > 1 && line[0] == '\t' && ISALPHA (line[1]);
+}
+
+/* LINE without the comment that -fverbose-asm or a pattern adds.  */
+std::string_view
+without_comment (std::string_view line)
+{
+  const std::string_view mark = without_indent (comment_start);
+  for (size_t at = line.find (mark); at != line.npos;
+       at = line.find (mark, at + 1))
+    if (ISBLANK (line[at - 1]))
+      line = line.substr (0, at);
+  return line.substr (0, line.find_last_not_of (" \t") + 1);
+}
+
+/* What GCC wrote from the end of one instruction to the end of the next.  */
+struct passage
+{
+  explicit passage (std::string_view text);
+
+  /* The instruction's own lines, at the end, and the same without comments.  */
+  std::string_view lines;
+  std::string code;
+  /* Whether those are sure to be all of it.  */
+  bool is_whole = true;
+};
+
+passage::passage (std::string_view text)
+{
+  const std::vector<std::string_view> all = lines_of (text);
+  size_t end = all.size ();
+  while (end > 0 && is_annotation (all[end - 1]))
+    end--;
+  size_t first = end;
+  while (first > 0 && is_instruction (all[first - 1]))
+    first--;
+  for (size_t i = first; i < end; i++)
+    (code += without_comment (all[i])) += '\n';
+  if (first < end)
+    lines = { all[first].data (),
+              size_t (all[end - 1].end () + 1 - all[first].begin ()) };
+
+  size_t before = first;
+  while (before > 0 && is_annotation (all[before - 1]))
+    before--;
+  is_whole = before == 0 || label_family (all[before - 1]) == "";
+  /* An instruction may also end with a directive that must follow it.  */
+  for (size_t i = end; first < end && i < all.size (); i++)
+    is_whole &= !has (all[i], ".cfi_");
+}
+
+/* Puts the name mark in place of LABEL in TEXT.  */
+bool
+mark_label (std::string &text, const rtx_insn *label)
+{
+  const std::string name
+      = ".L" + std::to_string (CODE_LABEL_NUMBER (label)) + '\n';
+  const size_t at = text.find (name);
+  if (at == text.npos)
+    return false;
+  text.replace (at, name.size () - 1, 1, name_mark);
+  return true;
+}
+
+/* Back ends make up labels that the RTL does not show, to tie an instruction to
+   another nearby.  Those of constants and of anchors are ordinary symbols.  */
+bool
+names_private_label (std::string_view text)
+{
+  for (size_t at = text.find (".L"); at != text.npos;
+       at = text.find (".L", at + 1))
+    if (const std::string_view rest = text.substr (at + 2);
+        !begins_with (rest, "ANCHOR") && !(rest[0] == 'C' && ISDIGIT (rest[1])))
+      return true;
+  return false;
+}
+
+bool
+is_asm (rtx pattern)
+{
+  if (GET_CODE (pattern) == PARALLEL)
+    pattern = XVECEXP (pattern, 0, 0);
+  return GET_CODE (pattern) == ASM_INPUT || extract_asm_operands (pattern);
+}
+
+bool
+is_hot (const_basic_block block)
+{
+  return optimize_size < 2 && profile_status_for_fn (cfun) == PROFILE_READ
+         && block->count.ipa ().nonzero_p ()
+         && maybe_hot_count_p (cfun, block->count.ipa ());
+}
+
+class recorder
+{
+public:
+  recorder (program &unit, routine &function, const written_function &written)
+      : unit (unit), function (function), written (written),
+        machine (unit.target_of (function)), frames (unit, machine),
+        results (result_registers (machine)), cursor (written.start)
+  {
+  }
+
+  unsigned run ();
+
+private:
+  void read_note (rtx_insn *note);
+  void read_instruction (rtx_insn *insn);
+  bool read_text (rtx_insn *insn, operation &found, instruction &entry);
+  void describe_call (const rtx_insn *call, instruction &entry) const;
+  void add (const flow_node &node, instruction entry);
+  void finish ();
+
+  program &unit;
+  routine &function;
+  const written_function &written;
+  const target &machine;
+  frame_reader frames;
+  const register_set results;
+
+  /* An entry for each node.  It is unset if the node has no text.  */
+  std::vector<flow_node> nodes;
+  std::vector<std::optional<instruction>> entries;
+  size_t cursor;
+  uint32_t region = 0;
+  bool in_hot_block = false, after_asm = false, after_blockage = false;
+  unsigned hot_instructions = 0;
+};
+
+void
+recorder::add (const flow_node &node, instruction entry)
+{
+  entry.frame = frames.current ();
+  entry.region = region;
+  nodes.push_back (node);
+  entries.emplace_back (entry);
+}
+
+void
+recorder::read_note (rtx_insn *note)
+{
+  switch (NOTE_KIND (note))
+    {
+    case NOTE_INSN_CFI:
+      region += !frames.read (note);
+      break;
+    case NOTE_INSN_EH_REGION_BEG:
+    case NOTE_INSN_EH_REGION_END:
+      region++;
+      break;
+    case NOTE_INSN_BASIC_BLOCK:
+      in_hot_block = is_hot (NOTE_BASIC_BLOCK (note));
+      break;
+    case NOTE_INSN_SWITCH_TEXT_SECTIONS:
+      frames.restart ();
+      add ({ note }, {});
+      break;
+    default:
+      break;
+    }
+}
+
+void
+recorder::describe_call (const rtx_insn *call, instruction &entry) const
+{
+  const bool throws = flag_exceptions && !insn_nothrow_p (call);
+  const_rtx note = find_reg_note (call, REG_EH_REGION, NULL_RTX);
+  entry.stack_arguments = has_stack_arguments (call);
+  entry.unwinds = throws || flag_unwind_tables;
+  entry.handled = throws && note && INTVAL (XEXP (note, 0)) != 0;
+}
+
+/* Gives FOUND the text of INSN.  Returns false if it has none.  */
+bool
+recorder::read_text (rtx_insn *insn, operation &found, instruction &entry)
+{
+  const auto end = written.ends.find (insn);
+  if (is_asm (PATTERN (insn)))
+    {
+      found.kind = flow::fence;
+      after_asm = end == written.ends.end ();
+      cursor = after_asm ? cursor : end->second;
+      return true;
+    }
+  if (end == written.ends.end ())
+    return false;
+
+  passage text (written.output.substr (cursor, end->second - cursor));
+  cursor = end->second;
+  if (text.code.empty () && text.is_whole && NONJUMP_INSN_P (insn))
+    {
+      after_blockage = true;
+      return false;
+    }
+  if (std::exchange (after_asm, false) || !text.is_whole || text.code.empty ()
+      || (found.kind == flow::branch
+          && !mark_label (text.code, branch_target (insn)))
+      || names_private_label (text.code))
+    found.kind = flow::fence;
+
+  entry.joined = machine.joined (insn, text.code);
+  entry.anchored
+      = std::exchange (after_blockage, false) || RTX_FRAME_RELATED_P (insn);
+  found.code = { text.code, 0 };
+  if (found.kind == flow::fence)
+    return true;
+  found.code.bytes = machine.length (insn, text.code);
+  entry.original_bytes = found.code.bytes;
+  entry.slot = function.origin->slots.size ();
+  const size_t begin = text.lines.data () - written.output.data ();
+  function.origin->slots.push_back ({ begin, begin + text.lines.size (),
+                                      program::fence,
+                                      LOCATION_LOCUS (INSN_LOCATION (insn)) });
+  return true;
+}
+
+void
+recorder::read_instruction (rtx_insn *insn)
+{
+  auto [found, kills] = effects_of (insn, machine);
+  if (GET_CODE (PATTERN (insn)) == CLOBBER)
+    kills = 0;
+  const bool leaves = JUMP_P (insn) ? returnjump_p (insn)
+                                    : CALL_P (insn) && SIBLING_CALL_P (insn);
+  if (leaves && machine.link_register)
+    found.uses |= only (*machine.link_register);
+  if (leaves && JUMP_P (insn))
+    found.uses |= results;
+
+  instruction entry;
+  const size_t slots = function.origin->slots.size ();
+  const bool has_text = read_text (insn, found, entry);
+  if (has_text)
+    machine.complete (insn, found);
+  const flow_node node = { insn, found.uses, kills, found.continues };
+  if (!has_text)
+    {
+      nodes.push_back (node);
+      entries.emplace_back ();
+      return;
+    }
+  if (CALL_P (insn))
+    {
+      describe_call (insn, entry);
+      /* A longer one is some sequence that the linker or the back end knows. */
+      if (lines_of (found.code.text).size () != 1)
+        found.kind = flow::fence;
+    }
+  hot_instructions += in_hot_block;
+  if (in_hot_block || found.kind == flow::fence)
+    function.origin->slots.resize (slots);
+  else
+    function.origin->slots.back ().operation = entry.operation
+        = unit.intern (function.domain, std::move (found));
+  add (node, entry);
+}
+
+void
+recorder::finish ()
+{
+  compute_liveness (nodes);
+  /* A label is a fence if anything that stays behind leads to it.  */
+  for (size_t i = 0; i < nodes.size (); i++)
+    if (nodes[i].target && entries[i]
+        && entries[i]->operation == program::fence)
+      nodes[*nodes[i].target].exposed = true;
+
+  const register_set preserved = preserved_registers (machine);
+  for (size_t i = 0; i < nodes.size (); i++)
+    {
+      if (!entries[i])
+        continue;
+      instruction &entry = *entries[i];
+      entry.live = nodes[i].live | preserved;
+      /* Even where it is never used to return, a backtrace needs it.  */
+      if (machine.link_register && !unit.frame_of (entry).return_address)
+        entry.live |= only (*machine.link_register);
+      entry.flags_unused
+          = i + 1 < nodes.size () && !(nodes[i + 1].live & flags_register);
+      entry.label = nodes[i].target.value_or (i);
+      if (nodes[i].exposed)
+        entry.operation = program::fence;
+      function.code.push_back (entry);
+    }
+  function.code.emplace_back ();
+  function.code.shrink_to_fit ();
+  function.origin->slots.shrink_to_fit ();
+}
+
+unsigned
+recorder::run ()
+{
+  function.origin = function_origin{ current_function_decl, {} };
+  for (rtx_insn *insn = get_insns (); insn; insn = NEXT_INSN (insn))
+    if (insn->deleted ())
+      continue;
+    else if (NOTE_P (insn))
+      read_note (insn);
+    else if (LABEL_P (insn))
+      add ({ insn }, { program::label });
+    else if (JUMP_TABLE_DATA_P (insn))
+      add ({ insn }, {});
+    else if (BARRIER_P (insn) && !nodes.empty ())
+      nodes.back ().continues = false;
+    else if (NONDEBUG_INSN_P (insn))
+      read_instruction (insn);
+  finish ();
+  return hot_instructions;
+}
+
+} // namespace
+
+unsigned
+record_function (program &unit, routine &function,
+                 const written_function &written)
+{
+  return recorder (unit, function, written).run ();
+}
+
+} // namespace peepx::machine

@@ -1,0 +1,109 @@
+#include "outline/machine/savings.h"
+
+#include "support/remarks.h"
+
+namespace peepx::machine
+{
+namespace
+{
+
+class accounts
+{
+public:
+  accounts (const program &unit, const layout &places);
+
+  /* What one use of the body ID has to pay for.  */
+  double share_of (routine_id id);
+
+private:
+  void count_uses (const routine &owner);
+
+  const program &unit;
+  const layout &places;
+  std::vector<double> own_bytes;
+  std::vector<unsigned> uses;
+  std::vector<std::optional<double>> shares;
+};
+
+accounts::accounts (const program &unit, const layout &places)
+    : unit (unit), places (places), own_bytes (unit.routines.size ()),
+      uses (unit.routines.size ()), shares (unit.routines.size ())
+{
+  for (const routine &each : unit.routines)
+    if (each.origin)
+      count_uses (each);
+  std::set<unsigned> columns;
+  for (const cluster &group : places.clusters)
+    {
+      double entry = entry_bytes (unit, group.unwinding);
+      if (columns.insert (group.unwinding.return_column).second)
+        entry += column_bytes (unit, group.unwinding);
+      for (routine_id id : group.bodies)
+        {
+          const routine &body = unit.routines[id];
+          count_uses (body);
+          own_bytes[id]
+              = body_bytes (unit, body) + entry / group.bodies.size ();
+          if (places.falls_through (id))
+            own_bytes[id] -= lines_of_body (unit, body).back ().code.bytes;
+        }
+    }
+}
+
+void
+accounts::count_uses (const routine &owner)
+{
+  for (const instruction &insn : owner.code)
+    if (const std::optional<routine_id> id = unit.operation_of (insn).body)
+      uses[places.resolve (*id)]++;
+}
+
+double
+accounts::share_of (routine_id id)
+{
+  id = places.resolve (id);
+  if (!shares[id])
+    {
+      double bytes = own_bytes[id];
+      for (const instruction &insn : unit.routines[id].code)
+        if (const std::optional<routine_id> inner
+            = unit.operation_of (insn).body)
+          bytes += share_of (*inner);
+      shares[id] = bytes / uses[id];
+    }
+  return *shares[id];
+}
+
+} // namespace
+
+void
+report_savings (const program &unit, const layout &places)
+{
+  accounts books (unit, places);
+  double exact_total = 0;
+  long reported_total = 0;
+  for (const routine &function : unit.routines)
+    for (const instruction &insn : function.code)
+      {
+        const operation &site = unit.operation_of (insn);
+        if (!function.origin || !site.body)
+          continue;
+        exact_total += double (insn.original_bytes) - site.code.bytes
+                       - (site.keeper ? keeper_bytes (unit) : 0)
+                       - books.share_of (*site.body);
+        change_details details;
+        details.bytes_saved = std::lround (exact_total) - reported_total;
+        details.body = places.name_of (*site.body);
+        reported_total += *details.bytes_saved;
+        remark_done (pass_id::outline_machine, function.origin->decl,
+                     function.origin->slots[insn.slot].location,
+                     "replaced " + std::to_string (insn.original_bytes)
+                         + " bytes by a "
+                         + (site.kind == flow::exit ? "jump to " : "call of ")
+                         + details.body + ", saving "
+                         + std::to_string (*details.bytes_saved) + " bytes",
+                     details);
+      }
+}
+
+} // namespace peepx::machine

@@ -1,0 +1,253 @@
+#include "outline/machine/search.h"
+
+#include "outline/machine/body-text.h"
+#include "outline/machine/copy.h"
+#include "support/options.h"
+#include "support/remarks.h"
+
+namespace peepx::machine
+{
+namespace
+{
+
+const tuning max_rounds{ "machine-rounds", 5, 1, 20,
+                         "how often the machine outliner searches the code "
+                         "that its last search left" };
+const tuning max_length{ "machine-max-length", 256, 2, 4096,
+                         "the most instructions that one search puts into a "
+                         "body" };
+
+using repeats::benefit;
+
+/* A body, and the copies that would give way to it.  */
+struct plan
+{
+  shape form = {};
+  std::vector<usable_copy> copies;
+  routine body;
+  benefit saving = 0;
+};
+
+/* What the unwind tables have been charged for so far.  */
+struct paid_entries
+{
+  std::set<unwind_class> shared;
+  std::set<unsigned> columns;
+};
+
+class round : public repeats::client
+{
+public:
+  round (program &unit, paid_entries &paid)
+      : unit (unit), text (unit), paid (paid)
+  {
+  }
+
+  /* Returns whether it made a body.  */
+  bool run ();
+
+  benefit bound (position start, position length,
+                 position copies) const override;
+  benefit evaluate (repeats::repeat &candidate) override;
+  void accept (const repeats::repeat &, benefit) override;
+
+private:
+  void consider (const shape &form, const std::vector<position> &starts);
+  void consider_group (const shape &form, std::vector<usable_copy> copies);
+  benefit saving_of (const shape &form, const usable_copy &copy,
+                     bool &predecessor_found) const;
+  int unwind_overhead (const routine &body) const;
+  bool claim (const plan &chosen) const;
+
+  program &unit;
+  stream text;
+  paid_entries &paid;
+  plan best;
+  bool made_body = false;
+  /* Bodies whose last instructions have become a jump.  */
+  std::vector<routine *> closed;
+};
+
+bool
+round::run ()
+{
+  repeats::limits bounds;
+  bounds.max_length = max_length.get ();
+  repeats::choose (text.symbols (), *this, bounds);
+  text.store ();
+  for (routine *body : closed)
+    body->closes_with_jump = true;
+  return made_body;
+}
+
+benefit
+round::bound (position start, position length, position copies) const
+{
+  const target &machine = unit.target_of (text.owner (start));
+  const benefit jump
+      = machine.conventions.front ().entrances.front ().code.bytes;
+  const benefit bytes = text.bytes (start, length);
+  if (options ().stress)
+    return bytes * copies;
+  /* A copy at the end of a body may cost nothing to leave.  Bodies come last
+     in the stream, so there is no telling here whether one is among them.  */
+  const benefit free_site = unit.routines.back ().linkage ? 2 * jump : 0;
+  return std::max<benefit> (bytes - jump, 0) * copies - bytes + free_site;
+}
+
+/* A body that ends with the copy loses its return, and the first such body is
+   placed just before the new one and needs no jump either.  */
+benefit
+round::saving_of (const shape &form, const usable_copy &copy,
+                  bool &predecessor_found) const
+{
+  const int site = copy.way_in->code.bytes;
+  benefit saving = text.bytes (copy.start, form.length) - site;
+  if (copy.way_in->keeper)
+    saving -= keeper_bytes (unit);
+  if (!copy.is_suffix)
+    return saving;
+  const routine &outer = text.owner (copy.start);
+  if (!outer.closes_with_jump)
+    saving += outer.linkage->return_code.bytes;
+  const bool vanishes
+      = text.starts_routine (copy.start) && outer.linkage->opening.empty ();
+  bool may_precede = !predecessor_found && !vanishes;
+  for (position place = copy.start;
+       may_precede && outer.separable && !text.starts_routine (place);)
+    may_precede = !text.operation_at (--place).names_symbol;
+  predecessor_found |= may_precede;
+  if (vanishes || may_precede)
+    saving += site
+              + (outer.separable && unit.has_eh_frame ? entry_bytes (unit, {})
+                                                      : 0);
+  return saving;
+}
+
+int
+round::unwind_overhead (const routine &body) const
+{
+  const unwind_class kind = unwind_class_of (unit, body);
+  int bytes = 0;
+  if (body.separable || !paid.shared.count (kind))
+    bytes += entry_bytes (unit, kind);
+  if (!paid.columns.count (kind.return_column))
+    bytes += column_bytes (unit, kind);
+  return bytes;
+}
+
+void
+round::consider_group (const shape &form, std::vector<usable_copy> copies)
+{
+  const benefit bytes = text.bytes (copies.front ().start, form.length);
+  benefit saving = 0;
+  bool predecessor_found = false;
+  std::vector<usable_copy> kept;
+  for (const usable_copy &copy : copies)
+    {
+      const benefit own = saving_of (form, copy, predecessor_found);
+      /* GCC chose the reach of branches and loads for the code it wrote, so a
+         function must not grow anywhere.  */
+      if (own < (options ().stress ? 0 : 1))
+        continue;
+      saving += options ().stress ? bytes : own;
+      kept.push_back (copy);
+    }
+  if (kept.size () < 2 || saving - bytes <= best.saving)
+    return;
+
+  routine body = make_body (text, form, kept.front ());
+  for (const usable_copy &copy : kept)
+    add_user (body, text, form, copy);
+  saving -= options ().stress
+                ? bytes
+                : body_bytes (unit, body) + unwind_overhead (body);
+  if (saving > best.saving)
+    best = { form, std::move (kept), std::move (body), saving };
+}
+
+void
+round::consider (const shape &form, const std::vector<position> &starts)
+{
+  if (bound (starts.front (), form.length, starts.size ()) <= best.saving)
+    return;
+  /* In the order of their first copies, which -g does not change.  */
+  std::map<frame_id, size_t> group_numbers;
+  std::vector<std::vector<usable_copy>> groups;
+  for (position start : starts)
+    if (const std::optional<usable_copy> copy = check_copy (text, form, start))
+      {
+        const auto [entry, is_new]
+            = group_numbers.try_emplace (copy->unwinding, groups.size ());
+        if (is_new)
+          groups.emplace_back ();
+        groups[entry->second].push_back (*copy);
+      }
+  for (std::vector<usable_copy> &group : groups)
+    if (group.size () > 1)
+      consider_group (form, std::move (group));
+}
+
+benefit
+round::evaluate (repeats::repeat &candidate)
+{
+  best = {};
+  const position first = candidate.starts.front ();
+  const target &machine = unit.target_of (text.owner (first));
+  for (const convention &linkage : machine.conventions)
+    for (const shape &form :
+         longest_shapes (text, first, candidate.length, linkage))
+      consider (form, candidate.starts);
+  if (best.saving <= 0)
+    return 0;
+  candidate.length = best.form.length;
+  candidate.starts.clear ();
+  for (const usable_copy &copy : best.copies)
+    candidate.starts.push_back (copy.start);
+  return best.saving;
+}
+
+bool
+round::claim (const plan &chosen) const
+{
+  const position first = chosen.copies.front ().start;
+  const std::optional<function_origin> &origin = text.owner (first).origin;
+  if (!origin)
+    return claim_change (pass_id::outline_machine, NULL_TREE, UNKNOWN_LOCATION);
+  return claim_change (pass_id::outline_machine, origin->decl,
+                       origin->slots[text.at (first).slot].location);
+}
+
+void
+round::accept (const repeats::repeat &, benefit)
+{
+  if (!claim (best))
+    return;
+  const unwind_class kind = unwind_class_of (unit, best.body);
+  if (!best.body.separable)
+    paid.shared.insert (kind);
+  paid.columns.insert (kind.return_column);
+
+  const routine_id id = unit.routines.size ();
+  unit.routines.push_back (std::move (best.body));
+  for (const usable_copy &copy : best.copies)
+    {
+      text.replace (copy.start, best.form.length,
+                    make_site (text, best.form, copy, id));
+      if (copy.is_suffix && best.form.linkage->kind != convention::style::tail)
+        closed.push_back (&text.owner (copy.start));
+    }
+  made_body = true;
+}
+
+} // namespace
+
+void
+outline_repeats (program &unit)
+{
+  paid_entries paid;
+  for (long i = 0; i < max_rounds.get () && round (unit, paid).run (); i++)
+    continue;
+}
+
+} // namespace peepx::machine

@@ -1,0 +1,74 @@
+/* All routines of a unit laid end to end, for one round of the search.  */
+
+#pragma once
+
+#include "outline/machine/code.h"
+#include "outline/repeats/repeats.h"
+
+namespace peepx::machine
+{
+
+using repeats::position;
+
+class stream
+{
+public:
+  explicit stream (program &unit);
+
+  const instruction &at (position place) const { return code[place]; }
+  const operation &operation_at (position place) const
+  {
+    return unit.operation_of (code[place]);
+  }
+  routine &owner (position place) const { return unit.routines[owners[place]]; }
+  bool starts_routine (position place) const
+  {
+    return place == 0 || owners[place - 1] != owners[place];
+  }
+  /* Whether PLACE is the fence that ends a routine.  */
+  bool ends_routine (position place) const
+  {
+    return place + 1 == code.size () || owners[place + 1] != owners[place];
+  }
+  int bytes (position start, position length) const
+  {
+    return offsets[start + length] - offsets[start];
+  }
+
+  /* The lowest and highest of the places that a branch goes to, or that the
+     branches to a label come from.  */
+  struct link
+  {
+    position low = UINT32_MAX, high = 0;
+  };
+  link link_at (position place) const { return links[place]; }
+
+  /* Equal runs of symbols are equal code, with branches that match.  */
+  std::vector<repeats::symbol> symbols () const;
+
+  /* Puts SITE in place of the LENGTH instructions from START, once the stream
+     is stored.  */
+  void replace (position start, position length, const instruction &site);
+
+  /* Writes the code back to its routines.  */
+  void store ();
+
+  program &unit;
+
+private:
+  void append (routine_id id);
+
+  struct replacement
+  {
+    position length;
+    instruction site;
+  };
+
+  std::vector<instruction> code;
+  std::vector<routine_id> owners;
+  std::vector<uint32_t> offsets = { 0 };
+  std::vector<link> links;
+  std::map<position, replacement> replacements;
+};
+
+} // namespace peepx::machine

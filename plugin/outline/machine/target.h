@@ -1,0 +1,120 @@
+/* What the outliner asks of a processor.  Each back end has one file that
+   answers; nothing else knows a mnemonic.  */
+
+#pragma once
+
+#include "outline/machine/code.h"
+
+namespace peepx::machine
+{
+
+/* An instruction that a convention adds to a body.  */
+struct step
+{
+  snippet code;
+  int stack_growth = 0;
+  /* Where the return address is afterwards; see frame_state.  */
+  std::optional<saved_value> return_address = {};
+};
+
+/* One way for a routine to enter a body.  */
+struct entrance
+{
+  snippet code;
+  /* Registers that it overwrites, or that a linker's veneer may.  */
+  register_set clobbers = 0;
+  /* A register in which it keeps the caller's own return address.  */
+  std::optional<unsigned> keeper = {};
+};
+
+/* How a body is entered and left.  */
+struct convention
+{
+  enum class style
+  {
+    tail,  /* Entered by a jump; leaves as its callers did.  */
+    leaf,  /* Called; calls no function, unless by a closing jump.  */
+    framed /* Called; keeps its return address on the stack.  */
+  } kind
+      = style::tail;
+
+  /* Cheapest first.  */
+  std::vector<entrance> entrances;
+  std::vector<step> opening, closing;
+  snippet return_code;
+  /* Whether a jump to a function can stand in for RETURN_CODE.  */
+  bool may_close_with_jump = false;
+  /* The register that the return address arrives in, if any.  */
+  std::optional<unsigned> link;
+  /* Registers that the body's own instructions must not name.  */
+  register_set reserved = 0;
+  /* Registers that CLOSING or RETURN_CODE overwrites.  */
+  register_set closing_clobbers = 0;
+  /* What precedes the body in ARM's unwind table.  */
+  std::string table_directive;
+};
+
+/* Directives that go around bodies, for unwind tables other than DWARF's.  */
+struct table_entry
+{
+  std::string before, after;
+  int bytes = 0;
+};
+
+class target
+{
+public:
+  virtual ~target () = default;
+
+  /* The size of INSN, whose text is TEXT.  */
+  virtual int length (rtx_insn *insn, std::string_view text) const = 0;
+
+  /* Adds to FOUND what its RTL leaves out, or makes it a fence.  */
+  virtual void complete (rtx_insn *, operation & /* found */) const {}
+
+  /* Whether INSN must stay right behind the instruction before it.  */
+  virtual bool joined (rtx_insn *, std::string_view /* text */) const
+  {
+    return false;
+  }
+
+  /* CODE, which reads the stack pointer, for a stack that has grown by BYTES;
+     nothing if there is no such instruction.  */
+  virtual std::optional<snippet> shifted (const snippet &code,
+                                          int bytes) const = 0;
+
+  /* The jump that goes where the call CODE goes.  */
+  virtual std::optional<snippet> as_jump (const snippet &code) const = 0;
+
+  /* UNWINDS says whether an unwinder may have to pass through the body.  */
+  virtual table_entry unwind_table_entry (const convention &,
+                                          bool /* unwinds */) const
+  {
+    return {};
+  }
+
+  /* Those that earlier ones serve as well come last.  */
+  std::vector<convention> conventions;
+  /* Where calls leave the return address: in a register, or else in this many
+     bytes that they push.  */
+  std::optional<unsigned> link_register;
+  int pushed_by_call = 0;
+  std::optional<unsigned> flags;
+  /* Registers that any call or jump to a symbol is allowed to overwrite.  */
+  register_set veneer_clobbers = 0;
+  /* Whether unwind tables can describe a tail that is in its caller's frame. */
+  bool tails_may_unwind = true;
+  /* What opens a section of bodies, and what goes before each one's label.  */
+  std::string section_directives, symbol_directives;
+};
+
+/* Why the current function cannot be outlined from on this target, or null.  */
+const char *target_objection ();
+
+/* Whether the current function keeps data below the stack pointer.  */
+bool uses_red_zone ();
+
+/* Describes the processor that the current function is compiled for.  */
+std::shared_ptr<const target> describe_target ();
+
+} // namespace peepx::machine

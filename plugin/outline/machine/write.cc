@@ -1,0 +1,247 @@
+#include "outline/machine/write.h"
+
+#include <debug.h>
+
+#include "outline/machine/assembly.h"
+#include "outline/machine/frames.h"
+
+namespace peepx::machine
+{
+namespace
+{
+
+void
+put (FILE *out, std::string_view text)
+{
+  fwrite (text.data (), 1, text.size (), out);
+}
+
+class writer
+{
+public:
+  writer (FILE *out, std::string_view original, const program &unit,
+          const layout &places)
+      : out (out), original (original), unit (unit), places (places)
+  {
+  }
+
+  void run ();
+
+private:
+  void copy_up_to (size_t offset);
+  void write_function (const routine &function);
+  void write_operation (const routine &owner, const operation &op,
+                        const std::string &text);
+  void write_cluster (const cluster &group);
+  void write_body (routine_id id, unsigned return_column, frame_state &state);
+  void write_frame (std::string_view directives);
+
+  FILE *const out;
+  const std::string_view original;
+  const program &unit;
+  const layout &places;
+  size_t copied = 0;
+};
+
+void
+writer::copy_up_to (size_t offset)
+{
+  put (out, original.substr (copied, offset - copied));
+  copied = offset;
+}
+
+void
+writer::write_frame (std::string_view directives)
+{
+  if (dwarf2out_do_cfi_asm ())
+    put (out, directives);
+}
+
+void
+writer::write_operation (const routine &owner, const operation &op,
+                         const std::string &text)
+{
+  const std::string named
+      = op.body ? with_name (text, places.name_of (*op.body)) : text;
+  if (!op.keeper)
+    return put (out, named);
+  /* The first line moves the return address, and the last puts it back.  */
+  const frame_state usual = entry_frame (unit.target_of (owner));
+  frame_state kept = usual;
+  kept.return_address = { saved_value::place::register_, int (*op.keeper) };
+  const size_t second_line = named.find ('\n') + 1;
+  put (out, named.substr (0, second_line));
+  write_frame (frame_directives (usual, kept, DWARF_FRAME_RETURN_COLUMN).text);
+  put (out, named.substr (second_line));
+  write_frame (frame_directives (kept, usual, DWARF_FRAME_RETURN_COLUMN).text);
+}
+
+/* What lies between instructions is always kept, so that every label and line
+   number of the code that went into a body ends up at its call.  */
+void
+writer::write_function (const routine &function)
+{
+  const std::vector<text_slot> &slots = function.origin->slots;
+  size_t next = 0;
+  const auto drop_slots_before = [&] (size_t end) {
+    for (; next < end; next++)
+      {
+        copy_up_to (slots[next].begin);
+        copied = slots[next].end;
+      }
+  };
+  for (const instruction &insn : function.code)
+    {
+      if (insn.operation == program::fence || insn.operation == program::label)
+        continue;
+      const operation &op = unit.operation_of (insn);
+      const bool is_unchanged = slots[insn.slot].operation == insn.operation;
+      drop_slots_before (insn.slot + !is_unchanged);
+      if (is_unchanged)
+        next++;
+      else
+        write_operation (function, op, op.code.text);
+    }
+  drop_slots_before (slots.size ());
+}
+
+void
+writer::write_body (routine_id id, unsigned return_column, frame_state &state)
+{
+  const routine &body = unit.routines[id];
+  const std::string &name = places.name_of (id);
+  put (out, unit.target_of (body).symbol_directives + "\t.type\t" + name
+                + ", %function\n" + name + ":\n");
+  std::vector<body_line> lines = lines_of_body (unit, body);
+  if (places.falls_through (id))
+    lines.pop_back ();
+  for (const body_line &line : lines)
+    {
+      write_frame (frame_directives (state, line.frame, return_column).text);
+      state = line.frame;
+      if (!line.source)
+        {
+          put (out, line.code.text);
+          continue;
+        }
+      const operation &op = unit.operation_of (*line.source);
+      const std::string label = ".Lpeepx" + std::to_string (id) + '_'
+                                + std::to_string (line.source->label);
+      if (op.kind == flow::label)
+        put (out, label + ":\n");
+      else if (op.kind == flow::branch)
+        put (out, with_name (line.code.text, label));
+      else
+        write_operation (body, op, line.code.text);
+    }
+  put (out, "\t.size\t" + name + ", .-" + name + '\n');
+}
+
+void
+writer::write_cluster (const cluster &group)
+{
+  const target &machine = *unit.domains[group.unwinding.domain].machine;
+  put (out, "\t.pushsection\t" + group.section);
+  if (group.comdat_group.empty ())
+    put (out, ",\"ax\",%progbits\n");
+  else
+    {
+      put (out, ",\"axG\",%progbits," + group.comdat_group + ",comdat\n");
+      for (routine_id id : group.bodies)
+        put (out, "\t.weak\t" + places.name_of (id) + "\n\t.hidden\t"
+                      + places.name_of (id) + '\n');
+    }
+  put (out, machine.section_directives + group.unwinding.entry.before);
+  write_frame ("\t.cfi_startproc\n");
+  const unsigned column = group.unwinding.return_column;
+  if (column != DWARF_FRAME_RETURN_COLUMN)
+    write_frame ("\t.cfi_return_column " + std::to_string (column) + '\n');
+  frame_state state = entry_frame (machine);
+  for (routine_id id : group.bodies)
+    write_body (id, column, state);
+  write_frame ("\t.cfi_endproc\n");
+  put (out, group.unwinding.entry.after + "\t.popsection\n");
+}
+
+/* Bodies follow the last function of their domain, where the assembler is set
+   for the instructions that they hold.  */
+void
+writer::run ()
+{
+  std::vector<std::vector<const cluster *>> clusters (unit.domains.size ());
+  for (const cluster &group : places.clusters)
+    clusters[group.unwinding.domain].push_back (&group);
+  for (routine_id id = 0; id < unit.routines.size (); id++)
+    {
+      const routine &function = unit.routines[id];
+      if (!function.origin)
+        break;
+      write_function (function);
+      const domain &shared = unit.domains[function.domain];
+      if (shared.last_function != id)
+        continue;
+      copy_up_to (shared.end);
+      for (const cluster *group : clusters[function.domain])
+        write_cluster (*group);
+    }
+  copy_up_to (original.size ());
+}
+
+/* How far below its own frame the bodies that OWNER uses may write.  */
+int
+stack_of_bodies (const program &unit, const routine &owner,
+                 std::map<routine_id, int> &known)
+{
+  int most = 0;
+  for (const instruction &insn : owner.code)
+    if (const std::optional<routine_id> id = unit.operation_of (insn).body)
+      {
+        if (!known.count (*id))
+          {
+            const routine &body = unit.routines[*id];
+            int bytes = stack_of_bodies (unit, body, known);
+            if (body.linkage->kind != convention::style::tail)
+              bytes += unit.target_of (body).pushed_by_call;
+            for (const step &taken : body.linkage->opening)
+              bytes += std::max (taken.stack_growth, 0);
+            known[*id] = bytes;
+          }
+        most = std::max (most, known[*id]);
+      }
+  return most;
+}
+
+} // namespace
+
+void
+write_assembly (FILE *out, std::string_view original, const program &unit,
+                const layout &places)
+{
+  writer (out, original, unit, places).run ();
+}
+
+void
+write_stack_usage (FILE *out, std::string_view original, const program &unit)
+{
+  std::map<routine_id, int> known;
+  size_t copied = 0;
+  for (const routine &function : unit.routines)
+    {
+      if (!function.origin || function.origin->stack_usage_end <= copied)
+        continue;
+      /* The line reads NAME, BYTES and KIND, with tabs between.  */
+      const size_t end
+          = original.rfind ('\t', function.origin->stack_usage_end - 1);
+      const size_t begin = original.rfind ('\t', end - 1) + 1;
+      const long bytes
+          = number_in (original.substr (begin, end - begin)).value ();
+      put (out, original.substr (copied, begin - copied));
+      put (out,
+           std::to_string (bytes + stack_of_bodies (unit, function, known)));
+      copied = function.origin->stack_usage_end;
+      put (out, original.substr (end, copied - end));
+    }
+  put (out, original.substr (copied));
+}
+
+} // namespace peepx::machine
