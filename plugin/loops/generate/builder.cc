@@ -1,0 +1,342 @@
+#include "loops/generate/builder.h"
+
+namespace peepx::loops
+{
+namespace
+{
+
+constexpr unsigned buffer_alignment_bits = 512;
+
+/* The options of MODEL, less the loop passes that would redo or undo the
+   schedule.  */
+tree
+options_for_scheduled_code (tree model)
+{
+  gcc_options opts = global_options, set = global_options_set;
+  cl_optimization_restore (&opts, &set, opts_for_fn (model));
+  opts.x_flag_tree_loop_distribute_patterns = 0;
+  opts.x_flag_tree_loop_distribution = 0;
+  opts.x_flag_loop_interchange = 0;
+  opts.x_flag_loop_nest_optimize = 0;
+  opts.x_flag_tree_parallelize_loops = 1;
+  opts.x_flag_split_loops = 0;
+  opts.x_flag_split_paths = 0;
+  opts.x_flag_unswitch_loops = 0;
+  opts.x_flag_unroll_jam = 0;
+  opts.x_flag_version_loops_for_strides = 0;
+  /* Register tiles have enough sums in flight to hide any latency.  */
+  opts.x_param_avoid_fma_max_bits = 0;
+  return build_optimization_node (&opts, &set);
+}
+
+/* The attributes of MODEL that say how its body is compiled.  */
+tree
+inherited_attributes (tree model)
+{
+  tree list = tree_cons (get_identifier ("peepx loops"), NULL_TREE, NULL_TREE);
+  for (const char *name : { "target", "no_sanitize", "no_stack_protector",
+                            "no_split_stack", "zero_call_used_regs" })
+    if (tree found = lookup_attribute (name, DECL_ATTRIBUTES (model)))
+      list = tree_cons (TREE_PURPOSE (found), TREE_VALUE (found), list);
+  return list;
+}
+
+tree
+declare_function (tree model, const char *suffix, std::vector<tree> types,
+                  location_t where)
+{
+  tree name = clone_function_name_numbered (model, suffix);
+  tree decl = build_decl (
+      where, FUNCTION_DECL, name,
+      build_function_type_array (void_type_node, types.size (), types.data ()));
+  SET_DECL_ASSEMBLER_NAME (decl, name);
+  TREE_STATIC (decl) = TREE_USED (decl) = TREE_NOTHROW (decl) = 1;
+  DECL_ARTIFICIAL (decl) = DECL_UNINLINABLE (decl) = 1;
+  DECL_NO_INSTRUMENT_FUNCTION_ENTRY_EXIT (decl) = 1;
+  DECL_IGNORED_P (decl) = 1;
+  DECL_ATTRIBUTES (decl) = inherited_attributes (model);
+  DECL_FUNCTION_SPECIFIC_TARGET (decl) = DECL_FUNCTION_SPECIFIC_TARGET (model);
+  DECL_FUNCTION_SPECIFIC_OPTIMIZATION (decl)
+      = options_for_scheduled_code (model);
+  suppress_warning (decl);
+
+  DECL_RESULT (decl)
+      = build_decl (where, RESULT_DECL, NULL_TREE, void_type_node);
+  DECL_ARTIFICIAL (DECL_RESULT (decl)) = 1;
+  DECL_IGNORED_P (DECL_RESULT (decl)) = 1;
+  DECL_CONTEXT (DECL_RESULT (decl)) = decl;
+
+  tree *link = &DECL_ARGUMENTS (decl);
+  for (tree type : types)
+    {
+      *link = build_decl (where, PARM_DECL, NULL_TREE, type);
+      DECL_ARTIFICIAL (*link) = DECL_IGNORED_P (*link) = TREE_USED (*link) = 1;
+      DECL_ARG_TYPE (*link) = type;
+      DECL_CONTEXT (*link) = decl;
+      link = &DECL_CHAIN (*link);
+    }
+  return decl;
+}
+
+/* Guessed trip counts tell the register allocator which loops matter.  */
+profile_probability
+repeat_probability (loop_kind kind)
+{
+  int trips = kind == loop_kind::hot           ? 200
+              : kind == loop_kind::independent ? 50
+              : kind == loop_kind::brief       ? 3
+                                               : 8;
+  return profile_probability::guessed_always ().apply_scale (trips - 1, trips);
+}
+
+void
+connect (basic_block from, basic_block to, int flags,
+         profile_probability probability = profile_probability::always ())
+{
+  make_edge (from, to, flags)->probability = probability;
+}
+
+} // namespace
+
+function_builder::function_builder (const char *suffix,
+                                    const std::vector<tree> &types,
+                                    location_t where)
+    : m_outer_decl (current_function_decl), m_location (LOCATION_LOCUS (where))
+{
+  m_decl = declare_function (m_outer_decl, suffix, types, m_location);
+  push_cfun (nullptr);
+  m_block = init_lowered_empty_function (
+      m_decl, true, profile_count::from_gcov_type (1).guessed_local ());
+  remove_edge (single_succ_edge (m_block));
+  cfun->function_start_locus = cfun->function_end_locus = m_location;
+  cfun->after_inlining = true;
+  for (tree p = DECL_ARGUMENTS (m_decl); p; p = DECL_CHAIN (p))
+    m_parameters.push_back (p);
+}
+
+tree
+function_builder::finish ()
+{
+  append (gimple_build_return (NULL_TREE));
+  connect (m_block, EXIT_BLOCK_PTR_FOR_FN (cfun), 0);
+
+  loops_state_set (LOOPS_NEED_FIXUP);
+  calculate_dominance_info (CDI_DOMINATORS);
+  fix_loop_structure (nullptr);
+  annotate_loops ();
+  mark_virtual_operands_for_renaming (cfun);
+  update_ssa (TODO_update_ssa);
+  profile_status_for_fn (cfun) = PROFILE_GUESSED;
+  rebuild_frequencies ();
+  free_dominance_info (CDI_DOMINATORS);
+  free_dominance_info (CDI_POST_DOMINATORS);
+
+  cgraph_node::add_new_function (m_decl, true);
+  cgraph_edge::rebuild_edges ();
+  pop_cfun ();
+
+  /* Code that must run from a given section, such as RAM, stays there.  */
+  cgraph_node *outer = cgraph_node::get (m_outer_decl);
+  if (outer->get_section () && !outer->implicit_section
+      && !outer->get_comdat_group ())
+    cgraph_node::get (m_decl)->set_section (*outer);
+  return m_decl;
+}
+
+void
+function_builder::annotate_loops ()
+{
+  for (auto [header, kind] : m_headers)
+    {
+      class loop *loop = header->loop_father;
+      if (kind == loop_kind::independent)
+        loop->safelen = INT_MAX;
+      else if (kind != loop_kind::plain)
+        loop->dont_vectorize = true;
+      if (kind == loop_kind::brief)
+        loop->unroll = 1;
+    }
+}
+
+void
+function_builder::append (gimple_seq statements)
+{
+  for (auto at = gsi_start (statements); !gsi_end_p (at); gsi_next (&at))
+    {
+      gimple_set_location (gsi_stmt (at), LOCATION_LOCUS (m_location));
+      /* Whatever is worth a warning has had it in the original nest.  */
+      suppress_warning (gsi_stmt (at));
+    }
+  gimple_stmt_iterator end = gsi_last_bb (m_block);
+  gsi_insert_seq_after (&end, statements, GSI_NEW_STMT);
+}
+
+basic_block
+function_builder::new_block ()
+{
+  basic_block block = create_empty_bb (EXIT_BLOCK_PTR_FOR_FN (cfun)->prev_bb);
+  block->count = ENTRY_BLOCK_PTR_FOR_FN (cfun)->count;
+  add_bb_to_loop (block, current_loops->tree_root);
+  return block;
+}
+
+tree
+function_builder::parameter (unsigned position)
+{
+  return get_or_create_ssa_default_def (cfun, m_parameters[position]);
+}
+
+tree
+function_builder::variable (tree type)
+{
+  return create_tmp_reg (type);
+}
+
+tree
+function_builder::read (tree place)
+{
+  tree value = make_ssa_name (TYPE_MAIN_VARIANT (TREE_TYPE (place)));
+  append (gimple_build_assign (value, place));
+  return value;
+}
+
+void
+function_builder::write (tree place, tree value)
+{
+  append (gimple_build_assign (place, value));
+}
+
+tree
+function_builder::stack_buffer (unsigned bytes)
+{
+  tree buffer = create_tmp_var (build_array_type_nelts (char_type_node, bytes),
+                                "scratch");
+  TREE_ADDRESSABLE (buffer) = 1;
+  SET_DECL_ALIGN (buffer, buffer_alignment_bits);
+  DECL_USER_ALIGN (buffer) = 1;
+  return build_fold_addr_expr (buffer);
+}
+
+tree
+function_builder::compute (tree_code code, tree type, tree a, tree b, tree c)
+{
+  gimple_seq statements = nullptr;
+  tree result = c   ? gimple_build (&statements, code, type, a, b, c)
+                : b ? gimple_build (&statements, code, type, a, b)
+                    : gimple_build (&statements, code, type, a);
+  append (statements);
+  return result;
+}
+
+tree
+function_builder::apply (tree_code code, tree type,
+                         const std::vector<tree> &operands)
+{
+  tree result = make_ssa_name (TYPE_MAIN_VARIANT (type));
+  auto operand = [&] (std::size_t at) {
+    return at < operands.size () ? operands[at] : NULL_TREE;
+  };
+  if (get_gimple_rhs_class (code) == GIMPLE_SINGLE_RHS)
+    append (
+        gimple_build_assign (result, fold_build1 (code, type, operand (0))));
+  else
+    append (gimple_build_assign (result, code, operand (0), operand (1),
+                                 operand (2)));
+  return result;
+}
+
+tree
+function_builder::convert (tree type, tree value)
+{
+  if (useless_type_conversion_p (type, TREE_TYPE (value)))
+    return value;
+  return compute (VECTOR_TYPE_P (type) ? VIEW_CONVERT_EXPR : NOP_EXPR, type,
+                  value);
+}
+
+tree
+function_builder::splat (tree vector_type, tree value)
+{
+  gimple_seq statements = nullptr;
+  tree result = gimple_build_vector_from_val (
+      &statements, vector_type, convert (TREE_TYPE (vector_type), value));
+  append (statements);
+  return result;
+}
+
+tree
+function_builder::offset (tree pointer, tree bytes)
+{
+  return compute (POINTER_PLUS_EXPR, ptr_type_node, pointer,
+                  convert (sizetype, bytes));
+}
+
+tree
+function_builder::call (gcall *statement, tree type)
+{
+  tree result = type ? make_ssa_name (type) : NULL_TREE;
+  if (result)
+    gimple_call_set_lhs (statement, result);
+  gimple_call_set_nothrow (statement, true);
+  append (statement);
+  return result;
+}
+
+void
+function_builder::branch (tree condition, const body &then,
+                          const body &otherwise, profile_probability taken)
+{
+  if (TREE_CODE (condition) == INTEGER_CST)
+    {
+      if (const body &chosen = integer_zerop (condition) ? otherwise : then)
+        chosen ();
+      return;
+    }
+  append (gimple_build_cond (NE_EXPR, condition,
+                             build_zero_cst (TREE_TYPE (condition)), NULL_TREE,
+                             NULL_TREE));
+  basic_block test = m_block;
+  auto arm = [&] (const body &code, int flag, profile_probability chance) {
+    m_block = new_block ();
+    connect (test, m_block, flag, chance);
+    if (code)
+      code ();
+    return m_block;
+  };
+  basic_block then_end = arm (then, EDGE_TRUE_VALUE, taken);
+  basic_block else_end = arm (otherwise, EDGE_FALSE_VALUE, taken.invert ());
+  m_block = new_block ();
+  connect (then_end, m_block, EDGE_FALLTHRU);
+  connect (else_end, m_block, EDGE_FALLTHRU);
+}
+
+void
+function_builder::count (tree first, tree last, tree step, loop_kind kind,
+                         const std::function<void (tree)> &each)
+{
+  auto loop = [&] {
+    tree counter = variable (index_type ());
+    write (counter, first);
+    basic_block header = new_block ();
+    connect (m_block, header, EDGE_FALLTHRU);
+    m_block = header;
+    m_headers.emplace_back (header, kind);
+
+    tree now = read (counter);
+    each (now);
+    tree next = compute (PLUS_EXPR, index_type (), now, step);
+    write (counter, next);
+    append (gimple_build_cond (LE_EXPR, next, last, NULL_TREE, NULL_TREE));
+
+    basic_block test = m_block, latch = new_block ();
+    profile_probability again = repeat_probability (kind);
+    connect (test, latch, EDGE_TRUE_VALUE, again);
+    connect (latch, header, EDGE_FALLTHRU);
+    m_block = new_block ();
+    connect (test, m_block, EDGE_FALSE_VALUE, again.invert ());
+  };
+  branch (compute (LE_EXPR, boolean_type_node, first, last), loop, {},
+          profile_probability::very_likely ());
+}
+
+} // namespace peepx::loops

@@ -1,0 +1,79 @@
+/* Writes a new function in GIMPLE from structured code: loops, branches and
+   assignable variables.  */
+
+#pragma once
+
+#include "loops/schedule/code.h"
+
+namespace peepx::loops
+{
+
+/* While it lives, the new function is the current one.  Values are SSA names
+   or constants; variables are touched only through read and write.  */
+class function_builder
+{
+public:
+  using body = std::function<void ()>;
+
+  /* Starts a local function that returns nothing, named after the current
+     one and compiled for the same target.  */
+  function_builder (const char *suffix, const std::vector<tree> &types,
+                    location_t where);
+  function_builder (const function_builder &) = delete;
+  function_builder &operator= (const function_builder &) = delete;
+
+  /* Hands the function to GCC, and makes the former one current again.  */
+  tree finish ();
+
+  tree parameter (unsigned position);
+  tree variable (tree type);
+  tree read (tree place);
+  void write (tree place, tree value);
+  /* The address of BYTES new bytes of stack, aligned for any vector.  */
+  tree stack_buffer (unsigned bytes);
+
+  tree compute (tree_code code, tree type, tree a, tree b = NULL_TREE,
+                tree c = NULL_TREE);
+  /* An operation of the source, as it stands.  */
+  tree apply (tree_code code, tree type, const std::vector<tree> &operands);
+  tree convert (tree type, tree value);
+  tree splat (tree vector_type, tree value);
+  tree offset (tree pointer, tree bytes);
+  /* Adds STATEMENT, and returns its result if TYPE is not null.  */
+  tree call (gcall *statement, tree type = NULL_TREE);
+
+  void branch (tree condition, const body &then, const body &otherwise = {},
+               profile_probability taken = profile_probability::likely ());
+  /* Runs EACH for FIRST, FIRST + STEP and so on, up to and including LAST.  */
+  void count (tree first, tree last, tree step, loop_kind kind,
+              const std::function<void (tree)> &each);
+
+  void set_location (location_t where) { m_location = where; }
+
+private:
+  void append (gimple_seq statements);
+  basic_block new_block ();
+  void annotate_loops ();
+
+  tree m_decl;
+  tree m_outer_decl;
+  location_t m_location;
+  basic_block m_block;
+  std::vector<tree> m_parameters;
+  std::vector<std::pair<basic_block, loop_kind>> m_headers;
+};
+
+/* Index arithmetic is done in this signed type, as wide as a pointer.  */
+inline tree
+index_type ()
+{
+  return signed_type_for (size_type_node);
+}
+
+inline tree
+index_constant (std::int64_t value)
+{
+  return build_int_cst (index_type (), value);
+}
+
+} // namespace peepx::loops

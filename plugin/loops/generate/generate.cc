@@ -1,0 +1,265 @@
+#include "loops/generate/generate.h"
+
+#include "loops/generate/threads.h"
+#include "loops/generate/tile.h"
+
+namespace peepx::loops
+{
+namespace
+{
+
+class step_writer
+{
+public:
+  explicit step_writer (frame &here) : m_here (here), m_out (here.out) {}
+
+  void write (const code &steps);
+  void operator() (const run_step &run);
+  void operator() (const branch_step &branch);
+  void operator() (const loop_step &loop);
+  void operator() (const strips_step &strips);
+  void operator() (const reserve_step &reserve);
+  void operator() (const new_panel_step &);
+  void operator() (const register_tile_step &tile);
+
+private:
+  tree &value (symbol name) { return m_here.known.symbols[name]; }
+  tree divide_up (tree dividend, tree divisor);
+  void write_loop (const loop_step &loop, team_member member);
+  void write_strips (const strips_step &strips, team_member member);
+  void write_rest (const register_tile_step &tile, tree first, tree last);
+
+  frame &m_here;
+  function_builder &m_out;
+  panel_state m_panel;
+};
+
+team_member
+alone ()
+{
+  return { index_constant (0), index_constant (1) };
+}
+
+void
+step_writer::write (const code &steps)
+{
+  /* What a block binds does not dominate the code after it.  */
+  bindings outside = m_here.known;
+  for (const step &one : steps)
+    std::visit (*this, one.action);
+  m_here.known = std::move (outside);
+}
+
+void
+step_writer::operator() (const run_step &run)
+{
+  for (unsigned d = 0; d < run.coordinates.size (); d++)
+    value (d) = m_here.index (run.coordinates[d]);
+  m_here.run (*run.what);
+}
+
+void
+step_writer::operator() (const branch_step &branch)
+{
+  m_out.branch (
+      m_here.condition (branch.condition), [&] { write (branch.then); },
+      [&] { write (branch.otherwise); });
+}
+
+/* For a positive DIVISOR; at least 1.  */
+tree
+step_writer::divide_up (tree dividend, tree divisor)
+{
+  tree less = m_here.arithmetic (MAX_EXPR, m_here.add (dividend, -1),
+                                 index_constant (0));
+  return m_here.add (m_here.arithmetic (TRUNC_DIV_EXPR, less, divisor), 1);
+}
+
+/* Each thread takes one run of adjacent iterations.  */
+void
+step_writer::write_loop (const loop_step &loop, team_member member)
+{
+  tree low = m_here.index (loop.low), high = m_here.index (loop.high);
+  if (loop.is_threaded)
+    {
+      tree share = divide_up (m_here.add (m_here.subtract (high, low), 1),
+                              member.team_size);
+      low = m_here.add (low,
+                        m_here.arithmetic (MULT_EXPR, share, member.number));
+      high = m_here.arithmetic (MIN_EXPR, high,
+                                m_here.add (m_here.add (low, share), -1));
+    }
+  m_out.count (low, high, index_constant (loop.stride), loop.kind,
+               [&] (tree counter) {
+                 value (loop.counter) = counter;
+                 write (loop.body);
+               });
+  value (loop.counter) = NULL_TREE;
+}
+
+void
+step_writer::operator() (const loop_step &loop)
+{
+  if (!loop.is_threaded)
+    return write_loop (loop, alone ());
+  run_on_threads (m_here, [&] (frame &worker, team_member member) {
+    step_writer (worker).write_loop (loop, member);
+  });
+}
+
+/* Threads take the strips in turn.  */
+void
+step_writer::write_strips (const strips_step &strips, team_member member)
+{
+  auto times
+      = [&] (tree a, tree b) { return m_here.arithmetic (MULT_EXPR, a, b); };
+  auto multiple_above
+      = [&] (tree a, tree unit) { return times (divide_up (a, unit), unit); };
+  tree low = m_here.index (strips.low), high = m_here.index (strips.high);
+  tree size = index_constant (strips.size);
+  if (strips.grain)
+    {
+      tree extent = m_here.add (m_here.subtract (high, low), 1);
+      tree count = multiple_above (divide_up (extent, size), member.team_size);
+      size = multiple_above (divide_up (extent, count),
+                             index_constant (strips.grain));
+    }
+  m_out.count (m_here.add (low, times (size, member.number)), high,
+               times (size, member.team_size), loop_kind::plain,
+               [&] (tree first) {
+                 value (strips.strip.first) = first;
+                 value (strips.strip.last) = m_here.arithmetic (
+                     MIN_EXPR, m_here.add (first, m_here.add (size, -1)), high);
+                 write (strips.body);
+               });
+  value (strips.strip.first) = value (strips.strip.last) = NULL_TREE;
+}
+
+void
+step_writer::operator() (const strips_step &strips)
+{
+  if (!strips.is_threaded)
+    return write_strips (strips, alone ());
+  run_on_threads (m_here, [&] (frame &worker, team_member member) {
+    step_writer (worker).write_strips (strips, member);
+  });
+}
+
+void
+step_writer::operator() (const reserve_step &reserve)
+{
+  m_here.known.bases[reserve.array]
+      = m_out.offset (m_here.scratch (), size_int (reserve.offset));
+}
+
+void
+step_writer::operator() (const new_panel_step &)
+{
+  for (tree *variable : { &m_panel.owner, &m_panel.first, &m_panel.last })
+    {
+      *variable = m_out.variable (index_type ());
+      m_out.write (*variable, index_constant (-1));
+    }
+}
+
+void
+step_writer::write_rest (const register_tile_step &tile, tree first, tree last)
+{
+  if (tile.rest.empty ())
+    return;
+  value (tile.rest_depths.first) = first;
+  value (tile.rest_depths.last) = last;
+  m_out.branch (
+      m_here.compare (LE_EXPR, first, last), [&] { write (tile.rest); }, {},
+      profile_probability::unlikely ());
+}
+
+void
+step_writer::operator() (const register_tile_step &tile)
+{
+  tree begin = value (tile.depths.first), end = value (tile.depths.last);
+  if (tile.rest.empty ())
+    return write_kernel (m_here, tile, 0, m_panel, begin, end);
+
+  /* The longest stretch, or an empty one past the end.  */
+  tree chosen = index_constant (-1), first = m_here.add (end, 1), last = end;
+  for (unsigned k = 0; k < tile.kernels.size (); k++)
+    for (const kernel::stretch &stretch : tile.kernels[k].stretches)
+      {
+        tree from = m_here.index (stretch.first);
+        tree to = m_here.index (stretch.last);
+        tree is_longer = m_here.compare (GT_EXPR, m_here.subtract (to, from),
+                                         m_here.subtract (last, first));
+        tree wins
+            = m_here.both (m_here.condition (stretch.condition), is_longer);
+        auto pick = [&] (tree &best, tree other) {
+          best = m_out.compute (COND_EXPR, index_type (), wins, other, best);
+        };
+        pick (chosen, index_constant (k));
+        pick (first, from);
+        pick (last, to);
+      }
+  write_rest (tile, begin, m_here.add (first, -1));
+  for (unsigned k = 0; k < tile.kernels.size (); k++)
+    m_out.branch (m_here.compare (EQ_EXPR, chosen, index_constant (k)), [&] {
+      write_kernel (m_here, tile, k, m_panel, first, last);
+    });
+  write_rest (tile, m_here.add (last, 1), end);
+}
+
+bindings
+bindings_of (const scop &scop, const plan &plan)
+{
+  bindings known;
+  known.symbols.resize (plan.symbol_count);
+  for (unsigned p = 0; p < scop.parameters.size (); p++)
+    known.symbols[coordinate_symbols + p] = scop.parameters[p].value;
+  known.temporaries.resize (scop.arrays.size ());
+  for (const array &array : scop.arrays)
+    {
+      known.bases.push_back (array.base);
+      known.strides.emplace_back ();
+      for (const stride &stride : array.strides)
+        known.strides.back ().push_back (stride.bytes);
+    }
+  for (const statement &statement : scop.statements)
+    for (const node &one : statement.nodes)
+      if (std::pair entry (one.value, one.value);
+          one.kind == node_kind::invariant
+          && !std::count (known.invariants.begin (), known.invariants.end (),
+                          entry))
+        known.invariants.push_back (entry);
+  return known;
+}
+
+} // namespace
+
+void
+generate (const scop &scop, const plan &plan, edge where)
+{
+  bindings known = bindings_of (scop, plan);
+  std::vector<tree *> inputs = known.to_pass ();
+  auto_vec<tree> arguments;
+  std::vector<tree> types;
+  for (tree *input : inputs)
+    {
+      /* A pointer to an array of run-time size has a type that belongs to the
+         caller.  */
+      tree type = TYPE_MAIN_VARIANT (TREE_TYPE (*input));
+      types.push_back (POINTER_TYPE_P (type) ? ptr_type_node : type);
+      arguments.safe_push (unshare_expr (*input));
+    }
+
+  function_builder out ("loops", types, scop.location);
+  for (unsigned at = 0; at < inputs.size (); at++)
+    *inputs[at] = out.parameter (at);
+  frame here (scop, plan, out, known);
+  step_writer (here).write (plan.steps);
+
+  gcall *call = gimple_build_call_vec (out.finish (), arguments);
+  gimple_set_location (call, scop.location);
+  gimple_stmt_iterator at = gsi_start_bb (split_edge (where));
+  gsi_insert_after (&at, call, GSI_NEW_STMT);
+}
+
+} // namespace peepx::loops

@@ -1,0 +1,21 @@
+/* Runs generated code on a team of libgomp's threads.  */
+
+#pragma once
+
+#include "loops/generate/frame.h"
+
+namespace peepx::loops
+{
+
+/* One thread's place in its team, in the index type.  */
+struct team_member
+{
+  tree number, team_size;
+};
+
+/* Has every thread run what BODY writes, into a function that knows all that
+   HERE knows, and waits for them.  */
+void run_on_threads (frame &here,
+                     const std::function<void (frame &, team_member)> &body);
+
+} // namespace peepx::loops

@@ -1,0 +1,192 @@
+/* Scheduled code: loops, branches and assignments, free of isl and of GCC's
+   control flow.  The scheduler writes it and the generator reads it.  */
+
+#pragma once
+
+#include "loops/model/scop.h"
+#include "loops/schedule/index.h"
+
+#include <memory>
+#include <variant>
+
+namespace peepx::loops
+{
+
+/* The first symbols stand for the coordinates of the assignment in hand; the
+   SCoP's parameters follow, then those that the schedule binds.  */
+constexpr symbol coordinate_symbols = 32;
+
+struct cell
+{
+  enum class place
+  {
+    memory,
+    /* A temporary expanded over a tile; its one subscript counts elements.  */
+    scratch,
+    /* A temporary in a scalar variable; it has no subscript.  */
+    variable
+  };
+
+  unsigned array = 0;
+  place where = place::memory;
+  std::vector<index_expr> subscripts;
+};
+
+/* A statement of the model, in the coordinates of the loops around it.  */
+struct assignment
+{
+  cell write;
+  std::vector<cell> reads;
+  /* What nodes of the kind `iterator' index.  */
+  std::vector<index_expr> counters;
+  std::vector<node> nodes;
+  unsigned value = 0;
+  std::optional<unsigned> guard;
+  location_t location = UNKNOWN_LOCATION;
+};
+
+/* What GCC's later passes should do with a generated loop.  */
+enum class loop_kind
+{
+  plain,
+  /* No iteration depends on another, so it vectorizes without checks.  */
+  independent,
+  /* Already in its final shape, and where the time goes.  */
+  hot,
+  /* Runs a few iterations at the edge of a tile: not worth any code.  */
+  brief
+};
+
+struct step;
+using code = std::vector<step>;
+
+/* The symbols for the two ends of a strip, both included.  */
+struct span
+{
+  symbol first = 0, last = 0;
+};
+
+struct run_step
+{
+  std::shared_ptr<const assignment> what;
+  std::vector<index_expr> coordinates;
+};
+
+struct branch_step
+{
+  index_expr condition;
+  code then, otherwise;
+};
+
+struct loop_step
+{
+  symbol counter = 0;
+  index_expr low, high;
+  std::int64_t stride = 1;
+  loop_kind kind = loop_kind::plain;
+  /* Its iterations are shared out among threads.  */
+  bool is_threaded = false;
+  code body;
+};
+
+/* Cuts LOW to HIGH into strips of at most SIZE, and runs BODY for each.  */
+struct strips_step
+{
+  span strip;
+  index_expr low, high;
+  std::int64_t size = 1;
+  /* If not 0, strips are evened out, to a multiple of this that divides
+     SIZE.  */
+  std::int64_t grain = 0;
+  bool is_threaded = false;
+  code body;
+};
+
+/* From here on the temporary ARRAY lies OFFSET bytes into the scratch area.  */
+struct reserve_step
+{
+  unsigned array = 0;
+  unsigned offset = 0;
+};
+
+/* The packed panel holds nothing of use from here on.  */
+struct new_panel_step
+{
+};
+
+/* How a node of a register tile's assignment varies: a set of these bits.  */
+enum variation : unsigned
+{
+  by_row = 1,
+  by_lane = 2,
+  by_depth = 4,
+  /* It depends on the running value of the cell.  */
+  by_sum = 8
+};
+
+/* One way to run a stretch of a register tile at full speed.  */
+struct kernel
+{
+  /* Where CONDITION holds, the depths from FIRST to LAST hold an instance of
+     the assignment for each row and lane, and nothing else.  */
+  struct stretch
+  {
+    index_expr condition, first, last;
+  };
+
+  std::shared_ptr<const assignment> what;
+  std::vector<stretch> stretches;
+  /* By node.  */
+  std::vector<unsigned> variations;
+  /* The nodes that are computed once for all rows and kept in the panel.  */
+  std::vector<unsigned> packed;
+  /* By node: one vector operation or load gives it for adjacent lanes.  */
+  std::vector<bool> is_vector;
+  bool has_adjacent_sums = false;
+  /* The source stores under a condition, so cells may be read-only.  */
+  bool stores_only_changes = false;
+};
+
+/* ROWS by VECTORS registers of WIDTH lanes each.  */
+struct tile_shape
+{
+  unsigned rows = 1, vectors = 1, width = 1;
+
+  unsigned lanes () const { return vectors * width; }
+};
+
+/* A block of cells that stay in registers while a reduction runs over them.
+   The longest stretch of DEPTHS that a kernel can take goes to it, and what
+   lies before and after goes to REST, with REST_DEPTHS bound to it.  */
+struct register_tile_step
+{
+  tile_shape shape;
+  /* Coordinates of the kernels' assignments.  */
+  symbol depth = 0;
+  std::optional<symbol> row, lane;
+  /* Their other coordinates, and the symbols that hold them.  */
+  std::vector<std::pair<symbol, symbol>> fixed;
+  span rows, lanes, depths, rest_depths;
+  /* What each depth takes of the panel.  */
+  unsigned panel_row_bytes = 0;
+  std::vector<kernel> kernels;
+  code rest;
+};
+
+struct step
+{
+  std::variant<run_step, branch_step, loop_step, strips_step, reserve_step,
+               new_panel_step, register_tile_step>
+      action;
+};
+
+inline void
+append (code &to, code more)
+{
+  std::move (more.begin (), more.end (), std::back_inserter (to));
+}
+
+/* STEPS in the manner of C, for dumps.  */
+std::string describe (const code &steps);
+
+} // namespace peepx::loops

@@ -1,0 +1,126 @@
+#include "loops/schedule/index.h"
+
+#include <algorithm>
+#include <cstdlib>
+
+namespace peepx::loops
+{
+
+index_expr
+index_expr::constant (std::int64_t value)
+{
+  return { op::constant, value, {} };
+}
+
+index_expr
+index_expr::variable (symbol name)
+{
+  return { op::variable, name, {} };
+}
+
+index_expr
+index_expr::binary (op code, index_expr a, index_expr b)
+{
+  switch (code)
+    {
+    case op::add:
+    case op::either:
+      if (a.is (0))
+        return b;
+      [[fallthrough]];
+    case op::subtract:
+      if (b.is (0))
+        return a;
+      break;
+    case op::multiply:
+    case op::both:
+      if (a.is (1))
+        return b;
+      [[fallthrough]];
+    case op::floor_divide:
+    case op::truncate_divide:
+      if (b.is (1))
+        return a;
+      break;
+    case op::min:
+    case op::max:
+      if (a == b)
+        return a;
+      break;
+    default:
+      break;
+    }
+  return { code, 0, { std::move (a), std::move (b) } };
+}
+
+bool
+index_expr::is (std::int64_t number) const
+{
+  return code == op::constant && value == number;
+}
+
+bool
+index_expr::mentions (symbol name) const
+{
+  if (code == op::variable)
+    return value == name;
+  return std::any_of (operands.begin (), operands.end (),
+                      [&] (const index_expr &e) { return e.mentions (name); });
+}
+
+std::optional<std::int64_t>
+index_expr::slope (symbol name) const
+{
+  if (!mentions (name))
+    return 0;
+  if (code == op::variable)
+    return 1;
+  auto a = operands[0].slope (name), b = operands[1].slope (name);
+  if (!a || !b)
+    return std::nullopt;
+  if (code == op::add)
+    return *a + *b;
+  if (code == op::subtract)
+    return *a - *b;
+  if (code == op::multiply && operands[1].code == op::constant)
+    return *a * operands[1].value;
+  return std::nullopt;
+}
+
+std::int64_t
+index_expr::largest_constant () const
+{
+  std::int64_t largest = code == op::constant ? std::abs (value) : 0;
+  for (const index_expr &operand : operands)
+    largest = std::max (largest, operand.largest_constant ());
+  return largest;
+}
+
+bool
+index_expr::operator== (const index_expr &other) const
+{
+  return code == other.code && value == other.value
+         && operands == other.operands;
+}
+
+index_expr
+operator+ (index_expr a, index_expr b)
+{
+  return index_expr::binary (index_expr::op::add, std::move (a), std::move (b));
+}
+
+index_expr
+operator- (index_expr a, index_expr b)
+{
+  return index_expr::binary (index_expr::op::subtract, std::move (a),
+                             std::move (b));
+}
+
+index_expr
+operator* (index_expr a, std::int64_t factor)
+{
+  return index_expr::binary (index_expr::op::multiply, std::move (a),
+                             index_expr::constant (factor));
+}
+
+} // namespace peepx::loops

@@ -1,0 +1,60 @@
+/* Integer expressions of a plan: loop bounds, conditions and subscripts.  */
+
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+namespace peepx::loops
+{
+
+/* An integer variable: a parameter of the SCoP, a counter, a tile's edge.  */
+using symbol = unsigned;
+
+struct index_expr
+{
+  /* Comparisons and logic give 0 or 1.  Divisors are positive constants.  */
+  enum class op
+  {
+    constant,
+    variable,
+    add,
+    subtract,
+    multiply,
+    min,
+    max,
+    floor_divide,
+    truncate_divide,
+    remainder,
+    equal,
+    at_most,
+    both,
+    either,
+    select
+  };
+
+  op code = op::constant;
+  /* The constant, or the variable's symbol.  */
+  std::int64_t value = 0;
+  std::vector<index_expr> operands;
+
+  static index_expr constant (std::int64_t value);
+  static index_expr variable (symbol name);
+  /* CODE of A and B, with neutral operands folded away.  */
+  static index_expr binary (op code, index_expr a, index_expr b);
+
+  bool is (std::int64_t number) const;
+  bool mentions (symbol name) const;
+  /* How much the value grows when NAME grows by 1, if always the same.  */
+  std::optional<std::int64_t> slope (symbol name) const;
+  /* The largest magnitude of any constant inside.  */
+  std::int64_t largest_constant () const;
+  bool operator== (const index_expr &other) const;
+};
+
+index_expr operator+ (index_expr a, index_expr b);
+index_expr operator- (index_expr a, index_expr b);
+index_expr operator* (index_expr a, std::int64_t factor);
+
+} // namespace peepx::loops

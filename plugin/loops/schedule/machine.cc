@@ -1,0 +1,214 @@
+#include "loops/schedule/machine.h"
+
+#include "support/options.h"
+
+/* From optabs-tree.h, which needs a header that GCC does not install.  */
+enum optab_subtype
+{
+  optab_default,
+  optab_scalar,
+  optab_vector
+};
+extern bool target_supports_op_p (tree, tree_code, optab_subtype);
+extern bool expand_vec_cond_expr_p (tree, tree, tree_code);
+
+namespace peepx::loops
+{
+namespace
+{
+
+const tuning stack_bytes{
+  "loops-stack-bytes", 24576, 3072, 1 << 20,
+  "stack for a nest's packed operands and expanded scalars"
+};
+
+const tuning largest_tile{ "loops-largest-tile", 4096, 2, 1 << 20,
+                           "iterations along any side of a cache tile" };
+
+/* Stays well under the limits that the user has asked to be warned of.  */
+unsigned
+stack_budget ()
+{
+  HOST_WIDE_INT limit
+      = std::min<HOST_WIDE_INT> (warn_frame_larger_than_size, warn_stack_usage);
+  constexpr HOST_WIDE_INT spills = 2048;
+  return std::clamp<HOST_WIDE_INT> (limit - spills, 0, stack_bytes.get ());
+}
+
+bool
+is_plain_number (tree type)
+{
+  return SCALAR_FLOAT_TYPE_P (type)
+         || (TREE_CODE (type) == INTEGER_TYPE
+             && type_has_mode_precision_p (type));
+}
+
+bool
+fits_lanes_of (tree type, tree like)
+{
+  return is_plain_number (type)
+         && tree_int_cst_equal (TYPE_SIZE (type), TYPE_SIZE (like));
+}
+
+bool
+has_vector_operation (const node &what, const std::vector<node> &nodes,
+                      tree vector)
+{
+  switch (what.code)
+    {
+    CASE_CONVERT:
+      return INTEGRAL_TYPE_P (what.type)
+             && INTEGRAL_TYPE_P (nodes[what.operands[0]].type);
+    case PAREN_EXPR:
+      return true;
+    case LSHIFT_EXPR:
+    case RSHIFT_EXPR:
+      return target_supports_op_p (vector, what.code, optab_vector);
+    case PLUS_EXPR:
+    case MINUS_EXPR:
+    case MULT_EXPR:
+    case RDIV_EXPR:
+    case MIN_EXPR:
+    case MAX_EXPR:
+    case NEGATE_EXPR:
+    case ABS_EXPR:
+    case BIT_AND_EXPR:
+    case BIT_IOR_EXPR:
+    case BIT_XOR_EXPR:
+    case BIT_NOT_EXPR:
+      return target_supports_op_p (vector, what.code, optab_default);
+    default:
+      return false;
+    }
+}
+
+} // namespace
+
+std::int64_t
+first_cache_bytes ()
+{
+  return std::clamp (param_l1_cache_size, 16, 128) * 1024;
+}
+
+std::int64_t
+second_cache_bytes ()
+{
+  return std::clamp (param_l2_cache_size, 256, 2048) * 1024;
+}
+
+std::int64_t
+tile_side (std::int64_t size, std::int64_t grain)
+{
+  size = std::min<std::int64_t> (size, largest_tile.get ());
+  return std::max (size - size % grain, grain);
+}
+
+unsigned
+panel_budget ()
+{
+  return std::min<std::int64_t> (stack_budget () / 3 * 2,
+                                 first_cache_bytes () / 3 * 2);
+}
+
+unsigned
+scratch_budget ()
+{
+  return stack_budget () / 3;
+}
+
+std::vector<unsigned>
+vector_widths (tree element)
+{
+  std::vector<unsigned> widths;
+  if (!is_plain_number (element) || !flag_tree_loop_vectorize)
+    return widths;
+  for (unsigned bytes : { 64, 32, 16 })
+    if (unsigned width = bytes / int_size_in_bytes (element); width > 1)
+      {
+        tree vector = lanes_type (element, width, element);
+        if (VECTOR_MODE_P (TYPE_MODE (vector))
+            && target_supports_op_p (vector, PLUS_EXPR, optab_default))
+          widths.push_back (width);
+      }
+  return widths;
+}
+
+tree
+lanes_type (tree element, unsigned width, tree like)
+{
+  if (width == 1)
+    return element;
+  if (TREE_CODE (element) == BOOLEAN_TYPE)
+    return truth_type_for (lanes_type (like, width, like));
+  return build_vector_type (TYPE_MAIN_VARIANT (element), width);
+}
+
+unsigned
+register_count (tree type)
+{
+  unsigned general = 0, other = 0;
+  for (unsigned regno = 0; regno < FIRST_PSEUDO_REGISTER; regno++)
+    if (!fixed_regs[regno]
+        && targetm.hard_regno_mode_ok (regno, TYPE_MODE (type)))
+      {
+        if (TEST_HARD_REG_BIT (reg_class_contents[GENERAL_REGS], regno))
+          general++;
+        else
+          other++;
+      }
+  /* Addresses and counters take half of the general registers.  */
+  return INTEGRAL_TYPE_P (type) || other == 0 ? general / 2 : other;
+}
+
+internal_fn
+internal_form (const node &what)
+{
+  if (what.sets_errno)
+    return IFN_LAST;
+  if (what.value)
+    return fndecl_built_in_p (what.value, BUILT_IN_NORMAL)
+               ? associated_internal_fn (what.value)
+               : IFN_LAST;
+  return as_internal_fn (what.function);
+}
+
+bool
+has_vector_form (const node &what, const std::vector<node> &nodes,
+                 unsigned width, tree like)
+{
+  auto operand_fits = [&] (unsigned operand) {
+    return fits_lanes_of (nodes[operand].type, like);
+  };
+  bool is_select = what.code == COND_EXPR;
+  if (width == 1)
+    return true;
+  if (!std::all_of (what.operands.begin () + is_select, what.operands.end (),
+                    operand_fits))
+    return false;
+  /* A comparison is judged with the selection that uses it.  */
+  if (what.kind == node_kind::operation
+      && TREE_CODE_CLASS (what.code) == tcc_comparison)
+    return TREE_CODE (what.type) == BOOLEAN_TYPE;
+  if (!fits_lanes_of (what.type, like))
+    return false;
+
+  tree vector = lanes_type (what.type, width, like);
+  if (what.kind == node_kind::call)
+    {
+      internal_fn function = internal_form (what);
+      return function != IFN_LAST && vectorizable_internal_fn_p (function)
+             && direct_internal_fn_supported_p (function, vector,
+                                                OPTIMIZE_FOR_SPEED);
+    }
+  if (!is_select)
+    return has_vector_operation (what, nodes, vector);
+  const node &test = nodes[what.operands[0]];
+  return test.kind == node_kind::operation
+         && TREE_CODE_CLASS (test.code) == tcc_comparison
+         && operand_fits (test.operands[0])
+         && expand_vec_cond_expr_p (
+             vector, lanes_type (nodes[test.operands[0]].type, width, like),
+             test.code);
+}
+
+} // namespace peepx::loops

@@ -1,0 +1,248 @@
+#include "loops/schedule/nest.h"
+
+namespace peepx::loops
+{
+namespace
+{
+
+using op = index_expr::op;
+
+void
+combine (std::optional<index_expr> &all, op code, const index_expr &one)
+{
+  all = all ? index_expr::binary (code, *all, one) : one;
+}
+
+/* The values of DIMENSION in DOMAIN, or a few more.  */
+isl::set
+shadow (const isl::set &domain, unsigned dimension)
+{
+  int after = isl_set_dim (domain.get (), isl_dim_set) - dimension - 1;
+  isl_set *rest = isl_set_remove_divs (domain.copy ());
+  rest = isl_set_remove_dims (rest, isl_dim_set, dimension + 1, after);
+  return isl_set_remove_dims (rest, isl_dim_set, 0, dimension);
+}
+
+/* The tightest cheap bounds of PIECES, within HULL.  */
+bounds
+narrowed (symbol_table &symbols, bounds hull,
+          const std::vector<isl::basic_set> &pieces)
+{
+  std::optional<index_expr> low, high;
+  for (const isl::basic_set &piece : pieces)
+    {
+      auto own = bounds_of (symbols, piece);
+      if (!own)
+        return hull;
+      combine (low, op::min, own->low);
+      combine (high, op::max, own->high);
+    }
+  return { index_expr::binary (op::max, hull.low, low.value_or (hull.low)),
+           index_expr::binary (op::min, hull.high, high.value_or (hull.high)) };
+}
+
+} // namespace
+
+void
+outcome::add (outcome later)
+{
+  append (steps, std::move (later.steps));
+  if (worthwhile && later.worthwhile)
+    worthwhile = isl_set_coalesce (
+        isl_set_union (worthwhile.release (), later.worthwhile.release ()));
+  else if (later.worthwhile)
+    worthwhile = later.worthwhile;
+  for (const std::string &what : later.notes)
+    note (what);
+  panel_bytes = std::max (panel_bytes, later.panel_bytes);
+  scratch_bytes = std::max (scratch_bytes, later.scratch_bytes);
+}
+
+void
+outcome::note (const std::string &what)
+{
+  if (std::find (notes.begin (), notes.end (), what) == notes.end ())
+    notes.push_back (what);
+}
+
+std::optional<bounds>
+bounds_of (symbol_table &symbols, const isl::basic_set &set)
+{
+  std::optional<index_expr> low, high;
+  for (const constraint &one : constraints_of (set))
+    {
+      isl::val factor
+          = isl_aff_get_coefficient_val (one.function.get (), isl_dim_in, 0);
+      int sign = isl_val_sgn (factor.get ());
+      if (sign == 0)
+        continue;
+      /* The constraint is tight where the dimension equals -REST.  */
+      isl::aff rest = isl_aff_scale_down_val (
+          isl_aff_set_coefficient_si (one.function.copy (), isl_dim_in, 0, 0),
+          isl_val_abs (factor.copy ()));
+      isl::aff edge = sign > 0 ? isl_aff_neg (rest.copy ()) : rest.copy ();
+      if (sign > 0 || one.is_equality)
+        combine (low, op::max,
+                 symbols.translate (isl::aff (isl_aff_ceil (edge.copy ()))));
+      if (sign < 0 || one.is_equality)
+        combine (high, op::min, symbols.translate (edge));
+    }
+  if (!low || !high)
+    return std::nullopt;
+  return bounds{ *low, *high };
+}
+
+isl::set
+within (const symbol_table &symbols, const isl::set &domain, unsigned dimension,
+        span strip)
+{
+  isl::aff at = isl_aff_var_on_domain (
+      isl_local_space_from_space (isl_set_get_space (domain.get ())),
+      isl_dim_set, dimension);
+  auto at_most = [] (const isl::aff &a, const isl::aff &b) {
+    return isl_pw_aff_le_set (isl_pw_aff_from_aff (a.copy ()),
+                              isl_pw_aff_from_aff (b.copy ()));
+  };
+  return isl_set_intersect (
+      domain.copy (),
+      isl_set_intersect (at_most (symbols.value_on (domain, strip.first), at),
+                         at_most (at, symbols.value_on (domain, strip.last))));
+}
+
+isl::set
+large_enough (const symbol_table &symbols, const isl::set &domain,
+              const std::vector<std::int64_t> &least, std::int64_t total)
+{
+  isl::set solid = isl_set_remove_divs (domain.copy ());
+  isl::set reach = isl_map_deltas (
+      isl_map_from_domain_and_range (solid.copy (), solid.copy ()));
+  isl::aff sum
+      = isl_aff_zero_on_domain_space (isl_set_get_space (reach.get ()));
+  for (unsigned d = 0; d < least.size (); d++)
+    if (least[d] > 0)
+      {
+        reach = isl_set_lower_bound_si (reach.release (), isl_dim_set, d,
+                                        least[d] - 1);
+        sum = isl_aff_set_coefficient_si (sum.release (), isl_dim_in, d, 1);
+        total--;
+      }
+  sum = isl_aff_set_constant_si (sum.release (), -total);
+  return symbols.parameters_of (isl_set_intersect (
+      reach.release (),
+      isl_pw_aff_nonneg_set (isl_pw_aff_from_aff (sum.release ()))));
+}
+
+/* Bounds that take in every instance, and tells the context that the symbols
+   in BOUND lie between them.  */
+bounds
+nest::range (unsigned dimension, const std::vector<symbol> &bound)
+{
+  symbol_table &symbols = *where.symbols;
+  isl::set values = shadow (inside.tasks.front ().domain, dimension);
+  for (const task &task : inside.tasks)
+    values = isl_set_union (values.release (),
+                            shadow (task.domain, dimension).release ());
+  values = isl_set_coalesce (
+      isl_set_intersect_params (values.release (), where.context.copy ()));
+  values = isl_set_remove_divs (isl_set_gist_params (
+      isl_set_remove_redundancies (values.release ()), where.context.copy ()));
+  std::vector<isl::basic_set> pieces = pieces_of (values);
+  isl::basic_set hull = isl_basic_set_drop_constraints_not_involving_dims (
+      isl_basic_set_remove_divs (isl_set_simple_hull (values.copy ())),
+      isl_dim_set, 0, 1);
+
+  std::optional<bounds> found = bounds_of (symbols, hull);
+  if (!found)
+    {
+      /* Pieces with unlike bounds, such as I < N and I < M.  */
+      std::int64_t far = std::int64_t (1) << (TYPE_PRECISION (sizetype) - 4);
+      if (std::any_of (pieces.begin (), pieces.end (),
+                       [&] (auto &p) { return !bounds_of (symbols, p); }))
+        symbols.fail ();
+      if (pieces.empty ())
+        return { index_expr::constant (1), {} };
+      return narrowed (
+          symbols, { index_expr::constant (-far), index_expr::constant (far) },
+          pieces);
+    }
+  for (symbol name : bound)
+    where.context = isl_set_intersect (
+        where.context.release (),
+        isl_set_params (within (symbols, isl_set_from_basic_set (hull.copy ()),
+                                0, { name, name })
+                            .release ()));
+  return pieces.size () > 1 ? narrowed (symbols, *found, pieces) : *found;
+}
+
+bool
+nest::takes_threads (unsigned dimension)
+{
+  if (!where.wants_threads || !inside.is_parallel (dimension))
+    return false;
+  for (const task &task : inside.tasks)
+    if (auto extent = constant_extent (task.domain, dimension); extent == 1)
+      return false;
+  where.wants_threads = false;
+  return m_has_threads = true;
+}
+
+symbol
+nest::add_loop (unsigned dimension)
+{
+  loop_step loop;
+  loop.counter = where.symbols->fresh ();
+  auto [low, high] = range (dimension, { loop.counter });
+  loop.low = low;
+  loop.high = high;
+  loop.is_threaded = takes_threads (dimension);
+  for (task &task : inside.tasks)
+    task.domain = within (*where.symbols, task.domain, dimension,
+                          { loop.counter, loop.counter });
+  inside.enter (dimension);
+  add_step ({ loop });
+  return loop.counter;
+}
+
+span
+nest::add_strips (unsigned dimension, std::int64_t size, std::int64_t grain)
+{
+  symbol_table &symbols = *where.symbols;
+  strips_step strips;
+  strips.strip.first = symbols.fresh ();
+  strips.strip.last = symbols.fresh ();
+  auto [low, high]
+      = range (dimension, { strips.strip.first, strips.strip.last });
+  strips.low = low;
+  strips.high = high;
+  strips.size = size;
+  strips.grain = grain;
+  strips.is_threaded = takes_threads (dimension);
+  for (task &task : inside.tasks)
+    task.domain = within (symbols, task.domain, dimension, strips.strip);
+  where.context = isl_set_intersect (
+      where.context.release (),
+      isl_pw_aff_le_set (
+          isl_pw_aff_from_aff (symbols.value (strips.strip.first).release ()),
+          isl_pw_aff_from_aff (symbols.value (strips.strip.last).release ())));
+  add_step ({ strips });
+  return strips.strip;
+}
+
+outcome
+nest::around (outcome body) const
+{
+  for (auto layer = m_layers.rbegin (); layer != m_layers.rend (); ++layer)
+    {
+      step outer = *layer;
+      if (auto *loop = std::get_if<loop_step> (&outer.action))
+        loop->body = std::exchange (body.steps, {});
+      else if (auto *strips = std::get_if<strips_step> (&outer.action))
+        strips->body = std::exchange (body.steps, {});
+      body.steps.insert (body.steps.begin (), std::move (outer));
+    }
+  if (m_has_threads)
+    body.note ("threads");
+  return body;
+}
+
+} // namespace peepx::loops

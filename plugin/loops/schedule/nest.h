@@ -1,0 +1,89 @@
+/* Builds loops around a group of tasks, from the outside in.  */
+
+#pragma once
+
+#include "loops/schedule/dependences.h"
+#include "loops/schedule/symbols.h"
+
+namespace peepx::loops
+{
+
+/* The place in the scheduled code where a group will run.  */
+struct site
+{
+  symbol_table *symbols = nullptr;
+  /* What holds there of the parameters and of the symbols bound so far.  */
+  isl::set context;
+  /* The next parallel loop should run on threads.  */
+  bool wants_threads = false;
+  /* Taken by the temporaries of enclosing tiles.  */
+  unsigned scratch_bytes = 0;
+  /* The tasks are a strip of several nests, taken in turn.  */
+  bool is_fused = false;
+};
+
+/* Code for a group, and what it is good for.  */
+struct outcome
+{
+  code steps;
+  /* The parameters for which it beats the source; null if it never does.  */
+  isl::set worthwhile;
+  std::vector<std::string> notes;
+  unsigned panel_bytes = 0, scratch_bytes = 0;
+
+  /* Adds LATER, to run afterwards.  */
+  void add (outcome later);
+  void note (const std::string &what);
+};
+
+struct bounds
+{
+  index_expr low, high;
+};
+
+/* The bounds that the constraints of SET, which has one dimension and no
+   division, put on that dimension.  */
+std::optional<bounds> bounds_of (symbol_table &symbols,
+                                 const isl::basic_set &set);
+
+/* The points of DOMAIN whose DIMENSION lies in STRIP.  */
+isl::set within (const symbol_table &symbols, const isl::set &domain,
+                 unsigned dimension, span strip);
+
+/* The parameters for which DOMAIN reaches at least LEAST[D] values along each
+   dimension D, and at least TOTAL along all of them together.  */
+isl::set large_enough (const symbol_table &symbols, const isl::set &domain,
+                       const std::vector<std::int64_t> &least,
+                       std::int64_t total = 0);
+
+/* Each method adds a loop inside the former ones and narrows the tasks to one
+   of its iterations.  No dependence may run backwards along its dimension.  */
+class nest
+{
+public:
+  nest (graph inside, site where)
+      : inside (std::move (inside)), where (std::move (where))
+  {
+  }
+
+  symbol add_loop (unsigned dimension);
+  /* See strips_step for SIZE and GRAIN.  */
+  span add_strips (unsigned dimension, std::int64_t size,
+                   std::int64_t grain = 0);
+  /* Puts STEP before whatever is added later.  */
+  void add_step (step step) { m_layers.push_back (std::move (step)); }
+  /* Puts the loops around the code of BODY.  */
+  outcome around (outcome body) const;
+
+  graph inside;
+  site where;
+
+private:
+  bounds range (unsigned dimension, const std::vector<symbol> &bound);
+  bool takes_threads (unsigned dimension);
+
+  code m_layers;
+  bool m_has_threads = false;
+};
+
+} // namespace peepx::loops

@@ -1,0 +1,40 @@
+/* Chooses a faster order for the instances of a SCoP.
+
+     for (i...)                       for each block of rows I, of depths K
+       for (j...) {                     for each 8 columns J
+         c[i][j] = 0;                     copy b[K][J] to a panel on the stack
+         for (k...)                       for each 6 rows of I
+           c[i][j] += a[i][k]               keep 6 x 8 cells of c in registers
+                      * b[k][j];            and add to them for each k of K
+       }                              (after a nest of its own has cleared c)
+
+   Statements are split into the groups that dependences tie together.  For
+   each group isl finds a band of loops that may be permuted and tiled at will,
+   and the accesses decide what is done with it.  Where there is no such band,
+   or no use for it, one loop is kept and the search goes on inside.  Every
+   dependence is kept, so each cell sees its operations in their order.  */
+
+#pragma once
+
+#include "loops/refusal.h"
+#include "loops/schedule/code.h"
+
+namespace peepx::loops
+{
+
+struct plan
+{
+  /* The values of the parameters for which STEPS beat the original nest.  */
+  isl::set worthwhile;
+  /* What was done, for the remark.  */
+  std::string summary;
+  code steps;
+  unsigned symbol_count = 0;
+  /* Bytes of stack for packed operands and for expanded temporaries.  */
+  unsigned panel_bytes = 0, scratch_bytes = 0;
+};
+
+/* Changes nothing in the function, and sets its own isl budget.  */
+or_refusal<plan> make_plan (const scop &scop);
+
+} // namespace peepx::loops

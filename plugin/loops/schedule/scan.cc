@@ -1,0 +1,268 @@
+#include "loops/schedule/scan.h"
+
+namespace peepx::loops
+{
+namespace
+{
+
+/* When a task runs: at each level, its turn and then a loop.  */
+struct timetable
+{
+  std::vector<unsigned> turns;
+  std::vector<unsigned> dimensions;
+  /* By level: the loop there carries no dependence.  */
+  std::vector<bool> is_parallel;
+};
+
+isl::map
+times_of (const task &task, const timetable &table, unsigned levels)
+{
+  isl_map *times = isl_map_add_dims (isl_map_from_domain (task.domain.copy ()),
+                                     isl_dim_out, 2 * levels + 1);
+  for (unsigned level = 0; level <= levels; level++)
+    {
+      times = isl_map_fix_si (times, isl_dim_out, 2 * level,
+                              level < table.turns.size () ? table.turns[level]
+                                                          : 0);
+      if (level < table.dimensions.size ())
+        times = isl_map_equate (times, isl_dim_in, table.dimensions[level],
+                                isl_dim_out, 2 * level + 1);
+      else if (level < levels)
+        times = isl_map_fix_si (times, isl_dim_out, 2 * level + 1, 0);
+    }
+  return times;
+}
+
+class scanner
+{
+public:
+  scanner (const group &tasks, std::vector<timetable> tables, const site &where,
+           bool is_brief)
+      : m_tasks (tasks), m_tables (std::move (tables)), m_where (where),
+        m_symbols (*where.symbols), m_is_brief (is_brief)
+  {
+  }
+
+  code scan ();
+
+private:
+  code convert (const isl::ast_node &node);
+  step convert_loop (const isl::ast_node &node);
+  step convert_call (const isl::ast_node &node);
+  bool is_independent (const code &body, unsigned level) const;
+
+  const group &m_tasks;
+  std::vector<timetable> m_tables;
+  const site &m_where;
+  symbol_table &m_symbols;
+  bool m_is_brief;
+  symbol m_first_counter = 0;
+  std::vector<std::shared_ptr<const assignment>> m_assignments;
+};
+
+code
+scanner::scan ()
+{
+  isl_ctx *ctx = isl_set_get_ctx (m_where.context.get ());
+  if (!ctx)
+    return {};
+  unsigned levels = depth_of (m_tasks);
+  isl_union_map *times = isl_union_map_empty_ctx (ctx);
+  for (unsigned t = 0; t < m_tasks.size (); t++)
+    {
+      m_assignments.push_back (m_symbols.translate (m_tasks[t]));
+      times = isl_union_map_add_map (
+          times, isl_map_set_tuple_name (
+                     times_of (m_tasks[t], m_tables[t], levels).release (),
+                     isl_dim_in, std::to_string (t).c_str ()));
+    }
+  m_first_counter = m_symbols.size ();
+  isl_id_list *counters = isl_id_list_alloc (ctx, 2 * levels + 1);
+  for (unsigned i = 0; i <= 2 * levels; i++)
+    counters
+        = isl_id_list_add (counters, m_symbols.id (m_symbols.fresh ()).copy ());
+  isl::ast_build build = isl_ast_build_set_iterators (
+      isl_ast_build_from_context (m_where.context.copy ()), counters);
+  return convert (isl_ast_build_node_from_schedule_map (build.get (), times));
+}
+
+code
+scanner::convert (const isl::ast_node &node)
+{
+  isl_ast_node *n = node.get ();
+  switch (isl_ast_node_get_type (n))
+    {
+    case isl_ast_node_for:
+      return { convert_loop (node) };
+    case isl_ast_node_user:
+      return { convert_call (node) };
+    case isl_ast_node_if:
+      {
+        branch_step branch;
+        branch.condition = m_symbols.translate (
+            isl::ast_expr (isl_ast_node_if_get_cond (n)));
+        branch.then = convert (isl_ast_node_if_get_then_node (n));
+        if (isl_ast_node_if_has_else_node (n) == isl_bool_true)
+          branch.otherwise = convert (isl_ast_node_if_get_else_node (n));
+        return { { std::move (branch) } };
+      }
+    case isl_ast_node_block:
+      {
+        code steps;
+        isl_ast_node_list *children = isl_ast_node_block_get_children (n);
+        for (int i = 0; i < isl_ast_node_list_size (children); i++)
+          append (steps, convert (isl_ast_node_list_get_at (children, i)));
+        isl_ast_node_list_free (children);
+        return steps;
+      }
+    default:
+      m_symbols.fail ();
+      return {};
+    }
+}
+
+step
+scanner::convert_loop (const isl::ast_node &node)
+{
+  auto part = [&] (isl_ast_expr *(*get) (isl_ast_node *)) {
+    return m_symbols.translate (isl::ast_expr (get (node.get ())));
+  };
+  loop_step loop;
+  index_expr counter = part (isl_ast_node_for_get_iterator);
+  loop.counter = counter.value;
+  loop.low = part (isl_ast_node_for_get_init);
+  loop.stride = part (isl_ast_node_for_get_inc).value;
+  index_expr test = part (isl_ast_node_for_get_cond);
+  if (m_symbols.failed () || test.code != index_expr::op::at_most
+      || !(test.operands[0] == counter))
+    {
+      m_symbols.fail ();
+      return {};
+    }
+  loop.high = test.operands[1];
+  loop.body = convert (isl_ast_node_for_get_body (node.get ()));
+  if (m_is_brief)
+    loop.kind = loop_kind::brief;
+  else if (unsigned at = loop.counter - m_first_counter;
+           at % 2 && is_independent (loop.body, at / 2))
+    loop.kind = loop_kind::independent;
+  return { std::move (loop) };
+}
+
+step
+scanner::convert_call (const isl::ast_node &node)
+{
+  isl::ast_expr call = isl_ast_node_user_get_expr (node.get ());
+  isl::ast_expr callee = isl_ast_expr_op_get_arg (call.get (), 0);
+  isl::id name = isl_ast_expr_get_id (callee.get ());
+  if (!name)
+    {
+      m_symbols.fail ();
+      return {};
+    }
+  run_step run;
+  run.what = m_assignments[std::stoul (isl_id_get_name (name.get ()))];
+  for (int i = 1; i < isl_ast_expr_op_get_n_arg (call.get ()); i++)
+    run.coordinates.push_back (m_symbols.translate (
+        isl::ast_expr (isl_ast_expr_op_get_arg (call.get (), i))));
+  return { std::move (run) };
+}
+
+/* Whether BODY holds no loop, and only tasks that are parallel at LEVEL.  */
+bool
+scanner::is_independent (const code &body, unsigned level) const
+{
+  return std::all_of (body.begin (), body.end (), [&] (const step &one) {
+    if (auto *branch = std::get_if<branch_step> (&one.action))
+      return is_independent (branch->then, level)
+             && is_independent (branch->otherwise, level);
+    auto *run = std::get_if<run_step> (&one.action);
+    if (!run || !run->what)
+      return false;
+    auto at
+        = std::find (m_assignments.begin (), m_assignments.end (), run->what);
+    const timetable &table = m_tables[at - m_assignments.begin ()];
+    return level < table.is_parallel.size () && table.is_parallel[level];
+  });
+}
+
+/* Fills in the timetables of PART, whose tasks have the timetables TABLES.
+   SPLIT says which tasks share the loop at a level, and ORDER what it scans. */
+void
+fill (const graph &part, const std::vector<timetable *> &tables,
+      const std::vector<unsigned> &order,
+      partition (*split) (const graph &, unsigned level))
+{
+  unsigned level = tables.front ()->turns.size (), turn = 0;
+  for (const std::vector<unsigned> &members : split (part, level))
+    {
+      graph inner = part.subgraph (members);
+      std::vector<timetable *> inner_tables;
+      for (unsigned member : members)
+        {
+          inner_tables.push_back (tables[member]);
+          tables[member]->turns.push_back (turn);
+        }
+      turn++;
+      if (level == inner.tasks.front ().depth ())
+        continue;
+      bool is_parallel = inner.is_parallel (order[level]);
+      for (timetable *table : inner_tables)
+        {
+          table->dimensions.push_back (order[level]);
+          table->is_parallel.push_back (is_parallel);
+        }
+      inner.enter (order[level]);
+      fill (inner, inner_tables, order, split);
+    }
+}
+
+partition
+by_source_loop (const graph &part, unsigned level)
+{
+  partition result;
+  for (unsigned t = 0; t < part.tasks.size (); t++)
+    if (t > 0 && common_loops (part.tasks[t - 1], part.tasks[t]) > level)
+      result.back ().push_back (t);
+    else
+      result.push_back ({ t });
+  return result;
+}
+
+partition
+by_component (const graph &part, unsigned)
+{
+  return part.components ();
+}
+
+code
+scan (const graph &whole, const std::vector<unsigned> &order,
+      partition (*split) (const graph &, unsigned), const site &where,
+      bool is_brief)
+{
+  std::vector<timetable> tables (whole.tasks.size ());
+  std::vector<timetable *> all;
+  for (timetable &table : tables)
+    all.push_back (&table);
+  fill (whole, all, order, split);
+  return scanner (whole.tasks, std::move (tables), where, is_brief).scan ();
+}
+
+} // namespace
+
+code
+scan_in_source_order (const graph &source, const site &where)
+{
+  std::vector<unsigned> order (depth_of (source.tasks));
+  std::iota (order.begin (), order.end (), 0);
+  return scan (source, order, by_source_loop, where, false);
+}
+
+code
+scan_band (const graph &band, const std::vector<unsigned> &order,
+           const site &where, bool is_brief)
+{
+  return scan (band, order, by_component, where, is_brief);
+}
+
+} // namespace peepx::loops

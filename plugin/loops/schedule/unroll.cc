@@ -1,0 +1,158 @@
+/* Unrolls short inner loops, and joins the copies into one expression.
+
+     s = 0;                              out[x] = 0 + w[0] * in[x]
+     for (d = 0; d < 3; d++)                        + w[1] * in[x + 1]
+       s += w[d] * in[x + d];                       + w[2] * in[x + 2];
+     out[x] = s;  */
+
+#include "loops/schedule/task.h"
+
+namespace peepx::loops
+{
+namespace
+{
+
+constexpr std::int64_t longest_unrolled_loop = 7;
+constexpr std::size_t most_unrolled_nodes = 320;
+
+/* Whether B can take the value that A stores straight from A's expression.  */
+bool
+can_join (const task &a, const task &b)
+{
+  if (a.guard || b.guard || a.loops != b.loops
+      || isl_set_is_equal (a.domain.get (), b.domain.get ()) != isl_bool_true)
+    return false;
+  return std::all_of (
+      b.reads.begin (), b.reads.end (), [&] (const reference &read) {
+        return read.target != a.write.target || read.is_same_cell (a.write)
+               || isl_map_is_disjoint (b.touches (read).get (),
+                                       a.touches (a.write).get ())
+                      == isl_bool_true;
+      });
+}
+
+unsigned
+read_node (task &to, const reference &read, node copy)
+{
+  for (const node &known : to.nodes)
+    if (known.kind == node_kind::read
+        && to.reads[known.index].is_same_cell (read))
+      return &known - to.nodes.data ();
+  copy.index = to.reads.size ();
+  to.reads.push_back (read);
+  to.nodes.push_back (copy);
+  return to.nodes.size () - 1;
+}
+
+/* A, then B, without the store of A.  */
+task
+join (task a, const task &b)
+{
+  std::vector<unsigned> moved;
+  for (node next : b.nodes)
+    if (next.kind == node_kind::read)
+      moved.push_back (b.reads[next.index].is_same_cell (a.write)
+                           ? a.value
+                           : read_node (a, b.reads[next.index], next));
+    else
+      {
+        for (unsigned &operand : next.operands)
+          operand = moved[operand];
+        if (next.kind == node_kind::iterator)
+          {
+            a.counters.push_back (b.counters[next.index]);
+            next.index = a.counters.size () - 1;
+          }
+        moved.push_back (a.nodes.size ());
+        a.nodes.push_back (next);
+      }
+  a.value = moved[b.value];
+  a.write = b.write;
+  return a;
+}
+
+/* Whether the store of task AT is of use to the next task alone.  */
+bool
+feeds_only_next (const group &tasks, std::size_t at)
+{
+  const reference &stored = tasks[at].write;
+  if (stored.is_same_cell (tasks[at + 1].write))
+    return true;
+  if (stored.target->kind != storage::temporary)
+    return false;
+  for (std::size_t other = 0; other < tasks.size (); other++)
+    for (const reference &read : tasks[other].reads)
+      if (other != at + 1 && read.target == stored.target)
+        return false;
+  return true;
+}
+
+void
+join_neighbours (group &tasks)
+{
+  for (std::size_t at = 0; at + 1 < tasks.size ();)
+    if (feeds_only_next (tasks, at) && can_join (tasks[at], tasks[at + 1]))
+      {
+        tasks[at] = join (tasks[at], tasks[at + 1]);
+        tasks.erase (tasks.begin () + at + 1);
+      }
+    else
+      at++;
+}
+
+/* The iterations of the innermost loop of WHOLE as one task, if that loop is
+   short and they all update one cell.  */
+std::optional<task>
+unrolled (const task &whole)
+{
+  unsigned inner = whole.depth () - 1;
+  auto trips = constant_extent (whole.domain, inner);
+  if (!trips || *trips > longest_unrolled_loop || whole.write.moves_with (inner)
+      || *trips * whole.nodes.size () > most_unrolled_nodes)
+    return std::nullopt;
+
+  isl::aff value = isl_aff_val_on_domain_space (
+      isl_space_params (isl_set_get_space (whole.domain.get ())),
+      isl_set_dim_min_val (whole.domain.copy (), inner));
+  group copies (*trips, whole);
+  for (task &copy : copies)
+    {
+      copy.fix (inner, value);
+      value = isl_aff_add_constant_si (value.release (), 1);
+    }
+  join_neighbours (copies);
+  if (copies.size () != 1)
+    return std::nullopt;
+  return copies.front ();
+}
+
+bool
+is_alone_in_its_loop (const group &tasks, const task &one)
+{
+  return std::none_of (tasks.begin (), tasks.end (), [&] (const task &other) {
+    return &other != &one && common_loops (one, other) == one.depth ();
+  });
+}
+
+} // namespace
+
+bool
+unroll_short_loops (group &tasks)
+{
+  bool any = false;
+  for (bool changed = true; changed; any |= changed)
+    {
+      changed = false;
+      join_neighbours (tasks);
+      for (task &task : tasks)
+        if (task.depth () > 1 && is_alone_in_its_loop (tasks, task))
+          if (auto flat = unrolled (task))
+            {
+              task = *flat;
+              changed = true;
+            }
+    }
+  return any;
+}
+
+} // namespace peepx::loops
