@@ -1,39 +1,114 @@
-/* peepx-gen, the rule compiler.  */
+// peepx-gen, the rule compiler.
+
+#include "check/check.h"
+#include "command_line.h"
+#include "emit/md.h"
+#include "peepx-config.h"
+#include "policy/policy.h"
+#include "support/output.h"
 
 #include <filesystem>
 #include <iostream>
 
-#include "policy/policy.h"
-#include "support/output.h"
+namespace peepx
+{
+namespace
+{
+
+// The inputs of one run, read, checked and proved.
+struct program
+{
+  std::vector<std::unique_ptr<source_file>> sources;
+  std::vector<rule_file> rules;
+  policy facts;
+};
+
+void
+load_file (const source_file &source, command action, program &loaded,
+           diagnostics &faults)
+{
+  if (is_policy_file (source))
+    {
+      if (action == command::check || action == command::cxx)
+        return read_policy (source, loaded.facts, faults);
+      return faults.error ({ &source, 0 },
+                           "policy is built into peepx.so, by 'cxx'");
+    }
+  std::optional<rule_file> rules = read_rules (source, faults);
+  if (!rules)
+    return;
+  if (action == command::md && rules->target.is_gimple ())
+    return faults.error ({ &source, 0 },
+                         "GIMPLE rules have no .md form; use 'plugin'");
+  loaded.rules.push_back (std::move (*rules));
+}
+
+program
+load (const command_line &line, diagnostics &faults)
+{
+  program loaded;
+  for (const std::string &path : line.inputs)
+    if (std::unique_ptr<source_file> source = source_file::read (path, faults))
+      {
+        load_file (*source, line.action, loaded, faults);
+        loaded.sources.push_back (std::move (source));
+      }
+  return loaded;
+}
+
+void
+deliver (const std::string &text, const command_line &line, diagnostics &faults)
+{
+  if (!line.output.empty ())
+    write_files ({ { line.output, text } }, faults);
+  else if (!(std::cout << text << std::flush))
+    faults.error ("peepx-gen", "cannot write to the standard output");
+}
+
+void
+write_sources (const program &loaded, const std::filesystem::path &folder,
+               diagnostics &faults)
+{
+  std::vector<output_file> files;
+  files.push_back ({ "policy.cc", write_policy (loaded.facts) });
+  if (faults.error_count () > 0)
+    return;
+  for (output_file &file : files)
+    file.path = folder / file.path;
+  // If this fails, so does the writing, with the reason.
+  std::error_code ignored;
+  std::filesystem::create_directories (folder, ignored);
+  write_files (files, faults);
+}
+
+void
+run (const command_line &line, diagnostics &faults)
+{
+  if (line.action == command::help)
+    return deliver (help_text, line, faults);
+  if (line.action == command::version)
+    return deliver ("peepx-gen " PEEPX_VERSION "\n", line, faults);
+
+  const program loaded = load (line, faults);
+  if (faults.error_count () > 0)
+    return;
+  if (line.action == command::md)
+    deliver (emit_md (loaded.rules[0]), line, faults);
+  else if (line.action == command::cxx)
+    write_sources (loaded, line.output, faults);
+}
+
+} // namespace
+} // namespace peepx
 
 int
 main (int argc, char **argv)
 {
-  using namespace peepx;
-  const std::vector<std::string> words (argv + 1, argv + argc);
-  if (words.size () < 4 || words[0] != "cxx" || words.end ()[-2] != "-o")
-    {
-      std::cerr << "usage: peepx-gen cxx FILE... -o DIR\n";
-      return 2;
-    }
-
-  diagnostics faults (std::cerr);
-  std::vector<std::unique_ptr<source_file>> files;
-  policy rules;
-  for (size_t i = 1; i < words.size () - 2; i++)
-    if (auto file = source_file::read (words[i], faults))
-      {
-        if (is_policy_file (*file))
-          read_policy (*file, rules, faults);
-        else
-          faults.error ({ file.get (), 0 }, "expected 'target policy'");
-        files.push_back (std::move (file));
-      }
-  if (faults.error_count () > 0)
-    return 1;
-
-  std::error_code ignored;
-  std::filesystem::create_directories (words.back (), ignored);
-  return !write_files (
-      { { words.back () + "/policy.cc", write_policy (rules) } }, faults);
+  const std::optional<peepx::command_line> line
+      = peepx::read_command_line ({ argv + 1, argv + argc }, std::cerr);
+  if (!line)
+    return 2;
+  peepx::diagnostics faults (std::cerr);
+  peepx::run (*line, faults);
+  return faults.error_count () > 0;
 }

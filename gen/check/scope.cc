@@ -1,0 +1,227 @@
+#include "check/scope.h"
+
+#include "check/build.h"
+#include "syntax/input_error.h"
+#include "syntax/limits.h"
+
+#include <algorithm>
+
+namespace peepx
+{
+namespace
+{
+
+hard_register
+make_register (const char *name, const char *spelling, unsigned number,
+               const char *mode)
+{
+  return { name, spelling, number,
+           find_type (mode, false).value_or (value_type{}) };
+}
+
+template <typename T>
+void
+index_by_name (const std::vector<T> &items, by_name<T> &index,
+               diagnostics &report)
+{
+  for (const T &item : items)
+    if (!index.emplace (item.name.text, &item).second)
+      report.error (item.name.where,
+                    in_quotes (item.name.text) + " is declared twice");
+}
+
+void
+declare_register (const syntax::register_declaration &d, target_facts &target)
+{
+  const std::optional<value_type> type = find_type (d.mode.text, false);
+  if (!type)
+    throw input_error{ d.mode.where,
+                       unknown ("mode", d.mode.text, type_names (false)) };
+  if (target.is_gimple ())
+    throw input_error{ d.name.where, "GIMPLE has no hard registers" };
+  hard_register result{ d.name.text, d.spelling.text, d.number, *type };
+  if (result.spelling.empty ())
+    result.spelling = std::to_string (d.number.value_or (0));
+
+  auto &known = target.registers;
+  known.erase (std::remove_if (known.begin (), known.end (),
+                               [&] (const hard_register &r) {
+                                 return r.name == result.name;
+                               }),
+               known.end ());
+  // Rules take registers of different names to be different registers.
+  for (const hard_register &other : known)
+    if (other.spelling == result.spelling
+        || (other.number && other.number == result.number))
+      throw input_error{ d.name.where, "this register has a name already, "
+                                           + in_quotes (other.name) };
+  known.push_back (std::move (result));
+}
+
+void
+declare_tunable (const syntax::tunable_declaration &d,
+                 std::vector<tunable> &tunables)
+{
+  for (const tunable &other : tunables)
+    if (other.name == d.name.text)
+      throw input_error{ d.name.where,
+                         in_quotes (d.name.text) + " is declared twice" };
+  const mpz_class value = read_number (d.value);
+  if (!value.fits_sint_p ())
+    throw input_error{ d.value.where, "a tunable must fit in an int" };
+  tunables.push_back ({ d.name.text, value, d.help });
+}
+
+void
+check_attribute (const syntax::named_list &attribute)
+{
+  for (const syntax::node &entry : attribute.values)
+    if (entry.args.size () != 2 || entry.kind != syntax::node_kind::tuple)
+      throw input_error{ entry.where,
+                         "expected a mode or code and its value, as in "
+                         "(SI, \"r\")" };
+}
+
+void
+check_iterator (const syntax::named_list &iterator)
+{
+  using syntax::node_kind;
+  for (const syntax::node &entry : iterator.values)
+    if (entry.kind != node_kind::name
+        && (entry.kind != node_kind::tuple || entry.args.size () != 2
+            || entry.args[1].kind != node_kind::cxx))
+      throw input_error{ entry.where, "expected a mode or code, alone or as in "
+                                      "(DI, `TARGET_64BIT`)" };
+}
+
+template <typename T, typename Declare>
+void
+declare_each (const std::vector<T> &items, diagnostics &report, Declare declare)
+{
+  for (const T &item : items)
+    try
+      {
+        if (static_cast<std::size_t> (&item - items.data ())
+            == limits::declarations)
+          return report.error (item.name.where,
+                               "a file may have at most "
+                                   + std::to_string (limits::declarations)
+                                   + " declarations of this kind");
+        declare (item);
+      }
+    catch (const input_error &error)
+      {
+        report.error (error.where, error.message);
+      }
+}
+
+} // namespace
+
+const std::vector<std::string> &
+target_names ()
+{
+  static const std::vector<std::string> names
+      = { "gimple",   "aarch64", "alpha",  "arc",   "arm",       "avr",
+          "bfin",     "bpf",     "c6x",    "cr16",  "cris",      "csky",
+          "epiphany", "fr30",    "frv",    "ft32",  "gcn",       "h8300",
+          "i386",     "ia64",    "iq2000", "lm32",  "loongarch", "m32c",
+          "m32r",     "m68k",    "mcore",  "mips",  "mmix",      "microblaze",
+          "mn10300",  "moxie",   "msp430", "nds32", "nios2",     "nvptx",
+          "or1k",     "pa",      "pdp11",  "pru",   "riscv",     "rl78",
+          "rs6000",   "rx",      "s390",   "sh",    "sparc",     "stormy16",
+          "tilegx",   "tilepro", "v850",   "vax",   "visium",    "xtensa" };
+  return names;
+}
+
+target_facts
+built_in_facts (const std::string &name)
+{
+  const auto reg = make_register;
+  if (name == "i386")
+    return { name,
+             { reg ("flags", "FLAGS_REG", 17, "CC"),
+               reg ("sp", "SP_REG", 7, "DI") },
+             { 32, 64 } };
+  if (name == "aarch64")
+    return { name,
+             { reg ("flags", "CC_REGNUM", 66, "CC"),
+               reg ("sp", "SP_REGNUM", 31, "DI") },
+             { 64 } };
+  if (name == "arm")
+    return { name,
+             { reg ("flags", "CC_REGNUM", 100, "CC"),
+               reg ("sp", "SP_REGNUM", 13, "SI") },
+             { 32 } };
+  if (name == "riscv")
+    return { name, { reg ("sp", "2", 2, "DI") }, { 32, 64 } };
+  if (name == "avr")
+    return { name,
+             { reg ("flags", "REG_CC", 36, "CC"),
+               reg ("sp", "REG_SP", 32, "HI") },
+             { 8 } };
+  return { name, {}, { 8, 16, 32, 64 } };
+}
+
+const hard_register *
+find_register (const target_facts &target, std::string_view name)
+{
+  for (const hard_register &each : target.registers)
+    if (each.name == name)
+      return &each;
+  return nullptr;
+}
+
+mpz_class
+read_number (const syntax::node &number)
+{
+  std::string digits = number.text;
+  digits.erase (std::remove (digits.begin (), digits.end (), '_'),
+                digits.end ());
+  if (digits.size () > limits::number_bits)
+    throw input_error{ number.where, "this number is too long" };
+  mpz_class value;
+  if (value.set_str (digits, 0) != 0)
+    throw input_error{ number.where,
+                       in_quotes (number.text) + " is not a number" };
+  return value;
+}
+
+file_scope
+make_scope (const syntax::file &file, diagnostics &report)
+{
+  file_scope scope;
+  scope.target = built_in_facts (file.target ? file.target->text : "");
+  const std::vector<std::string> &names = target_names ();
+  // A back end outside GCC's tree is known by the width of its registers.
+  if (file.target && file.word_bits.empty ()
+      && std::find (names.begin (), names.end (), scope.target.name)
+             == names.end ())
+    {
+      report.error (file.target->where,
+                    unknown ("target", scope.target.name, names));
+      report.note (file.target->where,
+                   "use the name of a folder of gcc/config, such as 'i386' "
+                   "for x86-64, or describe a new back end with 'word'");
+    }
+  if (!file.word_bits.empty ())
+    scope.target.word_bits = file.word_bits;
+
+  declare_each (file.registers, report,
+                [&] (const auto &d) { declare_register (d, scope.target); });
+  declare_each (file.tunables, report,
+                [&] (const auto &d) { declare_tunable (d, scope.tunables); });
+  declare_each (file.attributes, report, check_attribute);
+  declare_each (file.iterators, report, check_iterator);
+  declare_each (file.predicates, report, [] (const syntax::definition &d) {
+    if (d.parameters.size () != 1)
+      throw input_error{ d.name.where, "a predicate has one parameter" };
+  });
+  index_by_name (file.defines, scope.defines, report);
+  index_by_name (file.predicates, scope.predicates, report);
+  index_by_name (file.lists, scope.lists, report);
+  index_by_name (file.iterators, scope.iterators, report);
+  index_by_name (file.attributes, scope.attributes, report);
+  return scope;
+}
+
+} // namespace peepx

@@ -1,0 +1,506 @@
+#include "emit/rtl_text.h"
+
+#include "check/operators.h"
+#include "check/scope.h"
+#include "syntax/cxx_text.h"
+#include "syntax/lexer.h"
+
+#include <algorithm>
+
+namespace peepx
+{
+namespace
+{
+
+const std::string unsigned_cast = "(unsigned HOST_WIDE_INT) ";
+
+std::string
+call (const std::string &function, std::initializer_list<std::string> args)
+{
+  std::string text;
+  for (const std::string &arg : args)
+    text += (text.empty () ? "" : ", ") + arg;
+  return function + " (" + text + ")";
+}
+
+std::string
+joined (const std::vector<std::string> &terms, const std::string &symbol)
+{
+  std::string text;
+  for (const std::string &term : terms)
+    text += (text.empty () ? "" : " " + symbol + " ") + term;
+  return terms.size () > 1 ? "(" + text + ")" : text;
+}
+
+std::string
+choice (const std::string &test, const std::string &yes, const std::string &no)
+{
+  return "(" + test + " ? " + yes + " : " + no + ")";
+}
+
+// A // comment must not swallow what follows it.
+std::string
+closed (const std::string &cxx)
+{
+  return has_line_comment (cxx) ? cxx + "\n" : cxx;
+}
+
+// Whether CXX is a name, or a call of one.
+bool
+is_primary (const std::string &cxx)
+{
+  const auto name_end
+      = std::find_if_not (cxx.begin (), cxx.end (), syntax::is_name_character);
+  const std::string rest (trimmed (std::string (name_end, cxx.end ())));
+  return rest.empty ()
+         || (rest.front () == '(' && rest.back () == ')'
+             && is_balanced (rest.substr (1, rest.size () - 2)));
+}
+
+std::string
+primary (const std::string &cxx)
+{
+  return is_primary (cxx) ? cxx : "(" + closed (cxx) + ")";
+}
+
+// The C operator for KIND, without its sign.
+std::string
+c_symbol (op kind)
+{
+  const operator_info &info = *info_of (kind);
+  return std::string (info.symbol.substr (info.signedness != sign::either));
+}
+
+const expr &
+whole_register (const expr &e)
+{
+  return e.kind == op::lowpart ? e.args[0] : e;
+}
+
+// Appends to FOUND the rtx of each occurrence of WANTED in E, whose own rtx
+// is PATH.
+void
+find_occurrences (const expr &e, const std::string &path, const expr &wanted,
+                  std::vector<std::string> &found)
+{
+  if (equal (e, wanted))
+    return found.push_back (path);
+  const bool is_vector
+      = e.kind == op::other
+        && rtl_format (e.text).value_or ("").substr (0, 1) == "E";
+  for (std::size_t i = 0; i < e.args.size (); ++i)
+    find_occurrences (
+        e.args[i],
+        e.kind == op::set ? call (i ? "SET_SRC" : "SET_DEST", { path })
+        : is_vector       ? call ("XVECEXP", { path, "0", std::to_string (i) })
+                          : call ("XEXP", { path, std::to_string (i) }),
+        wanted, found);
+}
+
+} // namespace
+
+std::string
+operand_text (std::size_t index)
+{
+  return "operands[" + std::to_string (index) + "]";
+}
+
+std::string
+mode_text (const value_type &type)
+{
+  return (type.name.empty () ? "VOID" : type.name) + "mode";
+}
+
+std::vector<std::string>
+rtl_text::occurrences (const expr &e) const
+{
+  std::vector<std::string> found;
+  for (std::size_t step = 0; step < m_rule.match.size (); ++step)
+    {
+      const instruction &insn = m_rule.match[step];
+      const std::string pattern = call (
+          "PATTERN", { call ("peep2_next_insn", { std::to_string (step) }) });
+      for (std::size_t i = 0; i < insn.parts.size (); ++i)
+        find_occurrences (insn.parts[i],
+                          insn.is_parallel ? call (
+                              "XVECEXP", { pattern, "0", std::to_string (i) })
+                                           : pattern,
+                          e, found);
+    }
+  return found;
+}
+
+bool
+rtl_text::is_any (const expr &e) const
+{
+  return e.kind == op::operand && !m_rule.is_verbatim
+         && m_rule.operands[e.operand.value_or (0)].kind == operand_kind::any;
+}
+
+std::string
+rtl_text::rtx (const expr &e) const
+{
+  if (e.kind == op::operand)
+    return operand_text (e.operand.value_or (0));
+  if (e.kind == op::mem)
+    return occurrences (e).at (0);
+  return call ("gen_rtx_REG", { mode_text (e.type), regno (e) });
+}
+
+std::string
+rtl_text::regno (const expr &e) const
+{
+  if (e.kind == op::hard_reg)
+    return find_register (m_target, e.text)->spelling;
+  const std::string reg = rtx (whole_register (e));
+  return is_any (whole_register (e)) ? choice (
+             call ("REG_P", { reg }), call ("REGNO", { reg }), "INVALID_REGNUM")
+                                     : call ("REGNO", { reg });
+}
+
+std::string
+rtl_text::is_lowpart (const std::string &narrow, const std::string &wide)
+{
+  const std::string ours = call ("REG_NREGS", { narrow }),
+                    theirs = call ("REG_NREGS", { wide });
+  return call ("REGNO", { narrow }) + " == " + call ("REGNO", { wide }) + " && "
+         + choice ("REG_WORDS_BIG_ENDIAN", ours + " == " + theirs,
+                   ours + " <= " + theirs);
+}
+
+std::string
+rtl_text::as_signed (const expr &e) const
+{
+  if (e.kind == op::operand)
+    return call ("INTVAL", { rtx (e) });
+  if (e.kind == op::regno)
+    return "(HOST_WIDE_INT) " + regno (e.args[0]);
+  if (e.kind == op::literal)
+    {
+      const mpz_class value = signed_value (e);
+      if (value.fits_sint_p ())
+        return value.get_str ();
+      return mpz_class (-value).fits_slong_p ()
+                 ? call ("HOST_WIDE_INT_C", { value.get_str () })
+                 : "HOST_WIDE_INT_MIN";
+    }
+  if (e.type.bits == 64)
+    return "(HOST_WIDE_INT) " + bits_of (e);
+  return call ("sext_hwi", { bits_of (e), std::to_string (e.type.bits) });
+}
+
+std::string
+rtl_text::as_unsigned (const expr &e) const
+{
+  if (e.kind == op::literal)
+    return e.value.fits_sint_p () ? e.value.get_str () : bits_of (e);
+  if (e.type.bits == 64)
+    return bits_of (e);
+  return call ("zext_hwi", { bits_of (e), std::to_string (e.type.bits) });
+}
+
+// An unsigned HOST_WIDE_INT whose low bits are those of E.
+std::string
+rtl_text::bits_of (const expr &e) const
+{
+  switch (e.kind)
+    {
+    case op::literal:
+      return call ("HOST_WIDE_INT_UC", { e.value.get_str () });
+    case op::operand:
+      return call ("UINTVAL", { rtx (e) });
+    case op::cxx:
+      return unsigned_cast + primary (e.text);
+    case op::regno:
+      return unsigned_cast + regno (e.args[0]);
+    case op::truncate:
+      return bits_of (e.args[0]);
+    case op::zero_extend:
+      return unsigned_cast + as_unsigned (e.args[0]);
+    case op::sign_extend:
+      return unsigned_cast + as_signed (e.args[0]);
+    case op::neg:
+    case op::bit_not:
+      return "(" + c_symbol (e.kind) + bits_of (e.args[0]) + ")";
+    case op::abs:
+      return call ("absu_hwi", { as_signed (e.args[0]) });
+    case op::add:
+    case op::sub:
+    case op::mul:
+    case op::bit_and:
+    case op::bit_or:
+    case op::bit_xor:
+      return joined ({ bits_of (e.args[0]), bits_of (e.args[1]) },
+                     c_symbol (e.kind));
+    case op::sdiv:
+    case op::udiv:
+    case op::smod:
+    case op::umod:
+      return division (e);
+    case op::shl:
+    case op::lshr:
+    case op::ashr:
+    case op::rotl:
+    case op::rotr:
+      return shift (e);
+    case op::smin:
+    case op::smax:
+    case op::umin:
+    case op::umax:
+      {
+        expr test = e;
+        test.kind = e.kind <= op::smax ? op::slt : op::ult;
+        const bool is_min = e.kind == op::smin || e.kind == op::umin;
+        return choice (comparison (test), bits_of (e.args[!is_min]),
+                       bits_of (e.args[is_min]));
+      }
+    case op::if_then_else:
+      return choice (condition (e.args[0]), bits_of (e.args[1]),
+                     bits_of (e.args[2]));
+    case op::known_zero:
+    case op::known_one:
+    case op::sign_copies:
+      return register_fact (e);
+    default:
+      return unsigned_cast
+             + (is_comparison (e.kind) ? "(" + comparison (e) + ")"
+                                       : bit_count (e));
+    }
+}
+
+std::string
+rtl_text::shift (const expr &e) const
+{
+  const std::string width = std::to_string (e.type.bits),
+                    count = as_unsigned (e.args[1]),
+                    value = unsigned_cast + as_unsigned (e.args[0]);
+  if (e.kind == op::rotl || e.kind == op::rotr)
+    {
+      const std::string by = count + " % " + width,
+                        back = "(" + width + " - " + by + ") % " + width;
+      const bool left = e.kind == op::rotl;
+      return "(" + value + " << (" + (left ? by : back) + ") | " + value
+             + " >> (" + (left ? back : by) + "))";
+    }
+  const bool in_range
+      = e.args[1].kind == op::literal && e.args[1].value < e.type.bits;
+  if (e.kind == op::ashr)
+    return unsigned_cast + "((HOST_WIDE_INT) " + as_signed (e.args[0]) + " >> "
+           + (in_range ? count : call ("MIN", { count, "63" })) + ")";
+  const std::string shifted
+      = (e.kind == op::shl ? bits_of (e.args[0]) + " << " : value + " >> ")
+        + count;
+  return in_range ? "(" + shifted + ")"
+                  : choice (count + " < " + width, shifted, "0");
+}
+
+std::string
+rtl_text::division (const expr &e) const
+{
+  const expr &a = e.args[0], &b = e.args[1];
+  const bool is_signed = e.kind == op::sdiv || e.kind == op::smod,
+             is_quotient = e.kind == op::sdiv || e.kind == op::udiv;
+  std::string result
+      = is_signed
+            ? unsigned_cast
+                  + joined ({ as_signed (a), as_signed (b) }, c_symbol (e.kind))
+            : joined ({ unsigned_cast + as_unsigned (a), as_unsigned (b) },
+                      c_symbol (e.kind));
+  if (b.kind == op::literal && signed_value (b) > 0)
+    return result;
+  if (is_signed)
+    result = choice (as_signed (b) + " == -1",
+                     is_quotient ? "-" + bits_of (a) : "0", result);
+  const std::string by_zero
+      = !is_quotient ? bits_of (a)
+        : is_signed  ? choice (as_signed (a) + " < 0", "1", "HOST_WIDE_INT_M1U")
+                     : "HOST_WIDE_INT_M1U";
+  return choice (as_unsigned (b) + " == 0", by_zero, result);
+}
+
+std::string
+rtl_text::bit_count (const expr &e) const
+{
+  const std::string value = as_unsigned (e.args[0]),
+                    width = std::to_string (e.type.bits);
+  switch (e.kind)
+    {
+    case op::popcount:
+      return call ("popcount_hwi", { value });
+    case op::parity:
+      return "(" + call ("popcount_hwi", { value }) + " & 1)";
+    case op::clz:
+      return "(" + width + " - 1 - " + call ("floor_log2", { value }) + ")";
+    case op::ctz:
+      return call ("MIN", { call ("ctz_hwi", { value }), width });
+    case op::ffs:
+      return call ("ffs_hwi", { value });
+    case op::bswap:
+      return "(" + call ("__builtin_bswap64", { value }) + " >> (64 - " + width
+             + "))";
+    default:
+      return call ("floor_log2", { value });
+    }
+}
+
+std::string
+rtl_text::register_fact (const expr &e) const
+{
+  const std::string reg = rtx (e.args[0]);
+  if (m_host == host::plugin)
+    return unsigned_cast
+           + call ("peepx_" + std::string (info_of (e.kind)->name), { reg });
+  if (e.kind == op::known_zero)
+    return "(~" + call ("nonzero_bits", { reg, mode_text (e.type) }) + ")";
+  return e.kind == op::known_one ? "HOST_WIDE_INT_0U" : "HOST_WIDE_INT_1U";
+}
+
+std::string
+rtl_text::comparison (const expr &e) const
+{
+  const bool is_unsigned = info_of (e.kind)->signedness == sign::is_unsigned;
+  const auto is_count = [] (const expr &a) {
+    return a.kind == op::regno
+           || (a.kind == op::literal && signed_value (a) >= 0);
+  };
+  const bool counts = is_count (e.args[0]) && is_count (e.args[1]);
+  const auto side = [&] (const expr &arg) {
+    return counts && arg.kind == op::regno ? regno (arg.args[0])
+           : is_unsigned                   ? as_unsigned (arg)
+                                           : as_signed (arg);
+  };
+  return side (e.args[0]) + " " + c_symbol (e.kind) + " " + side (e.args[1]);
+}
+
+std::string
+rtl_text::negated (const expr &e) const
+{
+  return "!" + primary (e.kind == op::cxx ? e.text : condition (e));
+}
+
+std::string
+rtl_text::condition (const expr &e) const
+{
+  switch (e.kind)
+    {
+    case op::literal:
+      return e.value != 0 ? "true" : "false";
+    case op::cxx:
+      return binds_as_and (e.text) ? closed (e.text)
+                                   : "(" + closed (e.text) + ")";
+    case op::logical_not:
+      return negated (e.args[0]);
+    case op::logical_and:
+    case op::logical_or:
+      {
+        std::vector<std::string> arms;
+        for (const expr &arg : e.args)
+          {
+            const std::string arm = condition (arg);
+            const bool mixes
+                = e.kind == op::logical_or
+                  && split_outside_brackets (arm, "&&").size () > 1;
+            arms.push_back (mixes ? "(" + arm + ")" : arm);
+          }
+        return joined (arms, c_symbol (e.kind));
+      }
+    case op::if_then_else:
+      return choice (condition (e.args[0]), condition (e.args[1]),
+                     condition (e.args[2]));
+    case op::is_pow2:
+      return call ("pow2p_hwi", { as_unsigned (e.args[0]) });
+    case op::dead:
+    case op::only_low:
+    case op::same:
+    case op::overlap:
+      return register_relation (e);
+    case op::may_alias:
+      return may_alias (e);
+    case op::is_volatile:
+    case op::auto_inc:
+    case op::address_space:
+      return memory_property (e);
+    default:
+      return comparison (e);
+    }
+}
+
+std::string
+rtl_text::register_relation (const expr &e) const
+{
+  const expr &a = e.args[0], &b = e.args.back ();
+  if (e.kind == op::overlap)
+    return call ("reg_overlap_mentioned_p", { rtx (a), rtx (b) });
+  std::vector<std::string> tests;
+  if (e.kind == op::same && a.kind != op::lowpart && b.kind != op::lowpart)
+    return call ("rtx_equal_p", { rtx (a), rtx (b) });
+  for (const expr &arg : e.args)
+    if (is_any (whole_register (arg)))
+      tests.push_back (call ("REG_P", { rtx (whole_register (arg)) }));
+
+  const std::string length = std::to_string (m_rule.match.size ());
+  if (e.kind == op::same)
+    tests.push_back ("(!REG_WORDS_BIG_ENDIAN && " + regno (a)
+                     + " == " + regno (b) + ")");
+  else if (e.kind == op::only_low)
+    tests.push_back (
+        m_host == host::plugin
+            ? call ("peepx_only_low_p", { length, rtx (a), as_unsigned (b) })
+            : call ("peep2_reg_dead_p", { length, rtx (a) }));
+  else if (a.kind == op::hard_reg && (!a.type.bits || m_rule.is_verbatim))
+    tests.push_back (
+        call ("peep2_regno_dead_p", { e.value.get_str (), regno (a) }));
+  else
+    tests.push_back (
+        call ("peep2_reg_dead_p", { e.value.get_str (), rtx (a) }));
+  return joined (tests, "&&");
+}
+
+std::string
+rtl_text::memory_property (const expr &e) const
+{
+  const expr &mem = e.args[0];
+  const std::string first = rtx (mem);
+  if (e.kind == op::auto_inc)
+    return joined (
+        { call ("side_effects_p",
+                { is_any (mem) ? first : call ("XEXP", { first, "0" }) }) },
+        "");
+  // A match_dup takes a volatile mem for equal to a plain one.
+  std::vector<std::string> all = occurrences (mem), tests;
+  if (all.empty () || m_rule.is_verbatim)
+    all.resize (1);
+  all[0] = first;
+  for (const std::string &each : all)
+    if (e.kind == op::is_volatile)
+      tests.push_back (
+          call (is_any (mem) ? "volatile_refs_p" : "MEM_VOLATILE_P", { each }));
+    else
+      tests.push_back (
+          "(" + (is_any (mem) ? call ("MEM_P", { each }) + " && " : "")
+          + call ("MEM_ADDR_SPACE", { each }) + " != ADDR_SPACE_GENERIC)");
+  return joined (tests, "||");
+}
+
+// GCC's alias analysis is not set up during peephole2, so only two offsets
+// from one base are known to be apart.
+std::string
+rtl_text::may_alias (const expr &e) const
+{
+  return "[] (rtx a, rtx b) {\n"
+         "  poly_int64 i, j;\n"
+         "  if (!MEM_P (a) || !MEM_P (b))\n"
+         "    return contains_mem_rtx_p (a) && contains_mem_rtx_p (b);\n"
+         "  return (GET_MODE (a) == BLKmode || GET_MODE (b) == BLKmode\n"
+         "          || MEM_ADDR_SPACE (a) != MEM_ADDR_SPACE (b)\n"
+         "          || !rtx_equal_p (strip_offset (XEXP (a, 0), &i),\n"
+         "                           strip_offset (XEXP (b, 0), &j))\n"
+         "          || ranges_maybe_overlap_p (i, GET_MODE_SIZE (GET_MODE "
+         "(a)),\n"
+         "                                     j, GET_MODE_SIZE (GET_MODE "
+         "(b))));\n"
+         "} ("
+         + rtx (e.args[0]) + ", " + rtx (e.args[1]) + ")";
+}
+
+} // namespace peepx
