@@ -1,0 +1,192 @@
+#include "loops/check/version.h"
+
+namespace peepx::loops::modelling
+{
+
+namespace
+{
+
+/* The blocks from which EXIT can be reached without passing ENTRY.  */
+std::vector<basic_block>
+blocks_between (edge entry, edge exit)
+{
+  std::vector<basic_block> result = { exit->src };
+  auto_bitmap seen;
+  bitmap_set_bit (seen, exit->src->index);
+  for (size_t i = 0; i < result.size (); i++)
+    for (edge e : result[i]->preds)
+      if (e != entry && bitmap_set_bit (seen, e->src->index))
+        result.push_back (e->src);
+  return result;
+}
+
+void
+append (basic_block bb, gimple_seq statements)
+{
+  gimple_stmt_iterator end = gsi_last_bb (bb);
+  gsi_insert_seq_after (&end, statements, GSI_CONTINUE_LINKING);
+}
+
+basic_block
+new_block_after (basic_block before, profile_count count)
+{
+  basic_block bb = create_empty_bb (before);
+  add_bb_to_loop (bb, before->loop_father);
+  bb->count = count;
+  return bb;
+}
+
+/* Chains TESTS from FIRST, an empty block without successors.  Each leads to
+   FALLBACK if it fails.  Returns the block that is reached if none does.  */
+basic_block
+insert_tests (basic_block first, const std::vector<test_sequence::test> &tests,
+              basic_block fallback, location_t location)
+{
+  basic_block bb = first;
+  for (const test_sequence::test &each : tests)
+    {
+      append (bb, each.statements);
+      if (&each == &tests.back ())
+        break;
+      gcond *branch = gimple_build_cond (
+          NE_EXPR, each.condition, boolean_false_node, NULL_TREE, NULL_TREE);
+      gimple_set_location (branch, location);
+      append (bb, branch);
+
+      /* Small sizes are as likely as large ones; the rest hardly fails.  */
+      const profile_probability passing
+          = bb == first ? profile_probability::even ()
+                        : profile_probability::very_likely ();
+      basic_block next
+          = new_block_after (bb, bb->count.apply_probability (passing));
+      make_edge (bb, next, EDGE_TRUE_VALUE)->probability = passing;
+      make_edge (bb, fallback, EDGE_FALSE_VALUE)->probability
+          = passing.invert ();
+      bb = next;
+    }
+  return bb;
+}
+
+/* Gives each live-out a variable for the new code to leave it in, and returns
+   the values as loaded at the end of BB, by SSA version.  */
+std::map<unsigned, tree>
+load_results (modelled_region &modelled, basic_block bb)
+{
+  std::map<unsigned, tree> results;
+  for (const live_out &each : modelled.live_outs)
+    {
+      array &cell = modelled.model.arrays[each.array];
+      tree variable = create_tmp_var (cell.element_type, "result");
+      TREE_ADDRESSABLE (variable) = 1;
+      suppress_warning (variable);
+      cell.base = build_fold_addr_expr (variable);
+
+      tree value = make_ssa_name (cell.element_type);
+      append (bb, gimple_build_assign (value, variable));
+      tree &whole = results[SSA_NAME_VERSION (each.name)];
+      if (whole)
+        {
+          tree real_part
+              = std::exchange (whole, make_ssa_name (TREE_TYPE (each.name)));
+          append (bb,
+                  gimple_build_assign (whole, COMPLEX_EXPR, real_part, value));
+        }
+      else
+        whole = value;
+    }
+  return results;
+}
+
+/* Makes the uses of NAME outside INSIDE see REPLACEMENT.  Without one, only
+   the debugger can be using it.  */
+void
+redirect_uses (tree name, tree replacement, const_bitmap inside)
+{
+  imm_use_iterator users;
+  gimple *user = nullptr;
+  FOR_EACH_IMM_USE_STMT (user, users, name)
+    {
+      if (bitmap_bit_p (inside, gimple_bb (user)->index))
+        continue;
+      use_operand_p use = nullptr;
+      if (replacement)
+        FOR_EACH_IMM_USE_ON_STMT (use, users)
+          SET_USE (use, replacement);
+      else
+        gimple_debug_bind_reset_value (user);
+      update_stmt (user);
+    }
+}
+
+/* Merges the values that BLOCKS define and FROM_OLD carries with RESULTS, which
+   FROM_NEW carries.  */
+void
+merge_values (const std::vector<basic_block> &blocks,
+              const std::map<unsigned, tree> &results, edge from_old,
+              edge from_new)
+{
+  auto_bitmap inside;
+  for (basic_block bb : blocks)
+    bitmap_set_bit (inside, bb->index);
+  auto merge = [&] (tree name) {
+    if (!name || TREE_CODE (name) != SSA_NAME || virtual_operand_p (name))
+      return;
+    const auto result = results.find (SSA_NAME_VERSION (name));
+    tree merged = result == results.end () ? NULL_TREE : copy_ssa_name (name);
+    redirect_uses (name, merged, inside);
+    if (!merged)
+      return;
+    gphi *phi = create_phi_node (merged, from_old->dest);
+    add_phi_arg (phi, name, from_old, UNKNOWN_LOCATION);
+    add_phi_arg (phi, result->second, from_new, UNKNOWN_LOCATION);
+  };
+
+  for (basic_block bb : blocks)
+    {
+      for (auto gsi = gsi_start_phis (bb); !gsi_end_p (gsi); gsi_next (&gsi))
+        merge (gimple_phi_result (gsi.phi ()));
+      for (auto gsi = gsi_start_bb (bb); !gsi_end_p (gsi); gsi_next (&gsi))
+        merge (gimple_get_lhs (gsi_stmt (gsi)));
+    }
+}
+
+} // namespace
+
+void
+version_region (const region &original, modelled_region &modelled,
+                test_sequence &tests,
+                const std::function<void (edge)> &generate)
+{
+  const std::vector<basic_block> blocks
+      = blocks_between (original.entry, original.exit);
+  free_dominance_info (CDI_DOMINATORS);
+  free_dominance_info (CDI_POST_DOMINATORS);
+
+  basic_block join = split_edge (original.exit);
+  edge from_old = single_pred_edge (join);
+  basic_block first = split_edge (original.entry);
+  basic_block fallback = split_edge (single_succ_edge (first));
+  remove_edge (single_succ_edge (first));
+
+  std::vector<test_sequence::test> all = tests.release ();
+  /* Keep the original reachable until GCC's own clean-up removes it.  */
+  if (all.size () == 1)
+    all.push_back (all.back ()), all.back ().statements = nullptr;
+  basic_block passed
+      = insert_tests (first, all, fallback, modelled.model.location);
+  basic_block done = new_block_after (passed, passed->count);
+  edge room = make_single_succ_edge (passed, done, EDGE_FALLTHRU);
+  edge from_new = make_single_succ_edge (done, join, EDGE_FALLTHRU);
+  merge_values (blocks, load_results (modelled, done), from_old, from_new);
+
+  generate (room);
+
+  free_dominance_info (CDI_DOMINATORS);
+  calculate_dominance_info (CDI_DOMINATORS);
+  loops_state_set (LOOPS_NEED_FIXUP);
+  fix_loop_structure (nullptr);
+  mark_virtual_operands_for_renaming (cfun);
+  update_ssa (TODO_update_ssa);
+}
+
+} // namespace peepx::loops::modelling

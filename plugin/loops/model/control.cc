@@ -1,0 +1,413 @@
+/* When each block of a region runs.  An affine branch narrows the domain; a
+   branch on data adds to the guard.  */
+
+#include "loops/model/analysis.h"
+
+namespace peepx::loops::modelling
+{
+
+namespace
+{
+
+constexpr size_t max_alternatives = 8;
+constexpr int max_domain_pieces = 12;
+
+/* Every site has a twin: see analysis::site_of.  */
+constexpr unsigned site_step = 2;
+
+std::pair<int, int>
+ends (const_edge e)
+{
+  return { e->src->index, e->dest->index };
+}
+
+data_guard
+narrowed (data_guard guard, outcome also)
+{
+  if (guard.empty ())
+    guard.emplace_back ();
+  for (auto &alternative : guard)
+    alternative.push_back (also);
+  return guard;
+}
+
+/* The child of OUTER that is or holds INNER.  */
+loop_p
+child_toward (loop_p outer, loop_p inner)
+{
+  return superloop_at_depth (inner, loop_depth (outer) + 1);
+}
+
+bool
+is_flag (tree value)
+{
+  return TREE_CODE (value) == SSA_NAME && TYPE_UNSIGNED (TREE_TYPE (value))
+         && TYPE_PRECISION (TREE_TYPE (value)) == 1;
+}
+
+} // namespace
+
+analysis::analysis (const region &region, const isl::context &isl)
+    : m_region (region), m_isl (isl)
+{
+  m_facts.ranges = isl_set_params (universe (0).release ());
+}
+
+bool
+analysis::contains (const_basic_block bb) const
+{
+  return bb && m_block_indices.count (bb->index) != 0;
+}
+
+bool
+analysis::is_defined_inside (tree value) const
+{
+  return TREE_CODE (value) == SSA_NAME
+         && contains (gimple_bb (SSA_NAME_DEF_STMT (value)));
+}
+
+const loop_model &
+analysis::model_of (const class loop *loop) const
+{
+  return m_loops.at (loop->num);
+}
+
+unsigned
+analysis::depth (const class loop *loop) const
+{
+  return loop_depth (loop) - loop_depth (m_region.parent ());
+}
+
+const execution &
+analysis::runs (basic_block bb) const
+{
+  return m_block_runs.at (bb->index);
+}
+
+const execution &
+analysis::runs (edge e) const
+{
+  return m_edge_runs.at (ends (e));
+}
+
+/* Covers the points at which BB runs, even if it has not been reached yet.
+   Null if BB is in the loop whose exit test is being modelled.  */
+isl::set
+analysis::domain_of (basic_block bb) const
+{
+  if (!contains (bb))
+    return universe (0);
+  if (m_block_runs.count (bb->index))
+    return runs (bb).domain;
+  return model_of (bb->loop_father).body;
+}
+
+/* Appends the blocks of LOOP that FIRST leads to, each after its predecessors.
+   Fails on a cycle that is not a natural loop.  */
+bool
+analysis::order_blocks (loop_p loop, basic_block first)
+{
+  std::map<int, unsigned> edges_seen;
+  std::vector<basic_block> ready = { first };
+  auto follow = [&] (edge e) {
+    if (e == m_region.exit || e->dest == loop->header
+        || !flow_bb_inside_loop_p (loop, e->dest))
+      return;
+    const bool is_header = e->dest->loop_father != loop;
+    if (is_header
+        || ++edges_seen[e->dest->index] == EDGE_COUNT (e->dest->preds))
+      {
+        edges_seen.erase (e->dest->index);
+        ready.push_back (e->dest);
+      }
+  };
+
+  while (!ready.empty ())
+    {
+      basic_block bb = ready.back ();
+      ready.pop_back ();
+      if (bb->loop_father != loop)
+        {
+          if (!order_blocks (bb->loop_father, bb))
+            return false;
+          follow (get_loop_exit_edges (bb->loop_father)[0]);
+          continue;
+        }
+      m_blocks.push_back (bb);
+      m_block_indices.insert (bb->index);
+      for (edge e : bb->succs)
+        follow (e);
+    }
+  return edges_seen.empty ();
+}
+
+/* Gives statements their order as their uid, and PHIs that of their block.  */
+void
+analysis::number_sites ()
+{
+  unsigned order = 0;
+  auto number_edge = [&] (edge e) {
+    m_edge_orders[ends (e)] = order;
+    for (auto gsi = gsi_start_phis (e->dest); !gsi_end_p (gsi); gsi_next (&gsi))
+      order += site_step;
+  };
+
+  for (basic_block bb : m_blocks)
+    {
+      for (auto gsi = gsi_start_phis (bb); !gsi_end_p (gsi); gsi_next (&gsi))
+        gimple_set_uid (gsi.phi (), order);
+      for (auto gsi = gsi_start_bb (bb); !gsi_end_p (gsi); gsi_next (&gsi))
+        if (!is_gimple_debug (gsi_stmt (gsi)))
+          gimple_set_uid (gsi_stmt (gsi), order += site_step);
+      order += site_step;
+      for (edge e : bb->succs)
+        if (!loop_exit_edge_p (bb->loop_father, e))
+          number_edge (e);
+
+      /* A latch comes last in its loop.  */
+      if (bb == bb->loop_father->latch)
+        {
+          loop_model &model = m_loops[bb->loop_father->num];
+          model.exit = get_loop_exit_edges (bb->loop_father)[0];
+          model.order_after = order;
+          order += site_step;
+          number_edge (model.exit);
+        }
+    }
+  m_final_order = order;
+}
+
+site
+analysis::site_of (gimple *stmt) const
+{
+  basic_block bb = gimple_bb (stmt);
+  return { gimple_uid (stmt), bb->loop_father, bb, runs (bb) };
+}
+
+site
+analysis::site_of (gphi *phi, edge e) const
+{
+  unsigned order = m_edge_orders.at (ends (e));
+  for (auto gsi = gsi_start_phis (e->dest); gsi.phi () != phi; gsi_next (&gsi))
+    order += site_step;
+
+  loop_p loop = find_common_loop (e->src->loop_father, e->dest->loop_father);
+  /* Passing values on in the last iteration too keeps the domain whole.  */
+  if (e->src == loop->latch && model_of (loop).is_tested_last)
+    return { order, loop, e->src, runs (loop->header) };
+  return { order, loop, e->src, runs (e) };
+}
+
+site
+analysis::site_after (loop_p loop) const
+{
+  const loop_model &model = model_of (loop);
+  return { model.order_after, loop_outer (loop), model.exit->src, model.entry };
+}
+
+site
+analysis::final_site () const
+{
+  return {
+    m_final_order, m_region.parent (), m_region.exit->src, { universe (0) }
+  };
+}
+
+bool
+analysis::model_control ()
+{
+  if (!order_blocks (m_region.parent (), m_region.entry->dest))
+    {
+      fail (cause::irreducible, nullptr);
+      return false;
+    }
+  number_sites ();
+  m_edge_runs[ends (m_region.entry)] = { universe (0) };
+  for (basic_block bb : m_blocks)
+    if (!model_block (bb) || m_isl.failed ())
+      return false;
+  m_settled_assumptions = m_facts.assumptions.size ();
+  return true;
+}
+
+bool
+analysis::model_block (basic_block bb)
+{
+  loop_p loop = bb->loop_father;
+  if (bb == loop->header)
+    {
+      if (!model_loop (loop))
+        return false;
+    }
+  else if (const auto joined = join (bb))
+    m_block_runs[bb->index] = *joined;
+  else
+    return false;
+
+  if (depth (loop) > 0 && model_of (loop).exit->src == bb)
+    {
+      const loop_model &model = model_of (loop);
+      for (edge e : bb->succs)
+        m_edge_runs[ends (e)]
+            = e == model.exit ? model.entry
+                              : execution{ model.body, model.entry.guard };
+      return true;
+    }
+  if (auto *test = safe_dyn_cast<gcond *> (last_stmt (bb)))
+    return model_branch (test);
+  m_edge_runs[ends (single_succ_edge (bb))] = runs (bb);
+  return true;
+}
+
+/* When BB, which is not a header, runs.  */
+std::optional<execution>
+analysis::join (basic_block bb)
+{
+  if (single_pred_p (bb))
+    return runs (single_pred_edge (bb));
+
+  basic_block above = get_immediate_dominator (CDI_DOMINATORS, bb);
+  if (dominated_by_p (CDI_POST_DOMINATORS, above, bb))
+    return above->loop_father == bb->loop_father
+               ? runs (above)
+               : model_of (child_toward (bb->loop_father, above->loop_father))
+                     .entry;
+
+  execution result = runs (EDGE_PRED (bb, 0));
+  for (unsigned i = 1; i < EDGE_COUNT (bb->preds); i++)
+    {
+      const execution &other = runs (EDGE_PRED (bb, i));
+      if (other.guard == result.guard)
+        result.domain = isl_set_coalesce (
+            isl_set_union (result.domain.release (), other.domain.copy ()));
+      else if (isl_set_is_equal (result.domain.get (), other.domain.get ())
+                   == isl_bool_true
+               && !result.guard.empty () && !other.guard.empty ()
+               && result.guard.size () + other.guard.size ()
+                      <= max_alternatives)
+        result.guard.insert (result.guard.end (), other.guard.begin (),
+                             other.guard.end ());
+      else
+        return fail (cause::unsafe_condition, last_stmt (above));
+    }
+  return result;
+}
+
+bool
+analysis::model_branch (gcond *test)
+{
+  m_settled_assumptions = m_facts.assumptions.size ();
+  const execution &before = runs (gimple_bb (test));
+  const auto taken = where (gimple_cond_code (test), gimple_cond_lhs (test),
+                            gimple_cond_rhs (test), test);
+  for (edge e : gimple_bb (test)->succs)
+    {
+      const bool is_true = (e->flags & EDGE_TRUE_VALUE) != 0;
+      execution after = before;
+      if (taken)
+        after.domain = isl_set_coalesce (
+            (is_true ? isl_set_intersect : isl_set_subtract) (
+                before.domain.copy (), taken->copy ()));
+      else
+        after.guard = narrowed (before.guard, { test, is_true });
+      if (isl_set_n_basic_set (after.domain.get ()) > max_domain_pieces)
+        {
+          fail (cause::too_many_operations, test);
+          return false;
+        }
+      m_edge_runs[ends (e)] = after;
+    }
+  return true;
+}
+
+std::optional<analysis::comparison>
+analysis::compare (tree_code code, tree left, tree right, gimple *user)
+{
+  /* Make no assumption about one side if the other is beyond reach.  */
+  if (!evolve (left, loop_of (user)) || !evolve (right, loop_of (user)))
+    {
+      if (!m_failure.statement)
+        m_failure.statement = user;
+      return std::nullopt;
+    }
+  const auto minuend = exact (left, user);
+  const auto subtrahend = minuend ? exact (right, user) : std::nullopt;
+  if (!subtrahend)
+    return std::nullopt;
+
+  /* Two unrelated pointers, as the ends of a vector are, lie a parameter
+     apart.  */
+  polynomial difference = *minuend - *subtrahend;
+  polynomial pointers;
+  for (const auto &[symbols, factor] : difference.terms ())
+    if (symbols.size () == 1
+        && (*this)[symbols[0]].kind == symbol_kind::pointer)
+      pointers += polynomial (symbols, factor);
+  if (pointers.terms ().size () == 2 && varies (difference))
+    {
+      difference -= pointers;
+      const int64_t unit = difference.content ();
+      difference -= derived_parameter (-pointers, unit) * unit;
+    }
+  const int64_t content = difference.content ();
+  return comparison{ content ? *difference.divided_by (content) : difference,
+                     code };
+}
+
+/* The points around USER at which TEST holds.  */
+std::optional<isl::set>
+analysis::where (const comparison &test, gimple *user)
+{
+  const unsigned dimensions = depth (loop_of (user));
+  auto left = affine (test.difference, dimensions, user);
+  if (!left)
+    return std::nullopt;
+  auto *relation = test.code == LT_EXPR   ? isl_pw_aff_lt_set
+                   : test.code == LE_EXPR ? isl_pw_aff_le_set
+                   : test.code == GT_EXPR ? isl_pw_aff_gt_set
+                   : test.code == GE_EXPR ? isl_pw_aff_ge_set
+                   : test.code == EQ_EXPR ? isl_pw_aff_eq_set
+                                          : isl_pw_aff_ne_set;
+  return isl::set (isl_set_coalesce (
+      relation (left->release (), affine (0, dimensions, user)->release ())));
+}
+
+std::optional<isl::set>
+analysis::where (tree_code code, tree left, tree right, gimple *user)
+{
+  if (is_flag (left) && is_defined_inside (left) && integer_zerop (right)
+      && (code == NE_EXPR || code == EQ_EXPR))
+    if (auto set = where_set (left, user))
+      return code == NE_EXPR ? *set
+                             : isl::set (isl_set_complement (set->release ()));
+  const auto test = compare (code, left, right, user);
+  return test ? where (*test, user) : std::nullopt;
+}
+
+/* The points around USER at which the boolean FLAG, made of comparisons, is
+   set.  */
+std::optional<isl::set>
+analysis::where_set (tree flag, gimple *user)
+{
+  auto *stmt = dyn_cast<gassign *> (SSA_NAME_DEF_STMT (flag));
+  if (!stmt)
+    return fail (cause::not_affine, user);
+  const tree_code code = gimple_assign_rhs_code (stmt);
+  tree left = gimple_assign_rhs1 (stmt);
+  if (TREE_CODE_CLASS (code) == tcc_comparison)
+    return where (code, left, gimple_assign_rhs2 (stmt), user);
+  if (code != BIT_AND_EXPR && code != BIT_IOR_EXPR)
+    return fail (cause::not_affine, stmt);
+
+  tree zero = build_zero_cst (TREE_TYPE (flag));
+  auto first = where (NE_EXPR, left, zero, user);
+  auto second = first ? where (NE_EXPR, gimple_assign_rhs2 (stmt), zero, user)
+                      : std::nullopt;
+  if (!second)
+    return std::nullopt;
+  return isl::set (isl_set_coalesce (
+      (code == BIT_AND_EXPR ? isl_set_intersect : isl_set_union) (
+          first->release (), second->release ())));
+}
+
+} // namespace peepx::loops::modelling

@@ -1,0 +1,514 @@
+/* Integers and addresses as polynomials in iterators and parameters.
+
+   Sums and products are right modulo the size of their type, which is all that
+   an address needs.  Widening, comparing and dividing need the very value: see
+   analysis::exact.  */
+
+#include "loops/model/analysis.h"
+
+namespace peepx::loops::modelling
+{
+
+namespace
+{
+
+/* How far to follow definitions that lie before the region.  */
+constexpr unsigned max_outside_depth = 12;
+constexpr unsigned max_chain = 200;
+constexpr int max_function_pieces = 8;
+
+bool
+is_countable (tree type)
+{
+  return POINTER_TYPE_P (type)
+         || (INTEGRAL_TYPE_P (type) && TYPE_PRECISION (type) <= 64);
+}
+
+int64_t
+signed_value (tree constant)
+{
+  return wi::to_wide (constant).to_shwi ();
+}
+
+/* Whether every value of the type FROM is one of TO.  */
+bool
+is_subrange (tree from, tree to)
+{
+  if (TYPE_UNSIGNED (from) == TYPE_UNSIGNED (to))
+    return TYPE_PRECISION (from) <= TYPE_PRECISION (to);
+  return TYPE_UNSIGNED (from) && TYPE_PRECISION (from) < TYPE_PRECISION (to);
+}
+
+/* Whether following STMT, which lies before the region, would tie values
+   together without making two parameters out of one.  */
+bool
+is_worth_following (const gassign *stmt)
+{
+  switch (gimple_assign_rhs_code (stmt))
+    {
+    case PLUS_EXPR:
+    case MINUS_EXPR:
+      return TREE_CODE (gimple_assign_rhs1 (stmt)) == INTEGER_CST
+             || TREE_CODE (gimple_assign_rhs2 (stmt)) == INTEGER_CST;
+    CASE_CONVERT:
+    case SSA_NAME:
+    case ADDR_EXPR:
+    case POINTER_PLUS_EXPR:
+    case MULT_EXPR:
+    case NEGATE_EXPR:
+    case BIT_NOT_EXPR:
+      return true;
+    default:
+      return false;
+    }
+}
+
+/* DIVIDEND CODE DIVISOR, or null if isl has no such function.  */
+isl::pw_aff
+by_constant (tree_code code, isl::pw_aff dividend, int64_t divisor)
+{
+  isl_ctx *ctx = isl_pw_aff_get_ctx (dividend.get ());
+  if (code == RSHIFT_EXPR && divisor >= 0 && divisor < 31)
+    code = FLOOR_DIV_EXPR, divisor = int64_t (1) << divisor;
+  else if (code == BIT_AND_EXPR && divisor > 0 && pow2p_hwi (divisor + 1))
+    code = FLOOR_MOD_EXPR, divisor++;
+  if (divisor <= 0 || divisor > 4096 || !ctx)
+    return {};
+
+  isl::val value = isl_val_int_from_si (ctx, divisor);
+  isl::pw_aff constant = isl_pw_aff_val_on_domain (
+      isl_pw_aff_domain (dividend.copy ()), value.copy ());
+  switch (code)
+    {
+    case TRUNC_DIV_EXPR:
+      return isl_pw_aff_tdiv_q (dividend.release (), constant.release ());
+    case TRUNC_MOD_EXPR:
+      return isl_pw_aff_tdiv_r (dividend.release (), constant.release ());
+    case EXACT_DIV_EXPR:
+    case FLOOR_DIV_EXPR:
+      return isl_pw_aff_floor (
+          isl_pw_aff_scale_down_val (dividend.release (), value.release ()));
+    case FLOOR_MOD_EXPR:
+      return isl_pw_aff_mod_val (dividend.release (), value.release ());
+    default:
+      return {};
+    }
+}
+
+} // namespace
+
+/* The loop around STMT, or around the region if STMT lies before it.  */
+loop_p
+analysis::loop_of (const gimple *stmt) const
+{
+  return contains (gimple_bb (stmt)) ? gimple_bb (stmt)->loop_father
+                                     : m_region.parent ();
+}
+
+const evolution *
+analysis::known_evolution (tree name) const
+{
+  const auto known = m_evolutions.find (SSA_NAME_VERSION (name));
+  return known == m_evolutions.end () ? nullptr : &known->second;
+}
+
+std::optional<evolution>
+analysis::evolve (tree value, loop_p at)
+{
+  tree type = TREE_TYPE (value);
+  gimple *definition
+      = TREE_CODE (value) == SSA_NAME ? SSA_NAME_DEF_STMT (value) : nullptr;
+  if (!is_countable (type))
+    return fail (cause::data_dependent, nullptr);
+  if (TREE_CODE (value) == INTEGER_CST && !POINTER_TYPE_P (type))
+    {
+      const bool fits = tree_fits_shwi_p (value);
+      const polynomial constant
+          = fits ? tree_to_shwi (value) : signed_value (value);
+      if (constant.is_too_large ())
+        return fail (cause::not_affine, nullptr);
+      return evolution{ constant, fits };
+    }
+  if (TREE_CODE (value) == ADDR_EXPR)
+    {
+      poly_int64 offset;
+      tree object
+          = get_addr_base_and_unit_offset (TREE_OPERAND (value, 0), &offset);
+      if (!object || !offset.is_constant () || TREE_CODE (object) == MEM_REF)
+        return fail (cause::unsupported_access, nullptr);
+      return evolution{
+        symbol_for (build_fold_addr_expr (object)) + offset.to_constant (), true
+      };
+    }
+  if (!definition)
+    return fail (cause::not_affine, nullptr);
+
+  if (!known_evolution (value))
+    {
+      const unsigned version = SSA_NAME_VERSION (value);
+      if (m_in_progress.size () > max_chain
+          || !m_in_progress.insert (version).second)
+        return fail (cause::exponential, definition);
+      const auto found = evolve_name (value);
+      m_in_progress.erase (version);
+      if (!found)
+        return std::nullopt;
+      if (found->value.is_too_large ())
+        return fail (cause::not_affine, definition);
+      m_evolutions[version] = *found;
+    }
+  return seen_from (*known_evolution (value), loop_of (definition), at,
+                    definition);
+}
+
+std::optional<evolution>
+analysis::evolve_name (tree name)
+{
+  if (!is_defined_inside (name))
+    return evolve_outside (name);
+
+  gimple *stmt = SSA_NAME_DEF_STMT (name);
+  loop_p loop = loop_of (stmt);
+  if (depth (loop) > 0 && !model_of (loop).entry.domain)
+    return fail (cause::not_affine, stmt);
+  if (auto *phi = dyn_cast<gphi *> (stmt))
+    {
+      if (gimple_bb (phi) == loop->header)
+        return evolve_counter (phi);
+      if (gimple_phi_num_args (phi) == 1)
+        return evolve (gimple_phi_arg_def (phi, 0), loop);
+      return evolve_merge (phi);
+    }
+  /* The new code runs an `omp simd' loop on a single lane.  */
+  if (is_simd_marker (stmt))
+    return evolution{ gimple_call_internal_p (stmt, IFN_GOMP_SIMD_VF), true };
+  auto *assignment = dyn_cast<gassign *> (stmt);
+  if (!assignment)
+    return fail (cause::data_dependent, stmt);
+  if (gimple_assign_load_p (assignment))
+    return evolve_invariant (name);
+
+  if (auto result = evolve_assignment (assignment))
+    return result;
+  const refusal first_failure = m_failure;
+  if (auto result = evolve_invariant (name))
+    return result;
+  m_failure = first_failure;
+  if (!m_failure.statement)
+    m_failure.statement = stmt;
+  return std::nullopt;
+}
+
+std::optional<evolution>
+analysis::evolve_outside (tree name)
+{
+  auto *stmt = dyn_cast<gassign *> (SSA_NAME_DEF_STMT (name));
+  if (stmt && m_outside_depth < max_outside_depth && is_worth_following (stmt))
+    {
+      m_outside_depth++;
+      auto result = evolve_assignment (stmt);
+      m_outside_depth--;
+      if (result && !result->value.is_too_large ()
+          && result->value.terms ().size () <= 8)
+        return result;
+    }
+  return evolve_invariant (name);
+}
+
+std::optional<evolution>
+analysis::evolve_assignment (gassign *stmt)
+{
+  tree operand = gimple_assign_rhs1 (stmt);
+  switch (gimple_assign_rhs_code (stmt))
+    {
+    case SSA_NAME:
+    case INTEGER_CST:
+    case PAREN_EXPR:
+      return evolve (operand, loop_of (stmt));
+    case ADDR_EXPR:
+      if (const auto place = address_of (TREE_OPERAND (operand, 0), stmt))
+        return evolution{ place->bytes, true };
+      return std::nullopt;
+    CASE_CONVERT:
+      return evolve_conversion (stmt);
+    case PLUS_EXPR:
+    case POINTER_PLUS_EXPR:
+    case MINUS_EXPR:
+    case POINTER_DIFF_EXPR:
+    case MULT_EXPR:
+    case LSHIFT_EXPR:
+    case NEGATE_EXPR:
+    case BIT_NOT_EXPR:
+      return evolve_arithmetic (stmt);
+    case MIN_EXPR:
+    case MAX_EXPR:
+    case ABS_EXPR:
+    case TRUNC_DIV_EXPR:
+    case TRUNC_MOD_EXPR:
+    case EXACT_DIV_EXPR:
+    case FLOOR_DIV_EXPR:
+    case FLOOR_MOD_EXPR:
+    case RSHIFT_EXPR:
+    case BIT_AND_EXPR:
+      return evolve_piecewise (stmt);
+    default:
+      return fail (cause::not_affine, stmt);
+    }
+}
+
+/* An operand of a sum or product.  GCC writes x - 1 as x + 4294967295.  */
+std::optional<evolution>
+analysis::evolve_addend (tree value, gimple *user)
+{
+  if (TREE_CODE (value) == INTEGER_CST && INTEGRAL_TYPE_P (TREE_TYPE (value))
+      && is_countable (TREE_TYPE (value)))
+    return evolution{ signed_value (value),
+                      !TYPE_UNSIGNED (TREE_TYPE (value)) };
+  return evolve (value, loop_of (user));
+}
+
+std::optional<evolution>
+analysis::evolve_arithmetic (gassign *stmt)
+{
+  const tree_code code = gimple_assign_rhs_code (stmt);
+  tree type = TREE_TYPE (gimple_assign_lhs (stmt));
+  const auto left = evolve_addend (gimple_assign_rhs1 (stmt), stmt);
+  if (!left)
+    return std::nullopt;
+  const bool cannot_wrap = left->is_exact && TYPE_OVERFLOW_UNDEFINED (type);
+  if (code == NEGATE_EXPR)
+    return evolution{ -left->value, cannot_wrap };
+  if (code == BIT_NOT_EXPR)
+    return evolution{ -left->value - 1, cannot_wrap };
+
+  const auto right = evolve_addend (gimple_assign_rhs2 (stmt), stmt);
+  if (!right)
+    return std::nullopt;
+  const bool is_exact = cannot_wrap && right->is_exact;
+  if (code == PLUS_EXPR || code == POINTER_PLUS_EXPR)
+    return evolution{ left->value + right->value, is_exact };
+  if (code == MULT_EXPR)
+    return evolution{ left->value * right->value, is_exact };
+  if (code == LSHIFT_EXPR)
+    {
+      const auto count = right->value.as_constant ();
+      if (!count || *count < 0 || *count > 31)
+        return fail (varies (right->value) ? cause::exponential
+                                           : cause::not_affine,
+                     stmt);
+      return evolution{ left->value * (int64_t (1) << *count), false };
+    }
+
+  const polynomial difference = left->value - right->value;
+  if (difference.mentions ([this] (symbol_id id) {
+        return (*this)[id].kind == symbol_kind::pointer;
+      }))
+    return fail (cause::not_affine, stmt);
+  return evolution{ difference, is_exact && code == MINUS_EXPR };
+}
+
+std::optional<evolution>
+analysis::evolve_conversion (gassign *stmt)
+{
+  tree operand = gimple_assign_rhs1 (stmt);
+  tree from = TREE_TYPE (operand);
+  tree to = TREE_TYPE (gimple_assign_lhs (stmt));
+  if (POINTER_TYPE_P (from) != POINTER_TYPE_P (to))
+    return fail (cause::not_affine, stmt);
+  const auto before = evolve (operand, loop_of (stmt));
+  if (!before)
+    return std::nullopt;
+  if (TYPE_PRECISION (to) <= TYPE_PRECISION (from))
+    return evolution{ before->value,
+                      before->is_exact && is_subrange (from, to) };
+
+  /* Before the region, a new parameter is cheaper than an assumption.  */
+  if (!before->is_exact && !contains (gimple_bb (stmt)))
+    return fail (cause::not_affine, stmt);
+  const auto value = exact (operand, stmt);
+  if (!value)
+    return std::nullopt;
+  return evolution{ *value, is_subrange (from, to) };
+}
+
+/* Minima, maxima, and division by a constant.  */
+std::optional<evolution>
+analysis::evolve_piecewise (gassign *stmt)
+{
+  const tree_code code = gimple_assign_rhs_code (stmt);
+  tree first = gimple_assign_rhs1 (stmt);
+  tree second = code == ABS_EXPR ? first : gimple_assign_rhs2 (stmt);
+  const auto left = evolve (first, loop_of (stmt));
+  const auto right = left ? evolve (second, loop_of (stmt)) : std::nullopt;
+  if (!right)
+    return std::nullopt;
+
+  const auto divisor
+      = right->is_exact ? right->value.as_constant () : std::nullopt;
+  if (divisor && (code == EXACT_DIV_EXPR || code == TRUNC_DIV_EXPR))
+    if (const auto quotient = left->value.divided_by (*divisor))
+      return exact (first, stmt) ? std::optional (evolution{ *quotient, true })
+                                 : std::nullopt;
+
+  /* What does not vary is better off as a parameter of its own.  */
+  loop_p loop = innermost_loop (left->value);
+  if (loop_p other = innermost_loop (right->value))
+    if (!loop || depth (other) > depth (loop))
+      loop = other;
+  if (!loop)
+    return fail (cause::not_affine, stmt);
+
+  auto a = affine (left->value, depth (loop), stmt);
+  auto b = a ? affine (right->value, depth (loop), stmt) : std::nullopt;
+  if (!b)
+    return std::nullopt;
+  isl::pw_aff result;
+  if (code == MIN_EXPR)
+    result = isl_pw_aff_min (a->release (), b->release ());
+  else if (code == MAX_EXPR)
+    result = isl_pw_aff_max (a->release (), b->release ());
+  else if (code == ABS_EXPR && TYPE_OVERFLOW_UNDEFINED (TREE_TYPE (first)))
+    result = isl_pw_aff_max (a->release (), isl_pw_aff_neg (b->release ()));
+  else if (divisor)
+    result = by_constant (code, *a, *divisor);
+  if (!result || isl_pw_aff_n_piece (result.get ()) > max_function_pieces)
+    return fail (cause::not_affine, stmt);
+  if (!exact (first, stmt) || !exact (second, stmt))
+    return std::nullopt;
+  return evolution{ piecewise_symbol (result, loop), true };
+}
+
+/* A choice between affine values by affine conditions.  */
+std::optional<evolution>
+analysis::evolve_merge (gphi *phi)
+{
+  basic_block bb = gimple_bb (phi);
+  loop_p loop = bb->loop_father;
+  if (!m_block_runs.count (bb->index) || depth (loop) == 0)
+    return fail (cause::not_affine, phi);
+  for (edge e : bb->preds)
+    if (runs (e).guard != runs (bb).guard)
+      return fail (cause::data_dependent, phi);
+
+  isl::pw_aff result;
+  for (edge e : bb->preds)
+    {
+      tree argument = PHI_ARG_DEF_FROM_EDGE (phi, e);
+      const auto choice = evolve (argument, loop);
+      auto piece
+          = choice ? affine (choice->value, depth (loop), phi) : std::nullopt;
+      if (!piece
+          || (!choice->is_exact
+              && !assume_fits (choice->value, TREE_TYPE (argument),
+                               runs (e).domain, phi)))
+        return std::nullopt;
+      isl_pw_aff *part = isl_pw_aff_intersect_domain (piece->release (),
+                                                      runs (e).domain.copy ());
+      result = result ? isl_pw_aff_union_add (result.release (), part) : part;
+    }
+  if (isl_pw_aff_n_piece (result.get ()) > max_function_pieces)
+    return fail (cause::not_affine, phi);
+  return evolution{ piecewise_symbol (result, loop), true };
+}
+
+/* VALUE where USER runs, assuming if need be that it has not wrapped.  */
+std::optional<polynomial>
+analysis::exact (tree value, gimple *user)
+{
+  const auto found = evolve (value, loop_of (user));
+  if (!found)
+    return std::nullopt;
+  if (!found->is_exact && !POINTER_TYPE_P (TREE_TYPE (value))
+      && !assume_fits (found->value, TREE_TYPE (value),
+                       domain_of (gimple_bb (user)), user))
+    return std::nullopt;
+  return found->value;
+}
+
+/* The offset that the last subscript of REFERENCE, an ARRAY_REF, adds.  */
+std::optional<polynomial>
+analysis::subscript_bytes (tree reference, gimple *user)
+{
+  auto as_offset = [&] (tree value) -> std::optional<polynomial> {
+    if (TYPE_PRECISION (TREE_TYPE (value)) < TYPE_PRECISION (sizetype))
+      return exact (value, user);
+    const auto found = evolve_addend (value, user);
+    return found ? std::optional (found->value) : std::nullopt;
+  };
+
+  /* A variable size is given in units of the element's alignment.  */
+  tree element = TREE_TYPE (reference);
+  tree variable_size = TREE_OPERAND (reference, 3);
+  if (!variable_size && !TYPE_SIZE_UNIT (element))
+    return fail (cause::unsupported_access, user);
+  const auto index = as_offset (TREE_OPERAND (reference, 1));
+  const auto low
+      = index ? as_offset (array_ref_low_bound (reference)) : std::nullopt;
+  const auto size = low ? as_offset (variable_size ? variable_size
+                                                   : TYPE_SIZE_UNIT (element))
+                        : std::nullopt;
+  if (!size)
+    return std::nullopt;
+  return (*index - *low) * *size
+         * (variable_size ? TYPE_ALIGN_UNIT (element) : 1);
+}
+
+std::optional<address>
+analysis::address_of (tree reference, gimple *user)
+{
+  std::optional<address> result;
+  tree type = TREE_TYPE (reference);
+  const tree_code code = TREE_CODE (reference);
+  if (handled_component_p (reference))
+    {
+      if (!(result = address_of (TREE_OPERAND (reference, 0), user)))
+        return std::nullopt;
+    }
+  else if (code == MEM_REF)
+    {
+      const auto pointer = evolve (TREE_OPERAND (reference, 0), loop_of (user));
+      if (!pointer)
+        return std::nullopt;
+      result.emplace ().bytes
+          = pointer->value + signed_value (TREE_OPERAND (reference, 1));
+    }
+  else if ((VAR_P (reference) && !DECL_HARD_REGISTER (reference))
+           || code == PARM_DECL || code == RESULT_DECL || code == STRING_CST)
+    result.emplace ().bytes = symbol_for (build_fold_addr_expr (reference));
+  else
+    return fail (cause::unsupported_access, user);
+
+  if (code == ARRAY_REF)
+    {
+      const auto offset = subscript_bytes (reference, user);
+      if (!offset)
+        return std::nullopt;
+      if (!result->member && !varies (result->bytes)
+          && TREE_CODE (TREE_OPERAND (reference, 0)) == COMPONENT_REF)
+        result->member = result->bytes.constant_term ();
+      result->bytes += *offset;
+    }
+  else if (code == COMPONENT_REF)
+    {
+      tree field = TREE_OPERAND (reference, 1);
+      if (DECL_BIT_FIELD (field)
+          || !tree_fits_shwi_p (DECL_FIELD_OFFSET (field)))
+        return fail (cause::unsupported_access, user);
+      result->bytes += int_byte_position (field);
+    }
+  else if (code == IMAGPART_EXPR)
+    result->bytes += int_size_in_bytes (type);
+  else if (code == BIT_FIELD_REF || code == ARRAY_RANGE_REF)
+    return fail (cause::unsupported_access, user);
+
+  if (TREE_CODE (type) == ARRAY_TYPE && int_size_in_bytes (type) > 0
+      && (code == ARRAY_REF || code == MEM_REF))
+    result->row_sizes.insert (int_size_in_bytes (type));
+  if (code == MEM_REF)
+    result->bytes = with_usual_span (result->bytes, type);
+  if (result->bytes.is_too_large ())
+    return fail (cause::not_affine, user);
+  return result;
+}
+
+} // namespace peepx::loops::modelling

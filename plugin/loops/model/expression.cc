@@ -1,0 +1,518 @@
+#include "loops/model/expression.h"
+
+namespace peepx::loops::modelling
+{
+
+namespace
+{
+
+constexpr size_t max_nodes = 2000;
+
+/* Worth keeping rather than computing again in an inner loop.  */
+bool
+is_costly (const gimple *stmt)
+{
+  if (is_gimple_call (stmt))
+    return !is_simd_marker (stmt);
+  if (!is_gimple_assign (stmt))
+    return false;
+  const tree_code code = gimple_assign_rhs_code (stmt);
+  return code == RDIV_EXPR
+         || ((code == TRUNC_DIV_EXPR || code == TRUNC_MOD_EXPR)
+             && TREE_CODE (gimple_assign_rhs2 (stmt)) != INTEGER_CST);
+}
+
+bool
+can_wrap_instead (tree_code code)
+{
+  return code == PLUS_EXPR || code == MINUS_EXPR || code == MULT_EXPR
+         || code == NEGATE_EXPR;
+}
+
+class expression_builder
+{
+public:
+  expression_builder (statement_drafter &drafter, draft &result)
+      : m_drafter (drafter), m_nest (drafter.nest), m_result (result),
+        m_site (result.where)
+  {
+  }
+
+  bool build (tree value, unsigned part, bool is_keeping);
+
+private:
+  unsigned add (node fresh);
+  unsigned operation (tree_code code, tree type,
+                      std::vector<unsigned> operands);
+  unsigned converted (tree type, unsigned operand);
+  unsigned invariant (tree value, unsigned part);
+  unsigned read (const cell &place, tree type, bool is_guarded = false);
+  unsigned unsupported (gimple *stmt);
+
+  unsigned value_of (tree value, unsigned part = 0);
+  unsigned whole (tree value);
+  unsigned in_scope (tree name, unsigned part);
+  unsigned after_loop (tree name, unsigned part, loop_p loop);
+  std::optional<unsigned> recompute (tree name, unsigned part);
+  std::optional<unsigned> from_phi (gphi *phi, unsigned part);
+  unsigned from_counter (const polynomial &value, tree type);
+  unsigned from_assignment (gassign *stmt, unsigned part);
+  std::optional<unsigned> by_parts (gassign *stmt, unsigned part);
+  unsigned from_call (gcall *call, unsigned part);
+  unsigned part_of (unsigned complex, unsigned part);
+  unsigned from_guard (const data_guard &guard, const data_guard &given);
+
+  bool is_speculated (gimple *stmt) const;
+  bool is_safe_to_speculate (gimple *stmt) const;
+
+  statement_drafter &m_drafter;
+  analysis &m_nest;
+  draft &m_result;
+  const site m_site;
+  /* The guard is evaluated where it does not hold, too.  */
+  bool m_is_in_guard = false;
+  bool m_has_failed = false;
+  std::map<std::pair<unsigned, unsigned>, unsigned> m_known;
+};
+
+unsigned
+expression_builder::add (node fresh)
+{
+  std::vector<node> &nodes = m_result.nodes;
+  for (unsigned i = 0; i < nodes.size (); i++)
+    if (const node &old = nodes[i];
+        old.kind == fresh.kind && old.index == fresh.index
+        && old.code == fresh.code && old.value == fresh.value
+        && old.function == fresh.function && old.operands == fresh.operands
+        && types_compatible_p (old.type, fresh.type))
+      return i;
+  if (nodes.size () == max_nodes && !m_has_failed)
+    {
+      m_nest.fail (cause::too_many_statements, nullptr);
+      m_has_failed = true;
+    }
+  fresh.type = TYPE_MAIN_VARIANT (fresh.type);
+  nodes.push_back (std::move (fresh));
+  return nodes.size () - 1;
+}
+
+unsigned
+expression_builder::operation (tree_code code, tree type,
+                               std::vector<unsigned> operands)
+{
+  node fresh;
+  fresh.kind = node_kind::operation;
+  fresh.type = type;
+  fresh.code = code;
+  fresh.operands = std::move (operands);
+  return add (std::move (fresh));
+}
+
+unsigned
+expression_builder::converted (tree type, unsigned operand)
+{
+  return types_compatible_p (type, m_result.nodes[operand].type)
+             ? operand
+             : operation (NOP_EXPR, type, { operand });
+}
+
+unsigned
+expression_builder::part_of (unsigned complex, unsigned part)
+{
+  tree type = m_result.nodes[complex].type;
+  if (TREE_CODE (type) != COMPLEX_TYPE)
+    return complex;
+  return operation (part == 0 ? REALPART_EXPR : IMAGPART_EXPR, TREE_TYPE (type),
+                    { complex });
+}
+
+unsigned
+expression_builder::invariant (tree value, unsigned part)
+{
+  /* Any value will do for a variable that was never set.  */
+  if (TREE_CODE (value) == SSA_NAME && ssa_undefined_value_p (value, false))
+    value = build_zero_cst (TREE_TYPE (value));
+  if (TREE_CODE (value) == COMPLEX_CST)
+    value = part == 0 ? TREE_REALPART (value) : TREE_IMAGPART (value);
+  node fresh;
+  fresh.type = TREE_TYPE (value);
+  fresh.value = value;
+  return part_of (add (std::move (fresh)), part);
+}
+
+unsigned
+expression_builder::read (const cell &place, tree type, bool is_guarded)
+{
+  cell here = place.at_depth (m_nest.depth (m_site.loop));
+  here.is_guarded = is_guarded;
+  std::vector<cell> &reads = m_result.reads;
+  auto same
+      = std::find_if (reads.begin (), reads.end (),
+                      [&] (const cell &old) { return old.is_same (here); });
+  if (same == reads.end ())
+    same = reads.insert (same, here);
+  same->is_guarded &= is_guarded;
+
+  node fresh;
+  fresh.kind = node_kind::read;
+  fresh.type = part_type (type);
+  fresh.index = same - reads.begin ();
+  return add (std::move (fresh));
+}
+
+/* Fails, and returns a node with which the walk can wind down.  */
+unsigned
+expression_builder::unsupported (gimple *stmt)
+{
+  if (!m_has_failed)
+    m_nest.fail (cause::unsupported_operation, stmt);
+  m_has_failed = true;
+  return invariant (integer_zero_node, 0);
+}
+
+unsigned
+expression_builder::value_of (tree value, unsigned part)
+{
+  if (m_has_failed || !is_gimple_val (value)
+      || !is_scalar_type (TREE_TYPE (value)))
+    return unsupported (nullptr);
+  if (!m_nest.is_defined_inside (value))
+    return invariant (value, part);
+
+  const std::pair key (SSA_NAME_VERSION (value), part);
+  if (m_known.count (key) == 0)
+    {
+      loop_p left = m_drafter.scalars.loop_left (value, m_site.loop);
+      const unsigned index
+          = left ? after_loop (value, part, left) : in_scope (value, part);
+      m_known[key] = index;
+    }
+  return m_known[key];
+}
+
+/* VALUE in one piece, even if it is complex.  */
+unsigned
+expression_builder::whole (tree value)
+{
+  if (TREE_CODE (TREE_TYPE (value)) != COMPLEX_TYPE)
+    return value_of (value);
+  return operation (COMPLEX_EXPR, TREE_TYPE (value),
+                    { value_of (value, 0), value_of (value, 1) });
+}
+
+/* NAME, which is defined in a loop around the site.  */
+unsigned
+expression_builder::in_scope (tree name, unsigned part)
+{
+  gimple *stmt = SSA_NAME_DEF_STMT (name);
+  const site home = m_nest.site_of (stmt);
+  const unsigned rank = m_nest.depth (home.loop);
+  if (!m_drafter.find_kept (name, part, home, rank)
+      && (home.loop == m_site.loop || !is_costly (stmt))
+      && (!is_speculated (stmt) || is_safe_to_speculate (stmt)))
+    if (const auto index = recompute (name, part))
+      return *index;
+  return read (m_drafter.keep (name, part, home, rank), TREE_TYPE (name));
+}
+
+/* NAME as LOOP left it.  */
+unsigned
+expression_builder::after_loop (tree name, unsigned part, loop_p loop)
+{
+  const site end = m_nest.site_after (loop);
+  const unsigned rank = m_nest.depth (end.loop);
+  const loop_model &model = m_nest.model_of (loop);
+  site from = m_nest.site_of (SSA_NAME_DEF_STMT (name));
+  if (gphi *phi = m_drafter.scalars.final_holder (name, loop))
+    {
+      const cell &held = m_drafter.scalars.cell_of (phi, part);
+      if (model.is_tested_last
+          || m_drafter.is_unchanged (
+              held, from, m_nest.site_of (last_stmt (model.exit->src))))
+        {
+          if (m_drafter.is_unchanged (held, end, m_site))
+            return read (held, TREE_TYPE (name));
+          from = end;
+        }
+    }
+  return read (m_drafter.keep (name, part, from, rank), TREE_TYPE (name));
+}
+
+/* Whether the source might not have run STMT when this statement does.  */
+bool
+expression_builder::is_speculated (gimple *stmt) const
+{
+  basic_block bb = gimple_bb (stmt);
+  return !m_nest.runs (bb).guard.empty ()
+         && (m_is_in_guard
+             || !dominated_by_p (CDI_DOMINATORS, m_site.block, bb));
+}
+
+bool
+expression_builder::is_safe_to_speculate (gimple *stmt) const
+{
+  if (gimple_code (stmt) == GIMPLE_PHI || is_simd_marker (stmt))
+    return true;
+  if (is_gimple_call (stmt))
+    return false;
+  if (gimple_assign_load_p (stmt))
+    return m_drafter.memory.is_always_touched (stmt);
+  tree type = part_type (TREE_TYPE (gimple_assign_lhs (stmt)));
+  const tree_code code = gimple_assign_rhs_code (stmt);
+  if (INTEGRAL_TYPE_P (type) && TYPE_OVERFLOW_UNDEFINED (type)
+      && (code == ABS_EXPR || type != TREE_TYPE (gimple_assign_lhs (stmt))
+          || (gimple_num_ops (stmt) == 3 && !can_wrap_instead (code)
+              && integer_minus_onep (gimple_assign_rhs2 (stmt)))))
+    return false;
+  return !gimple_could_trap_p (stmt);
+}
+
+/* NAME from its operands, unless it reads a cell that has changed since.  */
+std::optional<unsigned>
+expression_builder::recompute (tree name, unsigned part)
+{
+  gimple *stmt = SSA_NAME_DEF_STMT (name);
+  if (auto *phi = dyn_cast<gphi *> (stmt))
+    return from_phi (phi, part);
+  if (auto *call = dyn_cast<gcall *> (stmt))
+    return from_call (call, part);
+  if (!gimple_assign_load_p (stmt))
+    return from_assignment (as_a<gassign *> (stmt), part);
+
+  const cell &place = m_drafter.memory.cell_of (stmt, part);
+  const site home = m_nest.site_of (stmt);
+  if (!m_drafter.is_unchanged (place, home, m_site))
+    return std::nullopt;
+  return read (place, TREE_TYPE (name),
+               !home.runs.guard.empty ()
+                   && !m_drafter.memory.is_always_touched (stmt));
+}
+
+std::optional<unsigned>
+expression_builder::from_phi (gphi *phi, unsigned part)
+{
+  const scalar_model &scalars = m_drafter.scalars;
+  tree type = TREE_TYPE (gimple_phi_result (phi));
+  if (const polynomial *value = scalars.counter_value (phi))
+    return from_counter (*value, type);
+
+  if (gimple_phi_num_args (phi) == 1 || scalars.is_select (phi))
+    {
+      basic_block bb = gimple_bb (phi);
+      unsigned chosen = value_of (gimple_phi_arg_def (phi, 0), part);
+      for (unsigned i = 1; i < gimple_phi_num_args (phi); i++)
+        chosen = operation (COND_EXPR, part_type (type),
+                            { from_guard (m_nest.runs (EDGE_PRED (bb, i)).guard,
+                                          m_nest.runs (bb).guard),
+                              value_of (gimple_phi_arg_def (phi, i), part),
+                              chosen });
+      return chosen;
+    }
+
+  const cell &place = scalars.cell_of (phi, part);
+  if (!m_drafter.is_unchanged (place, m_nest.site_of (phi), m_site))
+    return std::nullopt;
+  return read (place, type);
+}
+
+/* VALUE, in arithmetic that wraps as TYPE would.  */
+unsigned
+expression_builder::from_counter (const polynomial &value, tree type)
+{
+  const bool is_single = value.terms ().size () == 1 && value.degree () == 1
+                         && value.terms ().begin ()->second == 1;
+  tree working = is_single ? type : unsigned_type_for (type);
+  auto combine
+      = [&] (tree_code code, std::optional<unsigned> &total, unsigned next) {
+          total = total ? operation (code, working, { *total, next }) : next;
+        };
+
+  std::optional<unsigned> sum;
+  for (const auto &[symbols, factor] : value.terms ())
+    {
+      std::optional<unsigned> product;
+      for (const symbol_id id : symbols)
+        {
+          node leaf;
+          leaf.type = working;
+          leaf.kind
+              = m_nest.varies (id) ? node_kind::iterator : node_kind::parameter;
+          leaf.index
+              = m_nest.varies (id) ? m_nest.depth (m_nest[id].loop) - 1 : id;
+          combine (MULT_EXPR, product, add (std::move (leaf)));
+        }
+      if (factor != 1 || !product)
+        combine (MULT_EXPR, product,
+                 invariant (build_int_cst (working, factor), 0));
+      combine (PLUS_EXPR, sum, *product);
+    }
+  return sum ? converted (type, *sum) : invariant (build_zero_cst (type), 0);
+}
+
+/* PART of the complex result of STMT, if the parts can be had separately.  */
+std::optional<unsigned>
+expression_builder::by_parts (gassign *stmt, unsigned part)
+{
+  const tree_code code = gimple_assign_rhs_code (stmt);
+  tree type = part_type (TREE_TYPE (gimple_assign_lhs (stmt)));
+  tree a = gimple_assign_rhs1 (stmt);
+  tree b = gimple_assign_rhs2 (stmt);
+  switch (code)
+    {
+    case COMPLEX_EXPR:
+      return value_of (part == 0 ? a : b);
+    case PLUS_EXPR:
+    case MINUS_EXPR:
+      return operation (code, type, { value_of (a, part), value_of (b, part) });
+    case CONJ_EXPR:
+      if (part == 0)
+        return value_of (a, part);
+      return operation (NEGATE_EXPR, type, { value_of (a, part) });
+    case NEGATE_EXPR:
+    case PAREN_EXPR:
+      return operation (code, type, { value_of (a, part) });
+    case MULT_EXPR:
+      /* ISO C wants infinities recovered from a product that comes out NaN.  */
+      if (flag_complex_method == 2 && SCALAR_FLOAT_TYPE_P (type)
+          && HONOR_NANS (type))
+        return std::nullopt;
+      return operation (
+          part == 0 ? MINUS_EXPR : PLUS_EXPR, type,
+          { operation (MULT_EXPR, type,
+                       { value_of (a, 0), value_of (b, part) }),
+            operation (MULT_EXPR, type,
+                       { value_of (a, 1), value_of (b, 1 - part) }) });
+    default:
+      return std::nullopt;
+    }
+}
+
+unsigned
+expression_builder::from_assignment (gassign *stmt, unsigned part)
+{
+  const tree_code code = gimple_assign_rhs_code (stmt);
+  tree type = TREE_TYPE (gimple_assign_lhs (stmt));
+  tree first = gimple_assign_rhs1 (stmt);
+  if (gimple_assign_single_p (stmt))
+    {
+      if (is_gimple_val (first))
+        return value_of (first, part);
+      if (!handled_component_p (first)
+          || !is_gimple_val (TREE_OPERAND (first, 0))
+          || !is_scalar_type (TREE_TYPE (TREE_OPERAND (first, 0))))
+        return unsupported (stmt);
+      if (code == REALPART_EXPR || code == IMAGPART_EXPR)
+        return value_of (TREE_OPERAND (first, 0), code == IMAGPART_EXPR);
+      if (code != VIEW_CONVERT_EXPR)
+        return unsupported (stmt);
+      return part_of (
+          operation (code, type, { whole (TREE_OPERAND (first, 0)) }), part);
+    }
+  if (TREE_CODE (type) == COMPLEX_TYPE)
+    if (const auto index = by_parts (stmt, part))
+      return *index;
+
+  /* What the source did not compute must not overflow.  */
+  const bool must_wrap = is_speculated (stmt) && INTEGRAL_TYPE_P (type)
+                         && TYPE_OVERFLOW_UNDEFINED (type)
+                         && can_wrap_instead (code);
+  tree working = must_wrap ? unsigned_type_for (type) : type;
+  std::vector<unsigned> operands;
+  for (unsigned i = 1; i < gimple_num_ops (stmt); i++)
+    {
+      tree operand = gimple_op (stmt, i);
+      if (COMPARISON_CLASS_P (operand))
+        operands.push_back (operation (TREE_CODE (operand), boolean_type_node,
+                                       { whole (TREE_OPERAND (operand, 0)),
+                                         whole (TREE_OPERAND (operand, 1)) }));
+      else
+        operands.push_back (must_wrap ? converted (working, whole (operand))
+                                      : whole (operand));
+    }
+  const unsigned result = operation (code, working, std::move (operands));
+  return part_of (converted (type, result), part);
+}
+
+unsigned
+expression_builder::from_call (gcall *call, unsigned part)
+{
+  tree type = TREE_TYPE (gimple_call_lhs (call));
+  if (is_simd_marker (call))
+    return invariant (
+        build_int_cst (type, gimple_call_internal_p (call, IFN_GOMP_SIMD_VF)),
+        0);
+  node fresh;
+  fresh.kind = node_kind::call;
+  fresh.type = type;
+  fresh.value = gimple_call_fndecl (call);
+  fresh.function = gimple_call_combined_fn (call);
+  fresh.sets_errno = gimple_vdef (call) != NULL_TREE;
+  for (unsigned i = 0; i < gimple_call_num_args (call); i++)
+    fresh.operands.push_back (whole (gimple_call_arg (call, i)));
+  return part_of (add (std::move (fresh)), part);
+}
+
+/* Whether GUARD holds, for use where GIVEN does.  */
+unsigned
+expression_builder::from_guard (const data_guard &guard,
+                                const data_guard &given)
+{
+  auto combine
+      = [this] (tree_code code, std::optional<unsigned> &total, unsigned next) {
+          total = total ? operation (code, boolean_type_node, { *total, next })
+                        : next;
+        };
+  std::optional<unsigned> any;
+  for (const auto &alternative : guard)
+    {
+      std::optional<unsigned> all;
+      for (const outcome &each : alternative)
+        {
+          if (given.size () == 1
+              && std::count (given[0].begin (), given[0].end (), each) != 0)
+            continue;
+          unsigned test
+              = operation (gimple_cond_code (each.test), boolean_type_node,
+                           { whole (gimple_cond_lhs (each.test)),
+                             whole (gimple_cond_rhs (each.test)) });
+          if (!each.is_true)
+            test = operation (EQ_EXPR, boolean_type_node,
+                              { test, invariant (boolean_false_node, 0) });
+          combine (BIT_AND_EXPR, all, test);
+        }
+      combine (BIT_IOR_EXPR, any,
+               all ? *all : invariant (boolean_true_node, 0));
+    }
+  return *any;
+}
+
+bool
+expression_builder::build (tree value, unsigned part, bool is_keeping)
+{
+  if (!m_site.runs.guard.empty ())
+    {
+      m_is_in_guard = true;
+      m_result.guard = from_guard (m_site.runs.guard, {});
+      m_is_in_guard = false;
+    }
+  /* At its own definition, nothing has come between.  */
+  if (is_keeping && !m_drafter.scalars.loop_left (value, m_site.loop))
+    {
+      const auto index = recompute (value, part);
+      m_result.value = index ? *index : unsupported (SSA_NAME_DEF_STMT (value));
+    }
+  else
+    m_result.value = value_of (value, part);
+  return !m_has_failed;
+}
+
+} // namespace
+
+bool
+draft_expression (statement_drafter &drafter, draft &result, tree value,
+                  unsigned part, bool is_keeping)
+{
+  return expression_builder (drafter, result).build (value, part, is_keeping);
+}
+
+} // namespace peepx::loops::modelling

@@ -1,0 +1,335 @@
+#include "loops/model/memory.h"
+
+#include "loops/model/delinearize.h"
+
+namespace peepx::loops::modelling
+{
+
+namespace
+{
+
+tree
+element_type (const memory_reference &use)
+{
+  return TYPE_MAIN_VARIANT (part_type (TREE_TYPE (use.reference)));
+}
+
+int64_t
+element_size (const memory_reference &use)
+{
+  return int_size_in_bytes (element_type (use));
+}
+
+/* How far USE lies past a multiple of its size.  */
+int64_t
+misalignment (const memory_reference &use)
+{
+  const int64_t size = element_size (use);
+  return (use.location.bytes.constant_term () % size + size) % size;
+}
+
+/* Whether A and B, which have the same pointer, can share an array.  */
+bool
+are_alike (const memory_reference &a, const memory_reference &b)
+{
+  return a.location.member == b.location.member
+         && types_compatible_p (element_type (a), element_type (b))
+         && misalignment (a) == misalignment (b);
+}
+
+bool
+is_lane_variable (tree pointer)
+{
+  return TREE_CODE (pointer) == ADDR_EXPR && VAR_P (TREE_OPERAND (pointer, 0))
+         && lookup_attribute ("omp simd array",
+                              DECL_ATTRIBUTES (TREE_OPERAND (pointer, 0)));
+}
+
+/* Whether A and B may touch the same object, in any iterations.  */
+bool
+may_share_object (tree a, tree b)
+{
+  a = get_base_address (a);
+  b = get_base_address (b);
+  if (TREE_CODE (a) != MEM_REF)
+    std::swap (a, b);
+  if (TREE_CODE (a) != MEM_REF)
+    return !DECL_P (a) || !DECL_P (b) || compare_base_decls (a, b) != 0;
+  if (TREE_CODE (b) != MEM_REF)
+    return ptr_derefs_may_alias_p (TREE_OPERAND (a, 0),
+                                   build_fold_addr_expr (b));
+  /* Only the function's own `restrict' holds across iterations: that of an
+     inlined function may hold for a single one.  */
+  if (MR_DEPENDENCE_CLIQUE (a) == 1 && MR_DEPENDENCE_CLIQUE (b) == 1
+      && MR_DEPENDENCE_BASE (a) != MR_DEPENDENCE_BASE (b))
+    return false;
+  return ptr_derefs_may_alias_p (TREE_OPERAND (a, 0), TREE_OPERAND (b, 0));
+}
+
+bool
+types_may_alias (tree a, tree b)
+{
+  return alias_sets_conflict_p (get_alias_set (a), get_alias_set (b));
+}
+
+} // namespace
+
+std::optional<symbol_id>
+memory_model::pointer_in (const polynomial &bytes) const
+{
+  std::optional<symbol_id> found;
+  for (const auto &[symbols, factor] : bytes.terms ())
+    for (const symbol_id id : symbols)
+      if (m_nest[id].kind == symbol_kind::pointer)
+        {
+          if (found || symbols.size () != 1 || factor != 1)
+            return std::nullopt;
+          found = id;
+        }
+  return found;
+}
+
+bool
+memory_model::add (gassign *stmt)
+{
+  tree reference = gimple_store_p (stmt) ? gimple_assign_lhs (stmt)
+                                         : gimple_assign_rhs1 (stmt);
+  tree type = TREE_TYPE (reference);
+  if (!is_scalar_type (type)
+      || reverse_storage_order_for_component_p (reference)
+      || (TREE_CODE (reference) == MEM_REF
+          && REF_REVERSE_STORAGE_ORDER (reference))
+      || !ADDR_SPACE_GENERIC_P (
+          TYPE_ADDR_SPACE (TREE_TYPE (get_base_address (reference))))
+      || gimple_assign_nontemporal_move_p (stmt))
+    {
+      m_nest.fail (cause::unsupported_access, stmt);
+      return false;
+    }
+
+  auto location = m_nest.address_of (reference, stmt);
+  if (!location)
+    {
+      const refusal &failure = m_nest.failure ();
+      if (failure.why != cause::data_dependent)
+        return false;
+      tree culprit
+          = failure.statement ? gimple_get_lhs (failure.statement) : NULL_TREE;
+      m_nest.fail (culprit && POINTER_TYPE_P (TREE_TYPE (culprit))
+                       ? cause::row_pointers
+                       : cause::indirect,
+                   stmt);
+      return false;
+    }
+  if (!pointer_in (location->bytes))
+    {
+      m_nest.fail (cause::unsupported_access, stmt);
+      return false;
+    }
+  for (unsigned part = 0; part < part_count (type); part++)
+    {
+      m_references.push_back ({ stmt, reference, part, *location });
+      location->bytes += element_size (m_references.back ());
+    }
+  return true;
+}
+
+bool
+memory_model::form_arrays ()
+{
+  for (unsigned i = 0; i < m_references.size (); i++)
+    {
+      const memory_reference &use = m_references[i];
+      const symbol_id pointer = *pointer_in (use.location.bytes);
+      auto home
+          = std::find_if (m_groups.begin (), m_groups.end (), [&] (auto &each) {
+              return each.pointer == pointer
+                     && are_alike (m_references[each.members[0]], use);
+            });
+      if (home == m_groups.end ())
+        home = m_groups.insert (home, { pointer, {} });
+      home->members.push_back (i);
+      home->is_written |= use.is_store ();
+    }
+
+  for (group &references : m_groups)
+    if (is_lane_variable (m_nest[references.pointer].value))
+      form_lane_variable (references);
+    else if (!form_array (references))
+      return false;
+  return true;
+}
+
+/* OpenMP gives a private variable of a `simd' loop one copy for each lane.
+   With a single lane it is a scalar again.  */
+void
+memory_model::form_lane_variable (const group &references)
+{
+  const memory_reference &first = m_references[references.members[0]];
+  loop_p home = gimple_bb (first.statement)->loop_father;
+  for (const unsigned i : references.members)
+    home = find_common_loop (
+        home, gimple_bb (m_references[i].statement)->loop_father);
+
+  std::map<int64_t, cell> by_offset;
+  for (const unsigned i : references.members)
+    {
+      memory_reference &use = m_references[i];
+      const auto [known, is_new]
+          = by_offset.try_emplace (use.location.bytes.constant_term ());
+      if (is_new)
+        known->second = m_model.add_temporary (m_nest, element_type (use),
+                                               m_nest.depth (home), "");
+      use.place = known->second.at_depth (
+          m_nest.depth (gimple_bb (use.statement)->loop_father));
+    }
+}
+
+bool
+memory_model::form_array (group &references)
+{
+  const memory_reference &first = m_references[references.members[0]];
+  const int64_t size = element_size (first);
+  const polynomial start
+      = polynomial::of (references.pointer) + misalignment (first);
+
+  array result;
+  result.name = source_name (m_nest[references.pointer].value);
+  result.element_type = element_type (first);
+  result.alias_pointer_type = reference_alias_ptr_type (first.reference);
+  result.alignment = TYPE_ALIGN (result.element_type);
+  std::vector<flat_access> accesses;
+  std::set<int64_t> row_lengths;
+  for (const unsigned i : references.members)
+    {
+      const memory_reference &use = m_references[i];
+      const auto offset = (use.location.bytes - start).divided_by (size);
+      if (!offset)
+        {
+          m_nest.fail (cause::unsupported_access, use.statement);
+          return false;
+        }
+      accesses.push_back ({ *offset, use.statement });
+      for (const int64_t row : use.location.row_sizes)
+        if (row % size == 0)
+          row_lengths.insert (row / size);
+      result.alignment
+          = std::min (result.alignment, get_object_alignment (use.reference));
+      if (!alias_ptr_types_compatible_p (
+              result.alias_pointer_type,
+              reference_alias_ptr_type (use.reference)))
+        result.alias_pointer_type = ptr_type_node;
+    }
+
+  const auto shape = delinearize (m_nest, accesses, row_lengths);
+  if (!shape)
+    return false;
+  result.rank = shape->strides.size ();
+  footprint touched{ start + shape->origin * size, size };
+  touched.array = m_model.arrays.size ();
+  touched.needs_distinct_cells = references.is_written;
+  for (unsigned d = 0; d < result.rank; d++)
+    {
+      result.strides.push_back ({ shape->strides[d].as_constant () });
+      touched.dimensions.push_back ({ shape->strides[d], shape->extents[d] });
+    }
+  for (size_t k = 0; k < references.members.size (); k++)
+    m_references[references.members[k]].place
+        = { *touched.array, shape->subscripts[k] };
+
+  references.footprint = m_nest.facts ().footprints.size ();
+  m_nest.facts ().footprints.push_back (std::move (touched));
+  m_model.arrays.push_back (std::move (result));
+  return true;
+}
+
+/* A store may change the type of an object that was read before, so types
+   settle the matter only for fields that interleave, where no test of ranges
+   could.  */
+bool
+memory_model::may_overlap (const group &a, const group &b) const
+{
+  for (const unsigned i : a.members)
+    for (const unsigned j : b.members)
+      {
+        const memory_reference &x = m_references[i];
+        const memory_reference &y = m_references[j];
+        if ((x.is_store () || y.is_store ())
+            && may_share_object (x.reference, y.reference)
+            && (a.pointer != b.pointer
+                || types_may_alias (x.reference, y.reference)))
+          return true;
+      }
+  return false;
+}
+
+bool
+memory_model::find_conflicts ()
+{
+  preconditions &facts = m_nest.facts ();
+  for (const group &a : m_groups)
+    for (const group &b : m_groups)
+      if (a.footprint && a.footprint < b.footprint && may_overlap (a, b))
+        facts.disjoint.emplace (*a.footprint, *b.footprint);
+
+  std::vector<std::pair<gimple *, gimple *>> overwriters;
+  for (const hoisted_load &load : m_nest.hoisted_loads ())
+    {
+      tree loaded = gimple_assign_rhs1 (load.statement);
+      const footprint read{ load.address,
+                            int_size_in_bytes (TREE_TYPE (loaded)) };
+      const auto twin = std::find_if (
+          facts.footprints.begin (), facts.footprints.end (), [&] (auto &each) {
+            return !each.array && each.base == read.base
+                   && each.element_size == read.element_size;
+          });
+      const unsigned index = twin - facts.footprints.begin ();
+      if (twin == facts.footprints.end ())
+        facts.footprints.push_back (read);
+
+      for (const group &written : m_groups)
+        for (const unsigned i : written.members)
+          {
+            const memory_reference &use = m_references[i];
+            if (!use.is_store () || !may_share_object (use.reference, loaded)
+                || !types_may_alias (use.reference, loaded))
+              continue;
+            if (use.location.bytes == load.address || !written.footprint)
+              {
+                m_nest.fail (cause::bound_overwritten, use.statement);
+                return false;
+              }
+            facts.disjoint.emplace (*written.footprint, index);
+            overwriters.emplace_back (use.statement, load.statement);
+          }
+    }
+  return m_nest.secure_hoists (overwriters);
+}
+
+const cell &
+memory_model::cell_of (const gimple *stmt, unsigned part) const
+{
+  return std::find_if (m_references.begin (), m_references.end (),
+                       [&] (const memory_reference &use) {
+                         return use.statement == stmt && use.part == part;
+                       })
+      ->place;
+}
+
+bool
+memory_model::is_always_touched (gimple *load) const
+{
+  const site here = m_nest.site_of (load);
+  tree type = TREE_TYPE (gimple_assign_lhs (load));
+  return std::any_of (
+      m_references.begin (), m_references.end (), [&] (const auto &other) {
+        const site there = m_nest.site_of (other.statement);
+        return there.runs.guard.empty () && there.loop == here.loop
+               && part_count (TREE_TYPE (other.reference)) >= part_count (type)
+               && (other.part == 0 || part_count (type) == 1)
+               && other.place.is_same (cell_of (load, 0))
+               && isl::is_subset (here.runs.domain, there.runs.domain);
+      });
+}
+
+} // namespace peepx::loops::modelling

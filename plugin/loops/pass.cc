@@ -1,0 +1,191 @@
+/* Reorders loop nests in the polyhedral model.
+
+     for (i...)                    if (n is large && c overlaps neither a nor b)
+       for (j...)                    the same operations, in a faster order
+         for (k...)                else
+           c[i][j] += ...            the nest as it was
+
+   detect/ finds sequences of nests without side effects.  model/ describes one
+   by sets and affine maps, assuming what ordinary code satisfies.  schedule/
+   chooses the new order, check/ tests the assumptions at run time, and
+   generate/ writes the code.  A region that fails at any step is tried again in
+   smaller pieces, and nothing changes until all steps but the last are done. */
+
+#include "loops/check/check.h"
+#include "loops/check/version.h"
+#include "loops/generate/generate.h"
+#include "loops/schedule/plan.h"
+#include "support/pass.h"
+#include "support/remarks.h"
+
+namespace peepx
+{
+namespace loops
+{
+namespace
+{
+
+bool
+is_nest (const class loop *loop)
+{
+  return loop->inner != nullptr;
+}
+
+location_t
+location_of (loop_p loop)
+{
+  const gimple *test = loop_statement (loop);
+  return test ? gimple_location (test) : UNKNOWN_LOCATION;
+}
+
+/* The last line of the source of LOOP, if it is in the same file as START.  */
+int
+last_line (loop_p loop, location_t start)
+{
+  int line = LOCATION_LINE (start);
+  basic_block *body = get_loop_body (loop);
+  for (unsigned i = 0; i < loop->num_nodes; i++)
+    for (auto gsi = gsi_start_bb (body[i]); !gsi_end_p (gsi); gsi_next (&gsi))
+      if (const gimple *stmt = gsi_stmt (gsi);
+          !is_gimple_debug (stmt) && gimple_store_p (stmt)
+          && gimple_filename (stmt) == LOCATION_FILE (start))
+        line = std::max (line, gimple_lineno (stmt));
+  free (body);
+  return line;
+}
+
+class optimizer
+{
+public:
+  explicit optimizer (function *fn) : m_function (fn) {}
+
+  /* Optimizes the nests directly or indirectly inside LOOP.  */
+  void visit_inside (loop_p loop);
+  bool has_changed () const { return m_has_changed; }
+
+private:
+  void visit_sequence (const std::vector<loop_p> &nests);
+  std::optional<refusal> optimize_region (const region &candidate);
+  void report (loop_p nest, const refusal &reason) const;
+
+  function *m_function;
+  detector m_detector;
+  /* Made on first use: most functions never get that far.  */
+  std::optional<isl::context> m_isl;
+  bool m_has_changed = false;
+};
+
+void
+optimizer::report (loop_p nest, const refusal &reason) const
+{
+  if (remarks_wanted ())
+    remark_missed (pass_id::loops, m_function->decl, location_of (nest),
+                   "nest left as it is: " + reason.message (),
+                   reason.advice ());
+}
+
+void
+optimizer::visit_inside (loop_p loop)
+{
+  const std::vector<loop_p> siblings = inner_loops (loop);
+  if (std::none_of (siblings.begin (), siblings.end (), is_nest))
+    return;
+  for (const std::vector<loop_p> &nests : m_detector.sequences (siblings))
+    visit_sequence (nests);
+  for (loop_p each : siblings)
+    if (is_nest (each) && m_detector.fault (each))
+      {
+        report (each, *m_detector.fault (each));
+        visit_inside (each);
+      }
+}
+
+void
+optimizer::visit_sequence (const std::vector<loop_p> &nests)
+{
+  if (std::none_of (nests.begin (), nests.end (), is_nest))
+    return;
+  const auto reason = optimize_region (region_of (nests));
+  if (!reason)
+    return;
+  if (nests.size () > 1)
+    {
+      if (dump_file)
+        fprintf (dump_file,
+                 "trying the nests of this sequence one by one: %s\n",
+                 reason->message ().c_str ());
+      for (loop_p each : nests)
+        visit_sequence ({ each });
+      return;
+    }
+  report (nests.front (), *reason);
+  if (reason->why != cause::not_profitable)
+    visit_inside (nests.front ());
+}
+
+std::optional<refusal>
+optimizer::optimize_region (const region &candidate)
+{
+  calculate_dominance_info (CDI_POST_DOMINATORS);
+  auto modelled
+      = modelling::build_model (candidate, m_isl ? *m_isl : m_isl.emplace ());
+  if (const auto *reason = std::get_if<refusal> (&modelled))
+    return *reason;
+  auto &nest = std::get<modelling::modelled_region> (modelled);
+  if (dump_file)
+    {
+      m_isl->set_budget (0);
+      dump_scop (dump_file, nest.model);
+      dump_preconditions (dump_file, nest);
+    }
+
+  const auto planned = make_plan (nest.model);
+  if (const auto *reason = std::get_if<refusal> (&planned))
+    return *reason;
+  const plan &chosen = std::get<plan> (planned);
+
+  const location_t where = nest.model.location;
+  modelling::test_sequence tests (where);
+  if (auto reason = build_check (nest, chosen.worthwhile, tests))
+    return reason;
+  if (!claim_change (pass_id::loops, m_function->decl, where))
+    return std::nullopt;
+
+  change_details details;
+  details.schedule = chosen.summary;
+  details.last_line = last_line (candidate.nests.back (), where);
+  m_isl->set_budget (0);
+  version_region (candidate, nest, tests,
+                  [&] (edge room) { generate (nest.model, chosen, room); });
+  remark_done (pass_id::loops, m_function->decl, where,
+               "nest rescheduled: " + chosen.summary, details);
+  m_has_changed = true;
+  return std::nullopt;
+}
+
+unsigned
+optimize_loops (function *fn)
+{
+  if (!has_nest (fn)
+      || lookup_attribute ("peepx loops", DECL_ATTRIBUTES (fn->decl)))
+    return 0;
+
+  loop_optimizer_init (LOOPS_NORMAL);
+  optimizer worker (fn);
+  worker.visit_inside (loops_for_fn (fn)->tree_root);
+  free_dominance_info (CDI_POST_DOMINATORS);
+  loop_optimizer_finalize ();
+  return TODO_cleanup_cfg | (worker.has_changed () ? TODO_rebuild_alias : 0);
+}
+
+} // namespace
+} // namespace loops
+
+opt_pass *
+make_loops_pass (gcc::context *context)
+{
+  return make_function_pass (context, pass_id::loops, GIMPLE_PASS,
+                             "peepx-loops", loops::optimize_loops);
+}
+
+} // namespace peepx

@@ -1,0 +1,67 @@
+/* Why a nest is left as it was.  */
+
+#pragma once
+
+#include "support/gcc.h"
+
+namespace peepx::loops
+{
+
+enum class cause
+{
+  /* Found by detection.  */
+  irreducible,
+  several_exits,
+  unusual_control,
+  call,
+  errno_call,
+  inline_asm,
+  is_volatile,
+  may_throw,
+  simd_loop,
+  /* Found by modelling.  */
+  unknown_trip_count,
+  data_dependent,
+  indirect,
+  row_pointers,
+  polynomial,
+  exponential,
+  not_affine,
+  unsupported_access,
+  unsupported_operation,
+  bound_overwritten,
+  unsafe_hoist,
+  unsafe_condition,
+  never_valid,
+  no_effect,
+  /* Budgets.  */
+  too_deep,
+  too_many_statements,
+  too_many_parameters,
+  too_many_arrays,
+  too_many_operations,
+  /* Found by scheduling.  */
+  dependences,
+  not_profitable,
+  cannot_generate
+};
+
+struct refusal
+{
+  cause why;
+  /* The statement at fault; null stands for the nest as a whole.  */
+  gimple *statement = nullptr;
+  /* Words to add to those that WHY has of its own.  */
+  std::string detail = {};
+
+  /* The cause and the statement, as a clause for a remark.  */
+  std::string message () const;
+  /* What the author could change; empty if nothing helps.  */
+  std::string advice () const;
+};
+
+/* A T, or the reason why there is none.  */
+template <typename T>
+using or_refusal = std::variant<T, refusal>;
+
+} // namespace peepx::loops
