@@ -1,1 +1,37 @@
-peepx_so_SOURCES += plugin/outline/gimple/policy.h
+peepx_so_SOURCES += \
+  %D%/body.cc %D%/body.h \
+  %D%/call-site.cc %D%/call-site.h \
+  %D%/costs.cc %D%/costs.def %D%/costs.h \
+  %D%/layout.cc %D%/layout.h \
+  %D%/linkage.cc %D%/linkage.h \
+  %D%/listing.cc %D%/listing.h \
+  %D%/operands.cc %D%/operands.h \
+  %D%/operation.cc %D%/operation.h \
+  %D%/outline.cc %D%/outline.h \
+  %D%/overlay.cc %D%/overlay.h \
+  %D%/pass.cc \
+  %D%/pipeline.cc %D%/pipeline.h \
+  %D%/plan.cc %D%/plan.h \
+  %D%/policy.h \
+  %D%/rules.cc %D%/rules.h \
+  %D%/search.cc %D%/search.h \
+  %D%/signature.cc %D%/signature.h \
+  plugin/support/new-function.cc plugin/support/new-function.h
+PLUGIN_RULES += plugin/outline-gimple.rules
+
+if BACKEND_I386
+peepx_so_SOURCES += %D%/targets/i386.cc %D%/targets/i386.def
+endif
+if BACKEND_AARCH64
+peepx_so_SOURCES += %D%/targets/aarch64.cc %D%/targets/aarch64.def
+endif
+if BACKEND_ARM
+peepx_so_SOURCES += %D%/targets/arm.cc %D%/targets/arm.def
+endif
+if BACKEND_RISCV
+peepx_so_SOURCES += %D%/targets/riscv.cc %D%/targets/riscv.def
+endif
+if BACKEND_OTHER
+peepx_so_SOURCES += %D%/targets/other.cc
+endif
+EXTRA_DIST += testsuite/bench/calibrate-outliner

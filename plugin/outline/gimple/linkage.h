@@ -1,0 +1,29 @@
+/* The symbol of a body.
+
+   The linker keeps one copy of a function that several units define.  A body
+   that serves only such functions should go the same way, so it is a hidden
+   COMDAT function, named by a digest of all that decides what it does.  */
+
+#pragma once
+
+#include "outline/gimple/signature.h"
+
+namespace peepx::outline
+{
+
+struct linkage
+{
+  std::string name;
+  bool is_comdat;
+};
+
+linkage choose_linkage (const listing &code, const signature &interface,
+                        const std::vector<description> &descriptions,
+                        phase when);
+
+void apply_linkage (const linkage &symbol, tree body);
+
+/* Whether FNDECL is a body, perhaps one from an earlier compilation.  */
+bool is_body (tree fndecl);
+
+} // namespace peepx::outline

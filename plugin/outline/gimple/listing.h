@@ -1,0 +1,154 @@
+/* The statements of many functions as one sequence.
+
+   Blocks are laid out by the structure of the control flow alone, each after
+   all that leads to it, so that equal code is listed alike wherever it stands
+   and a single-entry region is a stretch of the listing:
+
+       if (x > 3) y = f (x);     branch  x > 3
+       use (y);                  label
+                                 call    f, x
+                                 jump
+                                 label
+                                 phi     y, y'
+                                 call    use, y''  */
+
+#pragma once
+
+#include "outline/gimple/operation.h"
+#include "outline/gimple/rules.h"
+
+namespace peepx::outline
+{
+
+enum class entry_kind : std::uint8_t
+{
+  fence, /* Cannot be outlined.  */
+  label, /* The start of a block.  */
+  phi,
+  plain,
+  dead_end, /* A call that does not return.  */
+  branch,   /* A condition or a switch.  */
+  jump,
+};
+
+/* An edge of the control flow graph.  */
+struct link
+{
+  edge arc;
+  position from, to;
+  /* Which of the links of FROM it is.  */
+  unsigned choice;
+  /* Equal for edges that reach one block with the same values.  */
+  unsigned arrival;
+};
+
+/* Where an exception from a call goes.  */
+struct handler
+{
+  int landing_pad = 0;
+  unsigned arrival = 0;
+  edge arc = nullptr;
+  /* The values that the edge carries are defined before this.  */
+  position needs_before = 0;
+
+  bool operator!= (const handler &other) const
+  {
+    return landing_pad != other.landing_pad || arrival != other.arrival;
+  }
+};
+
+/* The span of a block in a walk of the dominator tree.  */
+struct dominance
+{
+  unsigned from = 0, to = 0;
+
+  bool dominates (dominance other) const
+  {
+    return from <= other.from && other.to <= to;
+  }
+};
+
+/* The end of a variable's life, just ahead of the entry at BEFORE.  */
+struct death
+{
+  tree variable;
+  position before;
+  dominance place;
+};
+
+struct entry
+{
+  entry_kind kind = entry_kind::fence;
+  bool inverted = false, is_call = false, may_throw = false;
+  bool is_return = false, result_is_passable = false;
+  unsigned shape = 0;
+  /* Indices into the listing's tables.  A label or PHI has the incoming
+     links.  */
+  unsigned owner = 0;
+  unsigned first_value = 0, value_count = 0;
+  unsigned first_link = 0, link_count = 0;
+  gimple *stmt = nullptr;
+  basic_block block = nullptr;
+  tree result = NULL_TREE, result_type = NULL_TREE;
+  position first_use = nowhere, last_use = 0;
+  /* About how many earlier results are still to be used.  */
+  unsigned live_names = 0;
+  handler on_throw;
+  dominance place;
+  /* The cost without the values, and with them.  */
+  cost bare_cost = 0, full_cost = 0;
+};
+
+struct listed_function
+{
+  cgraph_node *node;
+  position first, end;
+  unsigned calls;
+  target_costs costs;
+};
+
+template <typename T>
+struct span
+{
+  const T *first;
+  unsigned size;
+
+  const T *begin () const { return first; }
+  const T *end () const { return first + size; }
+  const T &operator[] (unsigned index) const { return first[index]; }
+};
+
+struct listing
+{
+  std::vector<entry> entries;
+  std::vector<value> values;
+  std::vector<link> links;
+  std::vector<death> deaths;
+  std::vector<listed_function> functions;
+
+  const entry &operator[] (position at) const { return entries[at]; }
+
+  span<value> values_of (position at) const
+  {
+    return { values.data () + entries[at].first_value,
+             entries[at].value_count };
+  }
+
+  span<link> links_of (position at) const
+  {
+    return { links.data () + entries[at].first_link, entries[at].link_count };
+  }
+
+  const listed_function &owner (position at) const
+  {
+    return functions[entries[at].owner];
+  }
+
+  std::vector<edge> edges_of (position at) const;
+};
+
+/* Lists the bodies of NODES.  The listing holds pointers that the garbage
+   collector does not see.  */
+listing list_functions (const std::vector<cgraph_node *> &nodes, phase when);
+
+} // namespace peepx::outline

@@ -1,0 +1,22 @@
+/* One round of outlining: plan, build the bodies, rewrite their callers.  */
+
+#pragma once
+
+#include "outline/gimple/rules.h"
+#include "support/pass-id.h"
+
+namespace peepx::outline
+{
+
+inline pass_id
+pass_of (phase when)
+{
+  return when == phase::early ? pass_id::outline_early : pass_id::outline_late;
+}
+
+/* Shares what repeats in the functions of NODES, and returns the new
+   bodies.  */
+std::vector<cgraph_node *>
+outline_repeats (const std::vector<cgraph_node *> &nodes, phase when);
+
+} // namespace peepx::outline

@@ -1,0 +1,467 @@
+#include "support/gcc.h"
+
+#include "outline/gimple/overlay.h"
+#include "support/options.h"
+
+namespace peepx::outline
+{
+namespace
+{
+
+const tuning max_parameters ("outline-max-parameters", 12, 0, 64,
+                             "most parameters of a shared body");
+const tuning max_outputs ("outline-max-outputs", 6, 0, 64,
+                          "most values that a shared body hands back");
+
+/* Where in the region at START a value is defined, if there.  */
+position
+internal_offset (const value &what, position start)
+{
+  return what.definition != nowhere && what.definition >= start
+             ? what.definition - start
+             : nowhere;
+}
+
+HOST_WIDE_INT
+wrapping_difference (HOST_WIDE_INT a, HOST_WIDE_INT b)
+{
+  return (unsigned HOST_WIDE_INT)a - b;
+}
+
+/* The amount by which each of COLUMN exceeds its like in KNOWN, if that is one
+   amount.  */
+std::optional<HOST_WIDE_INT>
+common_displacement (const std::vector<argument> &column,
+                     const std::vector<argument> &known)
+{
+  const HOST_WIDE_INT first
+      = wrapping_difference (column[0].offset, known[0].offset);
+  for (size_t i = 0; i < column.size (); i++)
+    if (column[i].number != known[i].number
+        || wrapping_difference (column[i].offset, known[i].offset) != first)
+      return {};
+  return first;
+}
+
+bool
+is_uniform (const std::vector<argument> &column)
+{
+  return std::all_of (column.begin (), column.end (), [&] (const argument &a) {
+    return a.number == column[0].number && a.offset == column[0].offset;
+  });
+}
+
+bool
+is_all (const std::vector<argument> &column, value_kind kind)
+{
+  return std::all_of (column.begin (), column.end (),
+                      [&] (const argument &a) { return a.kind == kind; });
+}
+
+/* Takes the offset that all of COLUMN have out of it.  */
+HOST_WIDE_INT
+remove_least_offset (std::vector<argument> &column)
+{
+  HOST_WIDE_INT least = column[0].offset;
+  for (const argument &each : column)
+    least = std::min (least, each.offset);
+  for (argument &each : column)
+    each.offset = wrapping_difference (each.offset, least);
+  return least;
+}
+
+item
+argument_item (const argument &passed, const value &original)
+{
+  if (passed.kind == value_kind::absolute)
+    return IN_RANGE (passed.offset, -128, 127) ? item::move_small
+                                               : item::move_large;
+  return passed.kind == value_kind::name && passed.offset ? item::move_local
+                                                          : original.item_moved;
+}
+
+} // namespace
+
+bool
+wired_alike (const listing &code, position a, position b, position offset)
+{
+  if (code[a + offset].shape != code[b + offset].shape)
+    return false;
+  const span<value> x = code.values_of (a + offset);
+  const span<value> y = code.values_of (b + offset);
+  for (unsigned i = 0; i < x.size; i++)
+    if (internal_offset (x[i], a) != internal_offset (y[i], b))
+      return false;
+  if (code[a + offset].kind != entry_kind::label)
+    return true;
+  const span<link> p = code.links_of (a + offset);
+  const span<link> q = code.links_of (b + offset);
+  for (unsigned i = 0; i < p.size; i++)
+    if (p[i].from - a != q[i].from - b || p[i].choice != q[i].choice)
+      return false;
+  return true;
+}
+
+hashval_t
+wiring_hash (const listing &code, position start, position offset)
+{
+  inchash::hash hash (code[start + offset].shape);
+  for (const value &each : code.values_of (start + offset))
+    hash.add_int (internal_offset (each, start));
+  if (code[start + offset].kind == entry_kind::label)
+    for (const link &each : code.links_of (start + offset))
+      hash.add_int (2 * (each.from - start) + each.choice);
+  return hash.end ();
+}
+
+overlay::overlay (const listing &code, const std::vector<position> &starts)
+    : m_code (code), m_costs (code.owner (starts[0]).costs),
+      m_leader (starts[0]), m_copies (starts.size ())
+{
+  m_plan.starts = starts;
+}
+
+bool
+overlay::can_grow (unsigned copy) const
+{
+  const position start = m_plan.starts[copy];
+  const entry &next = m_code[start + length ()];
+  /* A block that is entered from elsewhere would be a second way in.  */
+  if (next.kind == entry_kind::label)
+    return m_code.links_of (start + length ())[0].from >= start;
+  /* The one call that replaces the region has one handler.  */
+  const std::optional<handler> &known = m_copies[copy].on_throw;
+  return !next.may_throw
+         || (next.on_throw.needs_before <= start
+             && !(known && *known != next.on_throw));
+}
+
+bool
+overlay::grow ()
+{
+  const entry &next = m_code[m_leader + length ()];
+  m_body_size += next.bare_cost;
+  for (unsigned i = 0; i < next.value_count; i++)
+    if (!add_value (i))
+      return false;
+  for (size_t i = 0; i < m_copies.size (); i++)
+    {
+      const entry &own = m_code[m_plan.starts[i] + length ()];
+      m_copies[i].size += own.full_cost;
+      m_plan.may_throw |= own.may_throw;
+      if (own.may_throw)
+        m_copies[i].on_throw = own.on_throw;
+      if (own.on_throw.arc)
+        m_last_caught = length ();
+    }
+  add_links ();
+  add_result ();
+  if (next.is_call && next.kind != entry_kind::dead_end)
+    m_last_call = length ();
+  m_calls += next.is_call;
+  m_plan.length++;
+  return true;
+}
+
+/* Fills m_column with value number INDEX of each copy's next entry.  */
+void
+overlay::read_column (unsigned index)
+{
+  m_column.clear ();
+  for (position start : m_plan.starts)
+    {
+      const value &own = m_code.values_of (start + length ())[index];
+      m_column.push_back ({ own.kind, own.number, own.base, own.offset });
+    }
+  /* As offsets from zero, K and K + 1 can share a parameter.  */
+  const value &first = m_code.values_of (m_leader + length ())[index];
+  if (first.is_passable && TREE_CODE (first.type) == INTEGER_TYPE
+      && TYPE_PRECISION (first.type) > 1
+      && is_all (m_column, value_kind::number))
+    for (argument &each : m_column)
+      each = { value_kind::absolute, 0, NULL_TREE, int_cst_value (each.base) };
+}
+
+bool
+overlay::add_value (unsigned index)
+{
+  const value &first = m_code.values_of (m_leader + length ())[index];
+  read_column (index);
+  std::optional<source> from;
+  if (position offset = internal_offset (first, m_leader); offset != nowhere)
+    {
+      from = { source::internal, offset, first.offset };
+      for (argument &each : m_column)
+        each = { value_kind::absolute, 0, NULL_TREE, each.offset };
+      if (!is_uniform (m_column))
+        {
+          const std::optional<source> added = as_parameter (sizetype, index);
+          if (!added)
+            return false;
+          from->displacement = added->displacement;
+          from->offset_parameter = added->index;
+          charge_use (first, *added);
+          m_body_size += weight (item::at_index);
+        }
+    }
+  else if (first.is_constant () && is_uniform (m_column))
+    from = { source::constant };
+  else if (!first.is_passable || !(from = as_parameter (first.type, index)))
+    return false;
+  charge_use (first, *from);
+  m_plan.sources.push_back (*from);
+  return true;
+}
+
+/* Finds or adds the parameter that gives m_column.  */
+std::optional<source>
+overlay::as_parameter (tree type, unsigned index)
+{
+  std::vector<parameter> &parameters = m_plan.parameters;
+  for (unsigned i = 0; i < parameters.size (); i++)
+    if (parameters[i].type == type)
+      if (auto by = common_displacement (m_column, parameters[i].arguments))
+        return source{ source::parameter, i, *by };
+  if (long (parameters.size ()) >= max_parameters.get ())
+    return {};
+
+  const HOST_WIDE_INT displacement = is_all (m_column, value_kind::absolute)
+                                         ? 0
+                                         : remove_least_offset (m_column);
+  const bool on_stack = parameters.size () >= m_costs.argument_registers;
+  for (size_t i = 0; i < m_copies.size (); i++)
+    {
+      const value &own = m_code.values_of (m_plan.starts[i] + length ())[index];
+      m_copies[i].arguments += weight (argument_item (m_column[i], own))
+                               + on_stack * weight (item::stack_argument) + 0;
+    }
+  m_body_size += on_stack * weight (item::at_local);
+  parameters.push_back ({ type, m_column, {} });
+  m_saved_parameters.push_back (false);
+  return source{ source::parameter, unsigned (parameters.size () - 1),
+                 displacement };
+}
+
+/* Adds to the size of the body what it costs to take USE from FROM.  */
+void
+overlay::charge_use (const value &use, const source &from)
+{
+  if (from.from != source::parameter)
+    {
+      m_body_size += weight (use.item_here);
+      if (from.from == source::internal && from.index < m_last_call
+          && !m_saved_results[from.index])
+        {
+          m_saved_results[from.index] = true;
+          m_saved_result_count++;
+        }
+      return;
+    }
+
+  if (m_last_call && !m_saved_parameters[from.index])
+    {
+      m_saved_parameters[from.index] = true;
+      m_saved_parameter_count++;
+    }
+  if (from.displacement && use.use != role::address)
+    m_body_size += weight (item::address);
+  else if (use.use == role::callee)
+    m_body_size += weight (item::indirect_call);
+  else if (use.use == role::merged)
+    m_body_size += weight (item::move_merged);
+  else if (use.use == role::argument && m_calls > 0)
+    m_body_size += weight (item::move_name);
+  else if (use.use == role::argument && m_code[m_leader + length ()].is_call)
+    {
+      /* It can arrive in the register where the first call wants it.  */
+      const span<value> all = m_code.values_of (m_leader + length ());
+      m_plan.parameters[from.index].passed_on_as = &use - all.begin () - 1;
+    }
+}
+
+/* Keeps track of the links that lead out of the region so far.  */
+void
+overlay::add_links ()
+{
+  const position at = m_leader + length ();
+  const span<link> links = m_code.links_of (at);
+  if (m_code[at].kind == entry_kind::label)
+    {
+      m_min_length
+          = std::max (m_min_length, links[links.size - 1].from - m_leader + 1);
+      auto ends_here = [&] (departure open) {
+        return m_code.links_of (m_leader + open.offset)[open.choice].to == at;
+      };
+      m_open_links.erase (std::remove_if (m_open_links.begin (),
+                                          m_open_links.end (), ends_here),
+                          m_open_links.end ());
+    }
+  else if (m_code[at].kind != entry_kind::phi)
+    for (const link &each : links)
+      if (each.to < m_leader || each.to > at)
+        m_open_links.push_back ({ length (), each.choice });
+}
+
+void
+overlay::add_result ()
+{
+  m_saved_results.push_back (false);
+  if (!m_code[m_leader + length ()].result)
+    return;
+  position last_use = 0;
+  for (position start : m_plan.starts)
+    if (const entry &own = m_code[start + length ()]; own.first_use < start)
+      last_use = nowhere;
+    else if (own.first_use != nowhere)
+      last_use = std::max (last_use, own.last_use - start);
+  m_open_results.push_back ({ length (), last_use });
+}
+
+const plan *
+overlay::close ()
+{
+  const entry_kind last = m_code[m_leader + length () - 1].kind;
+  if (length () < m_min_length || last == entry_kind::label
+      || (last == entry_kind::jump && length () == 1) || !find_exits ()
+      || !find_outputs ())
+    return nullptr;
+  price ();
+  return &m_plan;
+}
+
+bool
+overlay::find_outputs ()
+{
+  m_open_results.erase (std::remove_if (m_open_results.begin (),
+                                        m_open_results.end (),
+                                        [&] (open_result open) {
+                                          return open.last_use < length ();
+                                        }),
+                        m_open_results.end ());
+  if (long (m_open_results.size ()) > max_outputs.get ())
+    return false;
+  m_plan.outputs.clear ();
+  for (open_result open : m_open_results)
+    {
+      /* A handler might use a result that was made before the exception.  */
+      if (!m_code[m_leader + open.offset].result_is_passable
+          || open.offset < m_last_caught)
+        return false;
+      m_plan.outputs.push_back (open.offset);
+    }
+  return true;
+}
+
+bool
+overlay::find_exits ()
+{
+  auto arrival = [&] (departure open) {
+    return m_code.links_of (m_leader + open.offset)[open.choice].arrival;
+  };
+  std::vector<way_out> &exits = m_plan.exits;
+  exits.clear ();
+  for (departure open : m_open_links)
+    {
+      auto same = std::find_if (exits.begin (), exits.end (),
+                                [&] (const way_out &known) {
+                                  return arrival (known[0]) == arrival (open);
+                                });
+      if (same != exits.end ())
+        same->push_back (open);
+      else if (exits.size () < 2)
+        exits.push_back ({ open });
+      else
+        return false;
+    }
+  const entry_kind last = m_code[m_leader + length () - 1].kind;
+  if (last == entry_kind::plain || last == entry_kind::phi)
+    exits.emplace_back ();
+  return exits.size () <= 2;
+}
+
+/* Whether the links that leave the copy at START go to one place wherever
+   those of the first copy do.  */
+bool
+overlay::leaves_alike (position start) const
+{
+  if (m_code[start + length ()].kind == entry_kind::phi)
+    return false;
+  auto arrival = [&] (departure open) {
+    return m_code.links_of (start + open.offset)[open.choice].arrival;
+  };
+  for (const way_out &exit : m_plan.exits)
+    for (departure open : exit)
+      if (arrival (open) != arrival (exit[0]))
+        return false;
+  return true;
+}
+
+/* What a call costs the code around it, where there was none.  */
+cost
+overlay::site_penalty (position start) const
+{
+  if (m_calls > 0)
+    return 0;
+  const unsigned live = std::min ({ m_code[start].live_names,
+                                    m_code[start + length ()].live_names,
+                                    m_costs.saved_registers });
+  const bool is_tail = m_code[start + length ()].is_return;
+  return live * weight (item::saved_register) * 30 / 100
+         + (m_code.owner (start).calls == 0 && !is_tail) * weight (item::frame);
+}
+
+void
+overlay::price ()
+{
+  const result_layout results (m_code, m_leader, m_plan.outputs,
+                               m_plan.exits.size ());
+  const unsigned in_memory = results.types.size () - results.returned;
+  const entry &last = m_code[m_leader + length () - 1];
+  const bool ends_in_tail_call
+      = last.is_call && m_plan.exits.size () == 1
+        && (m_plan.outputs.empty () || m_plan.outputs[0] == length () - 1);
+
+  const unsigned saved = m_saved_parameter_count + (in_memory && m_calls);
+  const cost frame = (m_calls > ends_in_tail_call) * weight (item::frame)
+                     + (saved * 100 + std::min (m_saved_result_count, 4u) * 60)
+                           * weight (item::saved_register) / 100;
+  cost body = m_body_size + frame + in_memory * weight (item::store)
+              + !ends_in_tail_call * weight (item::function) + 30;
+  cost call = weight (item::call)
+              + results.returned * weight (item::call_result) + 10;
+  if (results.has_selector)
+    {
+      body += 2 * weight (item::move_small) + weight (item::jump);
+      call += weight (item::branch) + 0;
+    }
+  if (results.returned == 2)
+    {
+      body += 2 * weight (item::move_name);
+      call += weight (item::move_name) + 0;
+    }
+  if (in_memory)
+    call += weight (item::move_local) + 0
+            + in_memory * (weight (item::load) + weight (item::at_local));
+  if (m_costs.unwinds_always || m_plan.may_throw)
+    body += m_costs.unwind_entry * one_byte;
+
+  m_plan.body_cost = body * 100 / 100;
+  m_plan.savings.resize (m_copies.size ());
+  for (size_t i = 0; i < m_copies.size (); i++)
+    {
+      const position start = m_plan.starts[i];
+      /* A function that keeps only the call needs no frame of its own.  */
+      const bool is_whole = m_code.owner (start).calls == m_calls
+                            && m_code[start + length ()].is_return
+                            && start == m_code.owner (start).first;
+      const cost saving = m_copies[i].size * 100 / 100 - m_copies[i].arguments
+                          - call + (is_whole ? frame : -site_penalty (start));
+      m_plan.savings[i] = !leaves_alike (start) ? unfit
+                          : options ().stress   ? length () * one_byte
+                                                : saving;
+    }
+  if (options ().stress)
+    m_plan.body_cost = length () * one_byte;
+}
+
+} // namespace peepx::outline

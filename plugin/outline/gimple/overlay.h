@@ -1,0 +1,91 @@
+/* Copies of a region laid over one another, an entry at a time.  Values that
+   agree fold into the body, and those that differ become its parameters:
+
+       log (a, "open", 3);     a->count = 0;          body (p, s):
+       log (b, "read", 3);     b->count = 0;    =>      log (p, s, 3);
+                                                        p->count = 0;  */
+
+#pragma once
+
+#include "outline/gimple/plan.h"
+
+namespace peepx::outline
+{
+
+/* Whether the entries at OFFSET from A and from B do the same with the same
+   parts of their regions.  */
+bool wired_alike (const listing &code, position a, position b, position offset);
+
+/* Equal for entries that are wired alike.  */
+hashval_t wiring_hash (const listing &code, position start, position offset);
+
+/* The saving of a copy that cannot use the body.  */
+constexpr cost unfit = INT64_MIN;
+
+class overlay
+{
+public:
+  overlay (const listing &code, const std::vector<position> &starts);
+
+  position length () const { return m_plan.length; }
+
+  /* Whether the copy number COPY could take in its next entry.  */
+  bool can_grow (unsigned copy) const;
+
+  /* Takes in the next entry of each copy; they must be wired alike.  Returns
+     false if that needs parameters which no body can have.  */
+  bool grow ();
+
+  /* Works out the exits, outputs and savings of the copies as they now stand.
+     Returns null if a region cannot end here.  A copy that leaves its region
+     unlike the first one does is marked as unfit.  */
+  const plan *close ();
+
+private:
+  /* What is known of one copy.  */
+  struct copy_state
+  {
+    cost size = 0, arguments = 0;
+    std::optional<handler> on_throw;
+  };
+
+  /* A result that later entries, or code elsewhere, may use.  */
+  struct open_result
+  {
+    position offset, last_use;
+  };
+
+  bool add_value (unsigned index);
+  void read_column (unsigned index);
+  std::optional<source> as_parameter (tree type, unsigned index);
+  void charge_use (const value &use, const source &from);
+  void add_links ();
+  void add_result ();
+  bool find_outputs ();
+  bool find_exits ();
+  bool leaves_alike (position start) const;
+  void price ();
+  cost site_penalty (position start) const;
+  cost weight (item what) const { return m_costs.weights[unsigned (what)]; }
+
+  const listing &m_code;
+  const target_costs &m_costs;
+  const position m_leader;
+  plan m_plan;
+  std::vector<copy_state> m_copies;
+  std::vector<argument> m_column;
+  std::vector<open_result> m_open_results;
+  std::vector<departure> m_open_links;
+  /* A loop, once entered, must be taken whole.  */
+  position m_min_length = 0;
+  /* The last call whose exceptions are caught in its function.  */
+  std::optional<position> m_last_caught;
+  std::optional<position> m_last_call;
+  unsigned m_calls = 0;
+  cost m_body_size = 0;
+  /* The parameters and results that the body must keep over a call.  */
+  std::vector<bool> m_saved_parameters, m_saved_results;
+  unsigned m_saved_parameter_count = 0, m_saved_result_count = 0;
+};
+
+} // namespace peepx::outline

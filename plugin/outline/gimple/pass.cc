@@ -1,0 +1,191 @@
+/* The GIMPLE outliner moves code that repeats, exactly or nearly, into one
+   function.  It takes what the machine outliner cannot see: regions with
+   control flow, and copies that differ in values, constants or callees.
+
+       if (!(p = alloc (16)))            p = body (16, "node");
+         die ("node");                   q = body (64, "table");
+       p->refs = 1;               =>
+       if (!(q = alloc (64)))            body (size, what):
+         die ("table");                    if (!(r = alloc (size))) die (what);
+       q->refs = 1;                        r->refs = 1;  return r;
+
+   It runs before inlining, while macros and templates still look alike, and
+   again just before expansion, when sizes are easiest to foretell.  */
+
+#include "support/gcc.h"
+
+#include <asan.h>
+#include <ipa-utils.h>
+
+#include "outline/gimple/outline.h"
+#include "outline/gimple/pipeline.h"
+#include "support/new-function.h"
+#include "support/options.h"
+#include "support/pass.h"
+#include "support/remarks.h"
+
+namespace peepx
+{
+namespace outline
+{
+namespace
+{
+
+const tuning late_rounds ("outline-late-rounds", 1, 1, 16,
+                          "how often outline-late searches its own output");
+
+/* The functions that PASS is on for, callees first.  */
+std::vector<cgraph_node *>
+enabled_functions (pass_id pass)
+{
+  std::vector<cgraph_node *> order (symtab->cgraph_count), nodes;
+  order.resize (ipa_reverse_postorder (order.data ()));
+  std::copy_if (order.rbegin (), order.rend (), std::back_inserter (nodes),
+                [&] (cgraph_node *node) {
+                  return node->analyzed && node->has_gimple_body_p ()
+                         && !node->inlined_to && !node->native_rtl_p ()
+                         && !DECL_EXTERNAL (node->decl)
+                         && !TREE_ASM_WRITTEN (node->decl)
+                         && pass_enabled (pass, node->decl);
+                });
+  return nodes;
+}
+
+/* Takes out of NODES, with a remark, those for which OBSTACLE gives a
+   reason.  */
+void
+leave_out (std::vector<cgraph_node *> &nodes, phase when,
+           const std::function<const char *(cgraph_node *)> &obstacle)
+{
+  auto is_barred = [&] (cgraph_node *node) {
+    const char *reason = obstacle (node);
+    if (reason)
+      remark_missed (pass_of (when), node->decl, UNKNOWN_LOCATION,
+                     std::string ("function left alone: ") + reason);
+    return reason != nullptr;
+  };
+  nodes.erase (std::remove_if (nodes.begin (), nodes.end (), is_barred),
+               nodes.end ());
+}
+
+void
+leave_out_unfit (std::vector<cgraph_node *> &nodes, phase when)
+{
+  leave_out (nodes, when, [&] (cgraph_node *node) {
+    const function_scope scope (node->decl);
+    return function_obstacle (cfun, when);
+  });
+}
+
+/* The functions that inlining could bring into code which must not call a body,
+   or not one in their section.  */
+std::unordered_set<cgraph_node *>
+inlinable_into_exempt_code ()
+{
+  std::unordered_set<cgraph_node *> reached;
+  std::vector<cgraph_node *> pending;
+  auto reach = [&] (cgraph_node *node) {
+    if (!DECL_UNINLINABLE (node->decl) && reached.insert (node).second)
+      pending.push_back (node);
+  };
+  cgraph_node *node;
+  FOR_EACH_FUNCTION_WITH_GIMPLE_BODY (node)
+    if (exempted (pass_id::outline_early, node->decl) || chosen_section (node))
+      pending.push_back (node);
+    else if (flag_lto && (TREE_PUBLIC (node->decl) || node->address_taken))
+      reach (node);
+  while (!pending.empty ())
+    {
+      node = pending.back ();
+      pending.pop_back ();
+      for (cgraph_edge *call = node->callees; call; call = call->next_callee)
+        reach (call->callee->function_symbol ());
+    }
+  return reached;
+}
+
+void
+outline_early (opt_pass &)
+{
+  std::vector<cgraph_node *> nodes = enabled_functions (pass_id::outline_early);
+  if (nodes.empty ())
+    return;
+  const pass_timer timer (pass_id::outline_early);
+  const std::unordered_set<cgraph_node *> risky = inlinable_into_exempt_code ();
+  leave_out (nodes, phase::early, [&] (cgraph_node *node) {
+    return risky.count (node) ? "it may be inlined into exempt code" : nullptr;
+  });
+  leave_out_unfit (nodes, phase::early);
+  outline_repeats (nodes, phase::early);
+}
+
+void
+outline_late (opt_pass &pass)
+{
+  std::vector<cgraph_node *> nodes = enabled_functions (pass_id::outline_late);
+  /* Its instrumentation leaves notes for the expander in global variables.  */
+  leave_out (nodes, phase::late, [] (cgraph_node *node) {
+    return sanitize_flags_p (SANITIZE_ADDRESS | SANITIZE_HWADDRESS, node->decl)
+               ? "it is checked by the address sanitizer"
+               : nullptr;
+  });
+  /* The passes that run meanwhile open dumps of their own.  */
+  pass_fini_dump_file (&pass);
+  for (cgraph_node *node : nodes)
+    optimize_ahead (node);
+  pass_init_dump_file (&pass);
+  if (seen_error ())
+    return;
+
+  const pass_timer timer (pass_id::outline_late);
+  leave_out_unfit (nodes, phase::late);
+  for (long round = 0; round < late_rounds.get (); round++)
+    {
+      const std::vector<cgraph_node *> bodies
+          = outline_repeats (nodes, phase::late);
+      if (bodies.empty ())
+        break;
+      for (cgraph_node *body : bodies)
+        mark_optimized (body->decl);
+      nodes.insert (nodes.end (), bodies.begin (), bodies.end ());
+    }
+}
+
+class unit_pass : public simple_ipa_opt_pass
+{
+public:
+  unit_pass (gcc::context *context, const char *name, void (*run) (opt_pass &))
+      : simple_ipa_opt_pass (describe_pass (SIMPLE_IPA_PASS, name, 0), context),
+        m_run (run)
+  {
+  }
+
+  unsigned execute (function *) override
+  {
+    m_run (*this);
+    return 0;
+  }
+
+private:
+  void (*const m_run) (opt_pass &);
+};
+
+} // namespace
+} // namespace outline
+
+opt_pass *
+make_outline_early_pass (gcc::context *context)
+{
+  return new outline::unit_pass (context, "peepx-outline-early",
+                                 outline::outline_early);
+}
+
+opt_pass *
+make_outline_late_pass (gcc::context *context)
+{
+  outline::register_pipeline_callbacks ();
+  return new outline::unit_pass (context, "peepx-outline-late",
+                                 outline::outline_late);
+}
+
+} // namespace peepx

@@ -1,0 +1,257 @@
+#include "outline/gimple/rules.h"
+
+#include <asan.h>
+#include <profile.h>
+
+#include "outline/gimple/costs.h"
+#include "outline/gimple/policy.h"
+
+namespace peepx::outline
+{
+namespace
+{
+
+constexpr std::string_view builtin_prefix = "__builtin_";
+
+bool
+is_builtin_name (std::string_view name)
+{
+  return name.substr (0, builtin_prefix.size ()) == builtin_prefix;
+}
+
+/* The name by which the policy knows FNDECL.  */
+std::string_view
+policy_name (tree fndecl)
+{
+  if (!DECL_NAME (fndecl))
+    return {};
+  std::string_view name = IDENTIFIER_POINTER (DECL_NAME (fndecl));
+  return name.substr (is_builtin_name (name) ? builtin_prefix.size () : 0);
+}
+
+/* Whether CALLEE is a built-in that the expander need not turn into a call.
+   Some of these insist on constant arguments, and nothing says which.  */
+bool
+is_intrinsic (tree callee)
+{
+  if (!fndecl_built_in_p (callee))
+    return false;
+  return !fndecl_built_in_p (callee, BUILT_IN_NORMAL)
+         || is_builtin_name (IDENTIFIER_POINTER (DECL_ASSEMBLER_NAME (callee)))
+         || IN_RANGE (DECL_FUNCTION_CODE (callee),
+                      BUILT_IN_SYNC_FETCH_AND_ADD_N,
+                      BUILT_IN_ATOMIC_FERAISEEXCEPT);
+}
+
+bool
+may_outline_builtin (tree callee)
+{
+  if (!fndecl_built_in_p (callee, BUILT_IN_NORMAL))
+    return false;
+  switch (DECL_FUNCTION_CODE (callee))
+    {
+    case BUILT_IN_TRAP:
+    case BUILT_IN_UNREACHABLE:
+    case BUILT_IN_PREFETCH:
+    case BUILT_IN_MEMCMP_EQ:
+    case BUILT_IN_STRCMP_EQ:
+    case BUILT_IN_STRNCMP_EQ:
+    case BUILT_IN_BSWAP16:
+    case BUILT_IN_BSWAP32:
+    case BUILT_IN_BSWAP64:
+    case BUILT_IN_CLZ:
+    case BUILT_IN_CLZL:
+    case BUILT_IN_CLZLL:
+    case BUILT_IN_CTZ:
+    case BUILT_IN_CTZL:
+    case BUILT_IN_CTZLL:
+    case BUILT_IN_POPCOUNT:
+    case BUILT_IN_POPCOUNTL:
+    case BUILT_IN_POPCOUNTLL:
+      return true;
+    default:
+      /* A sanitizer reports the place that called it.  */
+      return !is_builtin_name (
+                 IDENTIFIER_POINTER (DECL_ASSEMBLER_NAME (callee)))
+             && !IN_RANGE (DECL_FUNCTION_CODE (callee),
+                           BEGIN_SANITIZER_BUILTINS, END_SANITIZER_BUILTINS);
+    }
+}
+
+bool
+may_outline_internal_call (gcall *call)
+{
+  const internal_fn function = gimple_call_internal_fn (call);
+  return (direct_internal_fn_p (function) && !gimple_vuse (call))
+         || function == IFN_ADD_OVERFLOW || function == IFN_SUB_OVERFLOW
+         || function == IFN_MUL_OVERFLOW || function == IFN_DIVMOD;
+}
+
+bool
+has_attribute (tree decl, std::initializer_list<const char *> names)
+{
+  return std::any_of (names.begin (), names.end (), [&] (const char *name) {
+    return lookup_attribute (name, DECL_ATTRIBUTES (decl))
+           || lookup_attribute (name, TYPE_ATTRIBUTES (TREE_TYPE (decl)));
+  });
+}
+
+/* Whether STMT needs constants or object sizes that inlining is yet to
+   reveal.  */
+bool
+awaits_inlining (gimple *stmt)
+{
+  if (gimple_code (stmt) == GIMPLE_ASM)
+    return true;
+  tree callee = is_gimple_call (stmt) ? gimple_call_fndecl (stmt) : NULL_TREE;
+  return callee
+         && (fndecl_built_in_p (callee, BUILT_IN_CONSTANT_P)
+             || fndecl_built_in_p (callee, BUILT_IN_OBJECT_SIZE)
+             || fndecl_built_in_p (callee, BUILT_IN_DYNAMIC_OBJECT_SIZE)
+             || fndecl_built_in_p (callee, BUILT_IN_MD)
+             || has_attribute (callee,
+                               { "error", "warning", "always_inline" }));
+}
+
+const char *
+early_obstacle (function *fn)
+{
+  if (DECL_DISREGARD_INLINE_LIMITS (fn->decl) || DECL_EXTERNAL (fn->decl))
+    return "it exists to be inlined";
+  if (flag_sanitize || flag_sanitize_coverage)
+    return "it has yet to be instrumented";
+  if (fn->has_simduid_loops || fn->has_force_vectorize_loops
+      || has_attribute (fn->decl, { "omp declare simd" }))
+    return "it is to be vectorized";
+  basic_block block;
+  FOR_EACH_BB_FN (block, fn)
+    for (auto at = gsi_start_bb (block); !gsi_end_p (at); gsi_next (&at))
+      if (awaits_inlining (gsi_stmt (at)))
+        return "it may rely on constants that inlining reveals";
+  return nullptr;
+}
+
+} // namespace
+
+const char *
+function_obstacle (function *fn, phase when)
+{
+  if (has_attribute (fn->decl,
+                     { "naked", "interrupt", "isr", "signal",
+                       "no_caller_saved_registers", "cmse_nonsecure_entry",
+                       "no_split_stack", "zero_call_used_regs",
+                       "indirect_branch", "function_return", "oacc function",
+                       "omp declare target", "omp target entrypoint" }))
+    return "an attribute restricts how it calls and returns";
+  if (flag_tm)
+    return "it may run in a transaction";
+  if (fn->calls_setjmp || fn->has_nonlocal_label || fn->calls_eh_return
+      || fn->has_forced_label_in_static)
+    return "control can enter it abnormally";
+  /* A new call between such a variable and its asm would overwrite it.  */
+  unsigned i;
+  tree variable;
+  FOR_EACH_LOCAL_DECL (fn, i, variable)
+    if (VAR_P (variable) && DECL_HARD_REGISTER (variable))
+      return "it keeps a variable in a named register";
+  basic_block block;
+  FOR_EACH_BB_FN (block, fn)
+    if (bb_has_abnormal_pred (block))
+      return "control can enter it abnormally";
+  return when == phase::early ? early_obstacle (fn) : nullptr;
+}
+
+bool
+may_outline_call (gcall *call)
+{
+  if (gimple_call_internal_p (call))
+    return may_outline_internal_call (call);
+  if (gimple_call_chain (call) || gimple_call_va_arg_pack_p (call)
+      || gimple_call_must_tail_p (call) || gimple_call_by_descriptor_p (call)
+      || (gimple_call_flags (call) & (ECF_RETURNS_TWICE | ECF_MAY_BE_ALLOCA)))
+    return false;
+  tree callee = gimple_call_fndecl (call);
+  if (!callee)
+    return !gimple_call_noreturn_p (call);
+  if (!types_compatible_p (gimple_call_fntype (call), TREE_TYPE (callee))
+      || has_attribute (callee, { "error", "warning" })
+      || (fndecl_built_in_p (callee) && !may_outline_builtin (callee)))
+    return false;
+  return std::find (never_outlined_calls.begin (), never_outlined_calls.end (),
+                    policy_name (callee))
+         == never_outlined_calls.end ();
+}
+
+bool
+needs_constant_argument (gcall *call, unsigned index)
+{
+  if (gimple_call_internal_p (call))
+    return true;
+  tree callee = gimple_call_fndecl (call);
+  if (!callee)
+    return false;
+  if (is_intrinsic (callee))
+    return !POINTER_TYPE_P (TREE_TYPE (gimple_call_arg (call, index)));
+  const std::string_view name = policy_name (callee);
+  for (const constant_arguments &rule : calls_with_constant_arguments)
+    if (rule.name == name
+        && std::count (rule.positions.begin (), rule.positions.end (),
+                       index + 1))
+      return true;
+  return false;
+}
+
+bool
+may_call_indirectly (tree callee)
+{
+  const std::string_view name = policy_name (callee);
+  const cgraph_node *node = cgraph_node::get (callee);
+  /* Another partition may have given a local function a private convention.  */
+  return !fndecl_built_in_p (callee) && !TREE_THIS_VOLATILE (callee)
+         && !(node && node->local && node->in_other_partition)
+         && !(node && node->local && node->used_from_other_partition)
+         && std::none_of (calls_with_constant_arguments.begin (),
+                          calls_with_constant_arguments.end (),
+                          [&] (const constant_arguments &rule) {
+                            return rule.name == name;
+                          });
+}
+
+bool
+sets_convention (tree type, tree attributes)
+{
+  const attribute_spec *spec
+      = lookup_attribute_spec (get_attribute_name (attributes));
+  if (spec && spec->affects_type_identity)
+    return true;
+  tree alone = tree_cons (TREE_PURPOSE (attributes), TREE_VALUE (attributes),
+                          NULL_TREE);
+  return targetm.comp_type_attributes (
+             build_type_attribute_variant (type, alone),
+             build_type_attribute_variant (type, NULL_TREE))
+         != 1;
+}
+
+bool
+is_passable (tree type)
+{
+  if (type == float_type_node || type == double_type_node)
+    return current_target_costs ().can_pass_reals;
+  return type == ptr_type_node
+         || (INTEGRAL_TYPE_P (type) && TYPE_PRECISION (type) <= 64
+             && (TYPE_PRECISION (type) == 1
+                 || type_has_mode_precision_p (type)));
+}
+
+bool
+is_hot (basic_block block)
+{
+  if (optimize_size > 1)
+    return false;
+  const profile_count count = block->count.ipa ();
+  if (profile_info && count.initialized_p ())
+    return maybe_hot_count_p (cfun, count);
+  return has_attribute (cfun->decl, { "hot" });
+}
+
+} // namespace peepx::outline

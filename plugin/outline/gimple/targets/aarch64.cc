@@ -1,0 +1,22 @@
+/* The outliner's costs on AArch64.  */
+
+#include "support/gcc.h"
+
+#include "outline/gimple/costs.h"
+
+namespace peepx::outline
+{
+
+void
+describe_target (target_costs &costs)
+{
+#define WEIGHT(name, tenths) costs.weights[unsigned (item::name)] = tenths;
+#include "outline/gimple/targets/aarch64.def"
+#undef WEIGHT
+  costs.argument_registers = 8;
+  costs.saved_registers = 10;
+  costs.can_pass_reals = TARGET_FLOAT;
+  costs.unwind_entry = 32;
+}
+
+} // namespace peepx::outline

@@ -1,0 +1,22 @@
+/* The outliner's costs on Arm, as fitted to Thumb-2.  */
+
+#include "support/gcc.h"
+
+#include "outline/gimple/costs.h"
+
+namespace peepx::outline
+{
+
+void
+describe_target (target_costs &costs)
+{
+#define WEIGHT(name, tenths) costs.weights[unsigned (item::name)] = tenths;
+#include "outline/gimple/targets/arm.def"
+#undef WEIGHT
+  costs.argument_registers = 4;
+  costs.saved_registers = TARGET_THUMB1 ? 4 : 8;
+  costs.can_pass_reals = !TARGET_GENERAL_REGS_ONLY;
+  costs.unwind_entry = 8;
+}
+
+} // namespace peepx::outline

@@ -1,0 +1,25 @@
+/* The outliner's costs on a back end that nobody has measured: those of a
+   typical RISC with short instructions.  */
+
+#include "support/gcc.h"
+
+#include "outline/gimple/costs.h"
+
+namespace peepx::outline
+{
+
+void
+describe_target (target_costs &costs)
+{
+#define WEIGHT(name, tenths) costs.weights[unsigned (item::name)] = tenths;
+#include "outline/gimple/targets/riscv.def"
+#undef WEIGHT
+  for (unsigned regno = 0; regno < FIRST_PSEUDO_REGISTER; regno++)
+    costs.argument_registers
+        += FUNCTION_ARG_REGNO_P (regno)
+           && TEST_HARD_REG_BIT (reg_class_contents[GENERAL_REGS], regno);
+  costs.saved_registers = 8;
+  costs.unwind_entry = 32;
+}
+
+} // namespace peepx::outline

@@ -1,0 +1,22 @@
+/* The outliner's costs on RISC-V, as fitted to RV64GC.  */
+
+#include "support/gcc.h"
+
+#include "outline/gimple/costs.h"
+
+namespace peepx::outline
+{
+
+void
+describe_target (target_costs &costs)
+{
+#define WEIGHT(name, tenths) costs.weights[unsigned (item::name)] = tenths;
+#include "outline/gimple/targets/riscv.def"
+#undef WEIGHT
+  costs.argument_registers = TARGET_RVE ? 6 : 8;
+  costs.saved_registers = TARGET_RVE ? 2 : 12;
+  costs.can_pass_reals = true;
+  costs.unwind_entry = 32;
+}
+
+} // namespace peepx::outline

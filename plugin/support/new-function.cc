@@ -1,0 +1,94 @@
+#include "support/new-function.h"
+
+namespace peepx
+{
+namespace
+{
+
+tree
+declare_parameters (tree fndecl, const std::vector<tree> &types)
+{
+  tree chain = NULL_TREE;
+  for (size_t i = types.size (); i-- > 0;)
+    {
+      const std::string name = "arg" + std::to_string (i + 1);
+      tree parameter = build_decl (DECL_SOURCE_LOCATION (fndecl), PARM_DECL,
+                                   get_identifier (name.c_str ()), types[i]);
+      DECL_ARG_TYPE (parameter) = types[i];
+      DECL_ARTIFICIAL (parameter) = 1;
+      DECL_CONTEXT (parameter) = fndecl;
+      TREE_USED (parameter) = 1;
+      DECL_CHAIN (parameter) = chain;
+      chain = parameter;
+    }
+  return chain;
+}
+
+} // namespace
+
+const char *
+chosen_section (const cgraph_node *node)
+{
+  return node->implicit_section ? nullptr : node->get_section ();
+}
+
+tree
+start_function (const std::string &name, tree result_type,
+                const std::vector<tree> &parameter_types, tree model,
+                profile_count count)
+{
+  std::vector<tree> types = parameter_types;
+  const location_t where = DECL_SOURCE_LOCATION (model);
+  tree fndecl = build_decl (
+      where, FUNCTION_DECL, get_identifier (name.c_str ()),
+      build_function_type_array (result_type, types.size (), types.data ()));
+  SET_DECL_ASSEMBLER_NAME (fndecl, DECL_NAME (fndecl));
+  TREE_STATIC (fndecl) = 1;
+  TREE_USED (fndecl) = 1;
+  DECL_ARTIFICIAL (fndecl) = 1;
+  DECL_NO_INSTRUMENT_FUNCTION_ENTRY_EXIT (fndecl) = 1;
+  DECL_FUNCTION_SPECIFIC_OPTIMIZATION (fndecl)
+      = DECL_FUNCTION_SPECIFIC_OPTIMIZATION (model);
+  DECL_FUNCTION_SPECIFIC_TARGET (fndecl)
+      = DECL_FUNCTION_SPECIFIC_TARGET (model);
+  DECL_ARGUMENTS (fndecl) = declare_parameters (fndecl, types);
+
+  tree result = build_decl (where, RESULT_DECL, NULL_TREE, result_type);
+  DECL_ARTIFICIAL (result) = 1;
+  DECL_IGNORED_P (result) = 1;
+  DECL_CONTEXT (result) = fndecl;
+  DECL_RESULT (fndecl) = result;
+
+  cgraph_node *node = cgraph_node::get_create (fndecl);
+  node->count = count;
+  if (const char *section = chosen_section (cgraph_node::get (model)))
+    node->set_section (section);
+
+  init_lowered_empty_function (fndecl, true, count);
+  TREE_USED (DECL_INITIAL (fndecl)) = 1;
+  cfun->function_start_locus = cfun->function_end_locus = where;
+  set_cfun (nullptr);
+  current_function_decl = NULL_TREE;
+  return fndecl;
+}
+
+tree
+parameter_value (tree parameter)
+{
+  return get_or_create_ssa_default_def (cfun, parameter);
+}
+
+void
+finish_function ()
+{
+  cgraph_node *node = cgraph_node::get (cfun->decl);
+  node->definition = true;
+  node->lowered = true;
+  node->analyzed = true;
+  node->externally_visible = TREE_PUBLIC (cfun->decl);
+  node->semantic_interposition = flag_semantic_interposition;
+  update_max_bb_count ();
+  cgraph_edge::rebuild_edges ();
+}
+
+} // namespace peepx
