@@ -1,7 +1,6 @@
 #include "loops/schedule/index.h"
 
-#include <algorithm>
-#include <cstdlib>
+#include <utility>
 
 namespace peepx::loops
 {
@@ -57,43 +56,6 @@ bool
 index_expr::is (std::int64_t number) const
 {
   return code == op::constant && value == number;
-}
-
-bool
-index_expr::mentions (symbol name) const
-{
-  if (code == op::variable)
-    return value == name;
-  return std::any_of (operands.begin (), operands.end (),
-                      [&] (const index_expr &e) { return e.mentions (name); });
-}
-
-std::optional<std::int64_t>
-index_expr::slope (symbol name) const
-{
-  if (!mentions (name))
-    return 0;
-  if (code == op::variable)
-    return 1;
-  auto a = operands[0].slope (name), b = operands[1].slope (name);
-  if (!a || !b)
-    return std::nullopt;
-  if (code == op::add)
-    return *a + *b;
-  if (code == op::subtract)
-    return *a - *b;
-  if (code == op::multiply && operands[1].code == op::constant)
-    return *a * operands[1].value;
-  return std::nullopt;
-}
-
-std::int64_t
-index_expr::largest_constant () const
-{
-  std::int64_t largest = code == op::constant ? std::abs (value) : 0;
-  for (const index_expr &operand : operands)
-    largest = std::max (largest, operand.largest_constant ());
-  return largest;
 }
 
 bool

@@ -3,7 +3,6 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <vector>
 
 namespace peepx::loops
@@ -45,11 +44,6 @@ struct index_expr
   static index_expr binary (op code, index_expr a, index_expr b);
 
   bool is (std::int64_t number) const;
-  bool mentions (symbol name) const;
-  /* How much the value grows when NAME grows by 1, if always the same.  */
-  std::optional<std::int64_t> slope (symbol name) const;
-  /* The largest magnitude of any constant inside.  */
-  std::int64_t largest_constant () const;
   bool operator== (const index_expr &other) const;
 };
 

@@ -17,6 +17,7 @@ peepx_so_SOURCES += \
   plugin/loops/schedule/machine.h \
   plugin/loops/schedule/nest.cc \
   plugin/loops/schedule/nest.h \
+  plugin/loops/schedule/overflow.cc \
   plugin/loops/schedule/plan.cc \
   plugin/loops/schedule/plan.h \
   plugin/loops/schedule/register-tiles.cc \

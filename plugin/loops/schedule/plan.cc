@@ -78,6 +78,25 @@ share_among_threads (const graph &source, const site &where)
   return outer.around (std::move (result));
 }
 
+/* Unrolling is a gain in itself where it leaves a long loop that vectorizes.  */
+outcome
+vectorize_as_written (const graph &source, const site &where)
+{
+  const task &main = busiest (source.tasks);
+  unsigned inner = main.depth () - 1;
+  graph alone = source.subgraph ({ unsigned (&main - source.tasks.data ()) });
+  if (!main.write.is_contiguous_along (inner) || !alone.is_parallel_innermost (inner))
+    return {};
+  std::vector<std::int64_t> least (main.depth ());
+  least[inner] = 64;
+  outcome result;
+  result.worthwhile = large_enough (*where.symbols, main.domain, least);
+  if (isl::is_empty (result.worthwhile) && !ignores_sizes ())
+    return {};
+  result.steps = scan_in_source_order (source, where);
+  return result;
+}
+
 /* SOURCE cannot be split.  */
 outcome
 schedule_component (const graph &source, const site &where)
@@ -181,7 +200,7 @@ make_plan (const scop &scop)
   group tasks = tasks_of (scop);
   if (tasks.empty ())
     return refusal{ cause::not_profitable };
-  unroll_short_loops (tasks);
+  bool is_unrolled = unroll_short_loops (tasks);
   graph whole = find_dependences (std::move (tasks));
   if (dump_file)
     dump_dependences (whole);
@@ -191,7 +210,11 @@ make_plan (const scop &scop)
   top.context = isl_set_universe (isl_set_get_space (scop.context.get ()));
   top.wants_threads = options ().parallel && !scop.is_in_parallel_region;
   outcome best = schedule_group (whole, top);
-  if (best.worthwhile && ignores_sizes ())
+  if (is_unrolled && !best.worthwhile)
+ best = vectorize_as_written (whole, top);
+ if (is_unrolled)
+ best.note ("unrolling");
+ if (best.worthwhile && ignores_sizes ())
     best.worthwhile = top.context;
 
   if (scop.isl->failed ())
@@ -204,7 +227,7 @@ make_plan (const scop &scop)
     }
   if (!best.worthwhile)
     return refusal{ cause::not_profitable };
-  if (symbols.failed ())
+  if (symbols.failed () || !cannot_overflow (best.steps, scop.magnitude))
     return refusal{ cause::cannot_generate };
   if (dump_file)
     fprintf (dump_file, "worthwhile: %s\ncode:\n%s",

@@ -1,0 +1,142 @@
+/* Shows by interval arithmetic that no bound or condition of scheduled code
+   overflows.  Subscripts need no proof: they are computed with wrapping.  */
+
+#include "loops/schedule/code.h"
+
+namespace peepx::loops
+{
+namespace
+{
+
+struct interval
+{
+  double low = 0, high = 0;
+};
+
+interval
+result_of (index_expr::op code, const std::vector<interval> &operands)
+{
+  using op = index_expr::op;
+  interval a = operands[operands.size () - 2], b = operands.back ();
+  switch (code)
+    {
+    case op::add:
+      return { a.low + b.low, a.high + b.high };
+    case op::subtract:
+      return { a.low - b.high, a.high - b.low };
+    case op::multiply:
+      {
+        auto [low, high] = std::minmax ({ a.low * b.low, a.low * b.high, a.high * b.low, a.high * b.high });
+        return { low, high };
+      }
+    case op::min:
+      return { std::min (a.low, b.low), std::min (a.high, b.high) };
+    case op::max:
+      return { std::max (a.low, b.low), std::max (a.high, b.high) };
+    case op::select:
+      return { std::min (a.low, b.low), std::max (a.high, b.high) };
+    case op::floor_divide:
+    case op::truncate_divide:
+      return { a.low / b.low - 1, a.high / b.low + 1 };
+    case op::remainder:
+      return { -b.high, b.high };
+    default:
+      return { 0, 1 };
+    }
+}
+
+class checker
+{
+public:
+  explicit checker (double magnitude) : m_magnitude (magnitude) {}
+
+  void
+  check (const code &steps)
+  {
+    for (const step &one : steps)
+      std::visit (*this, one.action);
+  }
+
+  void
+  operator() (const run_step &run)
+  {
+    for (const index_expr &coordinate : run.coordinates)
+      range (coordinate);
+  }
+
+  void
+  operator() (const branch_step &branch)
+  {
+    range (branch.condition);
+    check (branch.then);
+    check (branch.otherwise);
+  }
+
+  void
+  operator() (const loop_step &loop)
+  {
+    m_bound[loop.counter] = { range (loop.low).low, range (loop.high).high };
+    check (loop.body);
+  }
+
+  void
+  operator() (const strips_step &strips)
+  {
+    m_bound[strips.strip.first] = m_bound[strips.strip.last]
+      = { range (strips.low).low, range (strips.high).high };
+    check (strips.body);
+  }
+
+  void
+  operator() (const register_tile_step &tile)
+  {
+    for (const kernel &kernel : tile.kernels)
+      for (const kernel::stretch &stretch : kernel.stretches)
+        for (const index_expr *e : { &stretch.condition, &stretch.first, &stretch.last })
+          range (*e);
+    m_bound[tile.rest_depths.first] = m_bound[tile.rest_depths.last] = m_bound[tile.depths.first];
+    check (tile.rest);
+  }
+
+  void operator() (const reserve_step &) {}
+  void operator() (const new_panel_step &) {}
+
+  double largest = 0;
+
+private:
+  interval
+  range (const index_expr &e)
+  {
+    interval result{ double (e.value), double (e.value) };
+    if (e.code == index_expr::op::variable)
+      {
+        auto found = m_bound.find (e.value);
+        result = found != m_bound.end () ? found->second : interval{ -m_magnitude, m_magnitude };
+      }
+    else if (e.code != index_expr::op::constant)
+      {
+        std::vector<interval> operands;
+        for (const index_expr &operand : e.operands)
+          operands.push_back (range (operand));
+        result = result_of (e.code, operands);
+      }
+    largest = std::max ({ largest, -result.low, result.high });
+    return result;
+  }
+
+  double m_magnitude;
+  std::map<symbol, interval> m_bound;
+};
+
+} // namespace
+
+bool
+cannot_overflow (const code &steps, std::int64_t magnitude)
+{
+  checker walk (magnitude);
+  walk.check (steps);
+  /* The generator takes differences of bounds, and steps past them.  */
+  return walk.largest < std::ldexp (0.9, TYPE_PRECISION (sizetype) - 2);
+}
+
+} // namespace peepx::loops
