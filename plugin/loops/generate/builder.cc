@@ -104,6 +104,13 @@ function_builder::function_builder (const char *suffix,
     : m_outer_decl (current_function_decl), m_location (LOCATION_LOCUS (where))
 {
   m_decl = declare_function (m_outer_decl, suffix, types, m_location);
+  /* Code that must run from a given section, such as RAM, stays there.  */
+  cgraph_node *own = cgraph_node::get_create (m_decl);
+  cgraph_node *outer = cgraph_node::get (m_outer_decl);
+  if (outer->get_section () && !outer->implicit_section
+      && !outer->get_comdat_group ())
+    own->set_section (*outer);
+
   push_cfun (nullptr);
   m_block = init_lowered_empty_function (
       m_decl, true, profile_count::from_gcov_type (1).guessed_local ());
@@ -134,12 +141,6 @@ function_builder::finish ()
   cgraph_node::add_new_function (m_decl, true);
   cgraph_edge::rebuild_edges ();
   pop_cfun ();
-
-  /* Code that must run from a given section, such as RAM, stays there.  */
-  cgraph_node *outer = cgraph_node::get (m_outer_decl);
-  if (outer->get_section () && !outer->implicit_section
-      && !outer->get_comdat_group ())
-    cgraph_node::get (m_decl)->set_section (*outer);
   return m_decl;
 }
 

@@ -132,7 +132,8 @@ dump_placement (const task &task, isl::map placement)
 {
   if (!dump_file)
     return;
-  placement = isl_map_set_tuple_name (placement.release (), isl_dim_in, name_of (task.origin).c_str ());
+  placement = isl_map_set_tuple_name (placement.release (), isl_dim_in,
+                                      name_of (task.origin).c_str ());
   fprintf (dump_file, "schedule: %s\n", placement.str ().c_str ());
 }
 
@@ -142,11 +143,12 @@ std::optional<graph>
 find_band (const graph &source)
 {
   if (is_band_already (source))
-  {
-    for (const task &task : source.tasks)
-      dump_placement (task, isl_map_identity (isl_space_map_from_set (isl_set_get_space (task.domain.get ()))));
-    return source;
-  }
+    {
+      for (const task &task : source.tasks)
+        dump_placement (task, isl_map_identity (isl_space_map_from_set (
+                                  isl_set_get_space (task.domain.get ()))));
+      return source;
+    }
 
   isl::schedule order = run_scheduler (source);
   if (!order)
@@ -174,9 +176,9 @@ find_band (const graph &source)
                               placements[edge.from].copy ()),
         placements[edge.to].copy ());
   if (!can_order_ties (band))
- return std::nullopt;
- for (unsigned t = 0; t < source.tasks.size (); t++)
-   dump_placement (source.tasks[t], placements[t]);
+    return std::nullopt;
+  for (unsigned t = 0; t < source.tasks.size (); t++)
+    dump_placement (source.tasks[t], placements[t]);
   return band;
 }
 

@@ -147,9 +147,8 @@ nest::range (unsigned dimension, const std::vector<symbol> &bound)
   values = isl_set_remove_divs (isl_set_gist_params (
       isl_set_remove_redundancies (values.release ()), where.context.copy ()));
   std::vector<isl::basic_set> pieces = pieces_of (values);
-  isl::basic_set hull = isl_basic_set_drop_constraints_not_involving_dims (
-      isl_basic_set_remove_divs (isl_set_simple_hull (values.copy ())),
-      isl_dim_set, 0, 1);
+  isl::basic_set hull
+      = isl_basic_set_remove_divs (isl_set_simple_hull (values.copy ()));
 
   std::optional<bounds> found = bounds_of (symbols, hull);
   if (!found)
@@ -165,12 +164,19 @@ nest::range (unsigned dimension, const std::vector<symbol> &bound)
           symbols, { index_expr::constant (-far), index_expr::constant (far) },
           pieces);
     }
+  /* The loop does not test the constraints on parameters alone.  */
+  isl::set tested = isl_set_universe (isl_set_get_space (values.get ()));
+  for (const constraint &one : constraints_of (hull))
+    if (one.involves_dimension ())
+      tested = isl_set_intersect (
+          tested.release (),
+          (one.is_equality ? isl_pw_aff_zero_set : isl_pw_aff_nonneg_set) (
+              isl_pw_aff_from_aff (one.function.copy ())));
   for (symbol name : bound)
     where.context = isl_set_intersect (
         where.context.release (),
-        isl_set_params (within (symbols, isl_set_from_basic_set (hull.copy ()),
-                                0, { name, name })
-                            .release ()));
+        isl_set_params (
+            within (symbols, tested, 0, { name, name }).release ()));
   return pieces.size () > 1 ? narrowed (symbols, *found, pieces) : *found;
 }
 

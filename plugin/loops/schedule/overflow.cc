@@ -26,7 +26,8 @@ result_of (index_expr::op code, const std::vector<interval> &operands)
       return { a.low - b.high, a.high - b.low };
     case op::multiply:
       {
-        auto [low, high] = std::minmax ({ a.low * b.low, a.low * b.high, a.high * b.low, a.high * b.high });
+        auto [low, high] = std::minmax (
+            { a.low * b.low, a.low * b.high, a.high * b.low, a.high * b.high });
         return { low, high };
       }
     case op::min:
@@ -50,51 +51,47 @@ class checker
 public:
   explicit checker (double magnitude) : m_magnitude (magnitude) {}
 
-  void
-  check (const code &steps)
+  void check (const code &steps)
   {
     for (const step &one : steps)
       std::visit (*this, one.action);
   }
 
-  void
-  operator() (const run_step &run)
+  void operator() (const run_step &run)
   {
     for (const index_expr &coordinate : run.coordinates)
       range (coordinate);
   }
 
-  void
-  operator() (const branch_step &branch)
+  void operator() (const branch_step &branch)
   {
     range (branch.condition);
     check (branch.then);
     check (branch.otherwise);
   }
 
-  void
-  operator() (const loop_step &loop)
+  void operator() (const loop_step &loop)
   {
     m_bound[loop.counter] = { range (loop.low).low, range (loop.high).high };
     check (loop.body);
   }
 
-  void
-  operator() (const strips_step &strips)
+  void operator() (const strips_step &strips)
   {
     m_bound[strips.strip.first] = m_bound[strips.strip.last]
-      = { range (strips.low).low, range (strips.high).high };
+        = { range (strips.low).low, range (strips.high).high };
     check (strips.body);
   }
 
-  void
-  operator() (const register_tile_step &tile)
+  void operator() (const register_tile_step &tile)
   {
     for (const kernel &kernel : tile.kernels)
       for (const kernel::stretch &stretch : kernel.stretches)
-        for (const index_expr *e : { &stretch.condition, &stretch.first, &stretch.last })
+        for (const index_expr *e :
+             { &stretch.condition, &stretch.first, &stretch.last })
           range (*e);
-    m_bound[tile.rest_depths.first] = m_bound[tile.rest_depths.last] = m_bound[tile.depths.first];
+    m_bound[tile.rest_depths.first] = m_bound[tile.rest_depths.last]
+        = m_bound[tile.depths.first];
     check (tile.rest);
   }
 
@@ -104,14 +101,15 @@ public:
   double largest = 0;
 
 private:
-  interval
-  range (const index_expr &e)
+  interval range (const index_expr &e)
   {
     interval result{ double (e.value), double (e.value) };
     if (e.code == index_expr::op::variable)
       {
         auto found = m_bound.find (e.value);
-        result = found != m_bound.end () ? found->second : interval{ -m_magnitude, m_magnitude };
+        result = found != m_bound.end ()
+                     ? found->second
+                     : interval{ -m_magnitude, m_magnitude };
       }
     else if (e.code != index_expr::op::constant)
       {

@@ -78,14 +78,15 @@ share_among_threads (const graph &source, const site &where)
   return outer.around (std::move (result));
 }
 
-/* Unrolling is a gain in itself where it leaves a long loop that vectorizes.  */
+/* Unrolling is a gain in itself where it leaves a long loop that vectorizes. */
 outcome
 vectorize_as_written (const graph &source, const site &where)
 {
   const task &main = busiest (source.tasks);
   unsigned inner = main.depth () - 1;
   graph alone = source.subgraph ({ unsigned (&main - source.tasks.data ()) });
-  if (!main.write.is_contiguous_along (inner) || !alone.is_parallel_innermost (inner))
+  if (!main.write.is_contiguous_along (inner)
+      || !alone.is_parallel_innermost (inner))
     return {};
   std::vector<std::int64_t> least (main.depth ());
   least[inner] = 64;
@@ -211,10 +212,10 @@ make_plan (const scop &scop)
   top.wants_threads = options ().parallel && !scop.is_in_parallel_region;
   outcome best = schedule_group (whole, top);
   if (is_unrolled && !best.worthwhile)
- best = vectorize_as_written (whole, top);
- if (is_unrolled)
- best.note ("unrolling");
- if (best.worthwhile && ignores_sizes ())
+    best = vectorize_as_written (whole, top);
+  if (is_unrolled)
+    best.note ("unrolling");
+  if (best.worthwhile && ignores_sizes ())
     best.worthwhile = top.context;
 
   if (scop.isl->failed ())

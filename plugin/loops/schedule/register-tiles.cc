@@ -254,10 +254,7 @@ register_tiler::find_stretches (unsigned at, kernel &kernel)
           depths.release (), m_nest.where.context.copy ()));
       if (auto ends = bounds_of (m_symbols, piece))
         kernel.stretches.push_back (
-            { m_symbols.translate (isl::basic_set (
-                  isl_basic_set_drop_constraints_involving_dims (
-                      piece.copy (), isl_dim_set, 0, 1))),
-              ends->low, ends->high });
+            { m_symbols.translate (piece), ends->low, ends->high });
     }
   return kernel.stretches.size () == 1
          && isl_set_n_basic_set (clear.get ()) == 1

@@ -74,7 +74,7 @@ scanner::scan ()
       times = isl_union_map_add_map (
           times, isl_map_set_tuple_name (
                      times_of (m_tasks[t], m_tables[t], levels).release (),
-                     isl_dim_in, std::to_string (t).c_str ()));
+                     isl_dim_in, ("S" + std::to_string (t)).c_str ()));
     }
   m_first_counter = m_symbols.size ();
   isl_id_list *counters = isl_id_list_alloc (ctx, 2 * levels + 1);
@@ -161,7 +161,7 @@ scanner::convert_call (const isl::ast_node &node)
       return {};
     }
   run_step run;
-  run.what = m_assignments[std::stoul (isl_id_get_name (name.get ()))];
+  run.what = m_assignments[std::stoul (isl_id_get_name (name.get ()) + 1)];
   for (int i = 1; i < isl_ast_expr_op_get_n_arg (call.get ()); i++)
     run.coordinates.push_back (m_symbols.translate (
         isl::ast_expr (isl_ast_expr_op_get_arg (call.get (), i))));

@@ -104,10 +104,11 @@ symbol_table::translate (const isl::basic_set &set)
 {
   index_expr all = index_expr::constant (1);
   for (const constraint &one : constraints_of (set))
-    all = index_expr::binary (
-        op::both, all,
-        index_expr::binary (one.is_equality ? op::equal : op::at_most, {},
-                            translate (one.function)));
+    if (!one.involves_dimension ())
+      all = index_expr::binary (
+          op::both, all,
+          index_expr::binary (one.is_equality ? op::equal : op::at_most, {},
+                              translate (one.function)));
   return all;
 }
 

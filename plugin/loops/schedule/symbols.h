@@ -31,7 +31,7 @@ public:
   /* The floor of FUNCTION.  */
   index_expr translate (const isl::aff &function);
   index_expr translate (const isl::ast_expr &expression);
-  /* Whether the parameters lie in SET, which has no unknown division.  */
+  /* The constraints that SET, of one dimension, puts on parameters alone.  */
   index_expr translate (const isl::basic_set &set);
   std::shared_ptr<const assignment> translate (const task &task);
 
@@ -54,6 +54,12 @@ struct constraint
 {
   isl::aff function;
   bool is_equality;
+
+  bool involves_dimension () const
+  {
+    return isl_aff_involves_dims (function.get (), isl_dim_in, 0, 1)
+           != isl_bool_false;
+  }
 };
 
 std::vector<constraint> constraints_of (const isl::basic_set &set);
