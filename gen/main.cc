@@ -5,6 +5,7 @@
 #include "emit/md.h"
 #include "peepx-config.h"
 #include "policy/policy.h"
+#include "prove/prove.h"
 #include "support/output.h"
 
 #include <filesystem>
@@ -40,6 +41,11 @@ load_file (const source_file &source, command action, program &loaded,
   if (action == command::md && rules->target.is_gimple ())
     return faults.error ({ &source, 0 },
                          "GIMPLE rules have no .md form; use 'plugin'");
+  const proof_summary proofs
+      = prove_rules (*rules, faults, action == command::check);
+  if (action == command::check)
+    std::cout << source.name () << ": " << proofs.proved << " proved, "
+              << proofs.trusted << " trusted" << std::endl;
   loaded.rules.push_back (std::move (*rules));
 }
 

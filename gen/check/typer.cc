@@ -272,6 +272,13 @@ typer::type_name (const node &n)
     }
   if (n.text == "pc" && !is_gimple ())
     return make (op::pc, {}, {}, n.where);
+  if (n.text == "word_bits" && !is_gimple ())
+    {
+      expr result = make (op::symbol, default_type (), {}, n.where);
+      result.text = "BITS_PER_WORD";
+      result.is_constant = true;
+      return result;
+    }
   if (n.text == "true" || n.text == "false")
     return make_literal (n.text == "true", boolean_type (), n.where);
   if (n.text == "flags" && !is_gimple ())

@@ -210,6 +210,7 @@ rtl_text::bits_of (const expr &e) const
     case op::operand:
       return call ("UINTVAL", { rtx (e) });
     case op::cxx:
+    case op::symbol:
       return unsigned_cast + primary (e.text);
     case op::regno:
       return unsigned_cast + regno (e.args[0]);

@@ -1,0 +1,63 @@
+// What must be shown about one instance of a rule, in one case, as Z3 terms.
+
+#pragma once
+
+#include "check/rules.h"
+
+#include <functional>
+#include <z3++.h>
+
+namespace peepx::prove
+{
+
+using term = z3::expr;
+
+// A line of a counterexample: TEXT, then VALUE if there is one.  It is shown if
+// WHEN holds.
+struct detail
+{
+  std::string text;
+  std::optional<term> value;
+  std::optional<term> when;
+};
+
+// One way in which the rule could be wrong.
+struct fault
+{
+  term occurs;
+  std::string message;
+  std::vector<detail> details;
+};
+
+struct claim
+{
+  // The rule fires.  It is right if no fault can occur then.
+  term applies;
+  std::vector<fault> faults;
+
+  // The inputs, for a counterexample.
+  std::vector<detail> givens;
+  // Holds in the counterexamples that are easiest to read: nothing volatile,
+  // and so on.
+  term ordinary;
+};
+
+// Takes the claims of an instance one at a time, and returns whether it wants
+// more.
+using claim_sink = std::function<bool (const claim &)>;
+
+// Thrown on meeting something that has no model.
+struct cannot_model
+{
+  std::string what;
+};
+
+void claim_gimple (z3::context &z3, const instance &rule,
+                   const claim_sink &sink);
+
+// Makes a claim for each width of a word, each form of the operands and each
+// way for the registers to overlap.
+void claim_rtl (z3::context &z3, const instance &rule,
+                const target_facts &target, const claim_sink &sink);
+
+} // namespace peepx::prove

@@ -1,0 +1,105 @@
+// Runs RTL instructions on the symbolic machine.
+
+#pragma once
+
+#include "prove/evaluator.h"
+#include "prove/layout.h"
+
+namespace peepx::prove
+{
+
+// What one instruction does with each register.
+struct register_use
+{
+  std::vector<term> reads; // As an operand or in an address.
+  std::vector<bool> kills; // Overwritten whole.
+  std::vector<bool> sets;  // Overwritten whole or in part.
+};
+
+class executor : public evaluator
+{
+public:
+  // The machine as it is before the window.
+  executor (z3::context &z3, const instance &rule, const layout &where);
+
+  // Runs the match or the replacement.
+  void run_match ();
+  void run_emit ();
+
+  const register_file &registers () const { return m_registers; }
+  const prove::memory &memory () const { return m_memory; }
+  const term &next_pc () const { return m_pc; }
+  const term &traps () const { return m_traps; }
+  const std::vector<register_use> &uses () const { return m_uses; }
+
+  // Some instruction sets a register twice, or uses one that it also steps: not
+  // valid RTL.
+  const term &is_malformed () const { return m_malformed; }
+
+  operand_form form_of (const expr &e) const;
+
+  // The registers of E, which has the form of a register.
+  register_range range_of (const expr &e) const;
+
+  // Whether E mentions register R, in an address or otherwise.
+  term mentions (const expr &e, unsigned r) const;
+
+  // Properties of E, which has the form of a memory reference.
+  term is_volatile (const expr &e) const;
+  term has_address_space (const expr &e) const;
+  term steps (const expr &e, unsigned r) const;
+  term steps_any (const expr &e) const;
+  memory_access access_of (const expr &e);
+
+  // Two operands of unknown shape have one identity if they are equal rtxes.
+  term identity (const expr &e) const;
+
+protected:
+  std::optional<term> special_value (const expr &e) override;
+  std::optional<term> special_truth (const expr &e) override;
+  term run_time_value (const expr &e, const operation &result,
+                       const std::vector<term> &operands) override;
+
+  const layout &m_layout;
+
+private:
+  // The effects of an instruction, which wait until all its parts have been
+  // read.
+  struct pending
+  {
+    std::vector<std::function<void ()>> writes;
+    std::vector<unsigned> named; // How often each register is an operand.
+    std::vector<unsigned> set;   // How often it is a destination.
+    std::vector<term> stepped;   // Whether an address steps it.
+    register_use use;
+  };
+
+  void start_insn ();
+  void run (const std::vector<instruction> &insns);
+  void run_part (const expr &part);
+  void assign (const expr &destination, const term &source);
+  void assign_register (const expr &destination, const term &source,
+                        bool keep_rest);
+  void assign_field (const expr &destination, const term &source);
+  void note_set (register_range where, bool is_whole);
+  void note_step (unsigned r, const term &when);
+
+  term flag (const expr &e, const std::string &what) const;
+  term formula (const expr &e, unsigned width);
+  term address_of (const expr &e);
+  term stepped_address (const expr &address, unsigned bytes);
+  term read_register (const expr &e, unsigned bits);
+  term read_lowpart (const expr &e);
+  term load (const expr &e);
+  term flags_value (const expr &e);
+  term test_flags (const expr &e);
+
+  register_file m_registers;
+  prove::memory m_memory;
+  term m_pc, m_traps, m_malformed;
+  std::vector<register_use> m_uses;
+  pending m_insn;
+  bool m_in_emit = false;
+};
+
+} // namespace peepx::prove

@@ -1,0 +1,208 @@
+#include "prove/window.h"
+
+namespace peepx::prove
+{
+
+term
+window::is_live (unsigned r, std::size_t done) const
+{
+  if (done >= m_match.uses ().size ())
+    return m_z3.bool_const (("live " + std::to_string (r)).c_str ());
+  const register_use &next = m_match.uses ()[done];
+  return next.kills[r] ? next.reads[r]
+                       : either (next.reads[r], is_live (r, done + 1));
+}
+
+term
+window::wanted_bits (unsigned r) const
+{
+  term mask = m_z3.bv_val (-1, m_layout.widths[r]);
+  for (const auto &[limited, when, kept] : m_limits)
+    if (limited == r)
+      mask = z3::ite (when, mask & kept, mask);
+  return mask;
+}
+
+term
+window::scratches_are_free () const
+{
+  term result = m_z3.bool_val (true);
+  std::vector<register_range> taken;
+  for (std::size_t i = 0; i < m_rule.operands.size (); ++i)
+    {
+      const operand &scratch = m_rule.operands[i];
+      if (scratch.kind != operand_kind::scratch
+          || m_layout.forms[i] != operand_form::reg
+          || m_layout.find (scratch.name).is_matched)
+        continue;
+      register_range where = m_layout.find (scratch.name).range;
+      for (const register_range &other : taken)
+        if (other.overlaps (where))
+          return m_z3.bool_val (false);
+      taken.push_back (where);
+      for (unsigned r = where.first; r < where.end (); ++r)
+        {
+          result = both (result, !is_live (r, scratch.free_from));
+          for (std::size_t n = scratch.free_from;
+               n < std::min (scratch.free_to, m_match.uses ().size ()); ++n)
+            if (m_match.uses ()[n].sets[r])
+              return m_z3.bool_val (false);
+        }
+    }
+  return result;
+}
+
+template <typename predicate>
+term
+window::any_register (const expr &e, predicate holds_of) const
+{
+  term result = m_z3.bool_val (false);
+  for (unsigned r = 0; r < registers ().size (); ++r)
+    if (term mentioned = mentions (e, r); !mentioned.is_false ())
+      result = either (result, both (mentioned, holds_of (r)));
+  return result;
+}
+
+term
+window::is_dead (const expr &e)
+{
+  if (form_of (e.args[0]) != operand_form::reg)
+    return m_z3.bool_val (false);
+  return !any_register (
+      e.args[0], [&] (unsigned r) { return is_live (r, e.value.get_ui ()); });
+}
+
+term
+window::reads_only_low (const expr &e)
+{
+  term known = unknown_truth (e);
+  if (form_of (e.args[0]) != operand_form::reg)
+    return known;
+  register_range where = range_of (e.args[0]);
+  unsigned word = m_layout.widths[where.first], width = word * where.count;
+  term count = resize (value (e.args[1]), std::max (width, 128u), false);
+  term kept = ~z3::shl (m_z3.bv_val (-1, width_of (count)), count);
+  for (unsigned n = 0; n < where.count; ++n)
+    m_limits.push_back ({ where.first + n, known,
+                          kept.extract (word * n + word - 1, word * n) });
+  return known;
+}
+
+term
+window::are_same (const expr &a, const expr &b)
+{
+  if (form_of (a) == operand_form::reg && form_of (b) == operand_form::reg)
+    return m_z3.bool_val (range_of (a).first == range_of (b).first);
+  if (form_of (a) == operand_form::constant
+      && form_of (b) == operand_form::constant)
+    {
+      term first = value (a), second = value (b);
+      unsigned width = std::max (width_of (first), width_of (second));
+      return resize (first, width, true) == resize (second, width, true);
+    }
+  if (form_of (a) == operand_form::reg || form_of (b) == operand_form::reg)
+    return m_z3.bool_val (false);
+  term same = m_z3.bool_const ((text (a) + " is " + text (b)).c_str ());
+  if (a.kind != op::operand || b.kind != op::operand
+      || form_of (a) != form_of (b))
+    {
+      bool is_memory = form_of (a) == operand_form::mem
+                       && form_of (b) == operand_form::mem;
+      return is_memory ? same && access_of (a).address == access_of (b).address
+                       : same;
+    }
+  same = same && identity (a) == identity (b) && steps_any (a) == steps_any (b);
+  for (unsigned r = 0; r < registers ().size (); ++r)
+    same = same && mentions (a, r) == mentions (b, r)
+           && steps (a, r) == steps (b, r);
+  return same;
+}
+
+std::optional<term>
+window::memory_truth (const expr &e)
+{
+  for (const expr &argument : e.args)
+    if (form_of (argument) != operand_form::mem)
+      return m_z3.bool_val (false);
+  if (e.kind == op::is_volatile)
+    return is_volatile (e.args[0]);
+  if (e.kind == op::auto_inc)
+    return steps_any (e.args[0]);
+  if (e.kind == op::address_space)
+    return has_address_space (e.args[0]);
+  return unknown_truth (e)
+         || !are_disjoint (access_of (e.args[0]), access_of (e.args[1]));
+}
+
+std::optional<term>
+window::special_truth (const expr &e)
+{
+  switch (e.kind)
+    {
+    case op::dead:
+      return is_dead (e);
+    case op::only_low:
+      return reads_only_low (e);
+    case op::same:
+      return are_same (e.args[0], e.args[1]);
+    case op::overlap:
+      // Only a register can overlap; the checker guards the other case itself.
+      if (form_of (e.args[0]) != operand_form::reg)
+        return form_of (e.args[0]) == operand_form::constant
+                   ? m_z3.bool_val (false)
+                   : unknown_truth (e);
+      return any_register (
+          e.args[0], [&] (unsigned r) { return mentions (e.args[1], r); });
+    case op::may_alias:
+    case op::is_volatile:
+    case op::auto_inc:
+    case op::address_space:
+      return memory_truth (e);
+    default:
+      return executor::special_truth (e);
+    }
+}
+
+// Registers in one group are consecutive, and those in different groups are
+// different.
+term
+window::number_of (unsigned r)
+{
+  auto number = [&] (unsigned n) {
+    std::string base = "group " + std::to_string (m_layout.groups[n]);
+    return z3::zext (m_z3.bv_const (base.c_str (), 10), 6)
+           + int (n - first_of_group (n));
+  };
+  if (!m_is_numbered)
+    {
+      m_is_numbered = true;
+      for (unsigned a = 0; a < m_layout.groups.size (); ++a)
+        for (unsigned b = 0; b < first_of_group (a); ++b)
+          assume (number (a) != number (b));
+      for (const placed_register &named : m_layout.registers)
+        if (named.number)
+          assume (number (named.range.first) == int (*named.number));
+    }
+  return number (r);
+}
+
+unsigned
+window::first_of_group (unsigned r) const
+{
+  while (r > 0 && m_layout.groups[r - 1] == m_layout.groups[r])
+    --r;
+  return r;
+}
+
+std::optional<term>
+window::special_value (const expr &e)
+{
+  if (e.kind != op::regno)
+    return executor::special_value (e);
+  if (form_of (e.args[0]) != operand_form::reg)
+    return unknown (e);
+  return resize (number_of (range_of (e.args[0]).first), model_width (e.type),
+                 false);
+}
+
+} // namespace peepx::prove
