@@ -242,11 +242,10 @@ class Kernel:
         rng = self.rng
         if array.style == "fixed":
             return FIXED_PITCH
-        if rng.random() < 0.85:
+        if array.style == "rows" or rng.random() < 0.85:
             return extent + rng.randint(0, 2)
         choices = [max(1, each + rng.randint(-1, 2)) for each in sizes]
-        if array.style != "rows":
-            choices += [0, -extent] if is_signed(self.counter_type) else [0]
+        choices += [0, -extent] if is_signed(self.counter_type) else [0]
         return rng.choice(choices)
 
     def call(self, pools):

@@ -449,12 +449,12 @@ build_check (modelled_region &region, const isl::set &worthwhile,
              test_sequence &tests)
 {
   if (long (region.facts.disjoint.size ()) > max_overlap_tests.get ())
-    return refusal{ cause::too_many_arrays };
+    return over_budget (cause::too_many_arrays, max_overlap_tests);
   const isl::context &isl = *region.model.isl;
   isl.set_budget (max_operations.get ());
   check_builder (region, tests).run (worthwhile);
   if (isl.failed ())
-    return refusal{ cause::too_many_operations, nullptr, max_operations.name };
+    return over_budget (cause::too_many_operations, max_operations);
   if (tests.cannot_pass ())
     return refusal{ cause::never_valid };
   return std::nullopt;

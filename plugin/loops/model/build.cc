@@ -5,7 +5,6 @@
 
 #include "loops/model/simplify.h"
 #include "loops/model/statements.h"
-#include "support/options.h"
 
 namespace peepx::loops::modelling
 {
@@ -26,13 +25,6 @@ const tuning max_operations{ "loops-max-model-operations", 400000, 1,
 /* GIMPLE statements and drafts allowed for each statement of the model.  */
 constexpr long gimple_per_statement = 100;
 constexpr long drafts_per_statement = 4;
-
-refusal
-over_budget (cause why, const tuning &limit)
-{
-  return { why, nullptr,
-           std::string (limit.name) + "=" + std::to_string (limit.get ()) };
-}
 
 /* Turns away what is plainly too big before isl sees any of it.  */
 std::optional<refusal>
@@ -384,6 +376,13 @@ draft_region (analysis &nest, draft_model &drafts)
 }
 
 } // namespace
+
+refusal
+over_budget (cause why, const tuning &limit)
+{
+  return { why, nullptr,
+           std::string (limit.name) + "=" + std::to_string (limit.get ()) };
+}
 
 or_refusal<modelled_region>
 build_model (const region &region, const isl::context &isl)

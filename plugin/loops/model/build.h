@@ -5,6 +5,7 @@
 #include "loops/detect/region.h"
 #include "loops/model/preconditions.h"
 #include "loops/model/scop.h"
+#include "support/options.h"
 
 namespace peepx::loops::modelling
 {
@@ -19,6 +20,9 @@ struct modelled_region
   /* The parts of a complex value follow one another.  */
   std::vector<live_out> live_outs;
 };
+
+/* A refusal that names the option LIMIT and its value.  */
+refusal over_budget (cause why, const tuning &limit);
 
 /* Needs dominators and post-dominators, and changes only statement uids.  */
 or_refusal<modelled_region> build_model (const region &region,

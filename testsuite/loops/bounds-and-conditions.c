@@ -1,0 +1,85 @@
+/* Triangular, banded and blocked bounds, and conditions on counters and data.  */
+/* { dg-options "-O3 -ffp-contract=off" } */
+/* { dg-peepx stress } */
+/* { dg-require-hosted "" } */
+
+#define CELL int
+#define CELLS 8000
+#include "twice.h"
+
+#define MIN(a, b) ((a) < (b) ? (a) : (b))
+#define MAX(a, b) ((a) > (b) ? (a) : (b))
+
+TWICE (triangle, (int n, CELL a[n][n], CELL b[n][n]),
+  for (int j = 0; j < n; j++)
+    for (int i = j + 1; i < n; i++)
+      a[i][j] += b[i][j];)
+
+TWICE (band, (int n, CELL a[n][n], CELL b[n][n]),
+  for (int j = 0; j < n; j++)
+    for (int i = MAX (0, j - 20); i < MIN (n, j + 21); i++)
+      a[i][j] += b[i][j];)
+
+TWICE (blocked, (int n, CELL a[n][n], CELL b[n][n]),
+  for (int block = 0; block < n; block += 16)
+    for (int j = block; j < MIN (block + 16, n); j++)
+      for (int i = 0; i < n; i++)
+        a[i][j] += b[i][j];)
+
+TWICE (off_diagonal, (int n, CELL a[n][n], CELL b[n][n]),
+  for (int j = 0; j < n; j++)
+    for (int i = 0; i < n; i++)
+      {
+        if (i == j)
+          continue;
+        a[i][j] += b[i][j];
+      })
+
+TWICE (clamped, (int n, CELL a[n][n], CELL b[n][n]),
+  for (int j = 0; j < n; j++)
+    for (int i = 0; i < n; i++)
+      a[i][j] = b[i > 0 ? i - 1 : 0][j] + b[i / 2][j];)
+
+TWICE (selected, (int n, CELL a[n][n], CELL b[n][n]),
+  for (int j = 0; j < n; j++)
+    for (int i = 0; i < n; i++)
+      a[i][j] = b[i][j] > 100 ? b[i][j] * 3 : a[i][j] - 1;)
+
+TWICE (masked, (int n, CELL a[n][n], CELL b[n][n]),
+  for (int j = 0; j < n; j++)
+    for (int i = 0; i < n; i++)
+      if (b[i][j] != 0 && 1000 / b[i][j] > 7)
+        a[i][j] /= b[i][j];)
+
+TWICE (sparse_product, (int n, CELL a[n][n], CELL b[n][n]),
+  for (int k = 0; k < n; k++)
+    for (int j = 0; j < n; j++)
+      if (b[k][j] > 50)
+        for (int i = 0; i < n; i++)
+          a[i][j] += b[i][k] * b[k][j];)
+
+TWICE (swapped, (int n, CELL a[n][n], CELL b[n][n]),
+  for (int j = 0; j < n; j++)
+    for (int i = 0; i < n / 2; i++)
+      {
+        CELL kept = a[i][j];
+        a[i][j] = a[n - 1 - i][j];
+        a[n - 1 - i][j] = kept + b[i][j];
+      })
+
+int
+main (void)
+{
+  static const int sizes[] = { 1, 2, 33, 64, 83 };
+  for (int t = 0; t < 5; t++)
+    {
+      int n = sizes[t];
+      BOTH (triangle, n), BOTH (band, n), BOTH (blocked, n), BOTH (off_diagonal, n);
+      BOTH (clamped, n), BOTH (selected, n), BOTH (masked, n);
+      BOTH (sparse_product, n), BOTH (swapped, n);
+    }
+  return 0;
+}
+
+/* { dg-final { scan-remark-times "optimized: peepx: loops" 9 } } */
+/* { dg-final { same-code-with-debug } } */
