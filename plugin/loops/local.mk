@@ -9,6 +9,8 @@ peepx_so_SOURCES += \
   plugin/loops/isl.h \
   plugin/loops/policy.h \
   plugin/loops/refusal.h \
+  plugin/loops/detect/chosen-loads.cc \
+  plugin/loops/detect/chosen-loads.h \
   plugin/loops/detect/region.cc \
   plugin/loops/detect/region.h \
   plugin/loops/model/affine.cc \

@@ -9,10 +9,11 @@
    by sets and affine maps, assuming what ordinary code satisfies.  schedule/
    chooses the new order, check/ tests the assumptions at run time, and
    generate/ writes the code.  A region that fails at any step is tried again in
-   smaller pieces, and nothing changes until all steps but the last are done. */
+   smaller pieces, and is not touched until all steps but the last are done. */
 
 #include "loops/check/check.h"
 #include "loops/check/version.h"
+#include "loops/detect/chosen-loads.h"
 #include "loops/generate/generate.h"
 #include "loops/schedule/plan.h"
 #include "support/pass.h"
@@ -64,6 +65,7 @@ public:
   bool has_changed () const { return m_has_changed; }
 
 private:
+  void prepare (const std::vector<loop_p> &nests);
   void visit_sequence (const std::vector<loop_p> &nests);
   std::optional<refusal> optimize_region (const region &candidate);
   void report (loop_p nest, const refusal &reason) const;
@@ -91,12 +93,28 @@ optimizer::visit_inside (loop_p loop)
   if (std::none_of (siblings.begin (), siblings.end (), is_nest))
     return;
   for (const std::vector<loop_p> &nests : m_detector.sequences (siblings))
-    visit_sequence (nests);
+    {
+      prepare (nests);
+      visit_sequence (nests);
+    }
   for (loop_p each : siblings)
     if (is_nest (each) && m_detector.fault (each))
       {
         report (each, *m_detector.fault (each));
         visit_inside (each);
+      }
+}
+
+void
+optimizer::prepare (const std::vector<loop_p> &nests)
+{
+  for (loop_p each : nests)
+    if (is_nest (each) && has_chosen_loads (each)
+        && claim_change (pass_id::loops, m_function->decl, location_of (each)))
+      {
+        free_dominance_info (CDI_POST_DOMINATORS);
+        split_chosen_loads (each);
+        execute_update_addresses_taken ();
       }
 }
 

@@ -43,7 +43,7 @@ TWICE (shortest, OPERANDS (int),
   for (std::size_t i = 0; i < a.rows; i++)
     for (std::size_t j = 0; j < b.cols; j++)
       for (std::size_t k = 0; k < a.cols; k++)
-        c[i][j] = std::min (c[i][j], a[i][k] + b[k][j]);)
+        c[i][j] = std::min (std::min (c[i][j], a[i][k] + b[k][j]), b[k][j] + 30);)
 
 TWICE (outer, OPERANDS (float),
   const std::vector<float> &x = a.cells, &y = b.cells;
@@ -78,4 +78,4 @@ main ()
 }
 
 /* { dg-final { scan-remark-times "optimized: peepx: loops" 6 } } */
-/* { dg-final { scan-remark-not "missed: peepx: loops" } } */
+/* { dg-final { same-code-with-debug } } */

@@ -15,10 +15,10 @@ TWICE (cube, (int n, int m, CELL *d, const CELL *e),
 
 TWICE (four_dimensions, (int n, int m, CELL *d, const CELL *e),
   for (int l = 0; l < m; l++)
-    for (int k = 0; k < 3; k++)
+    for (int k = 0; k < n; k++)
       for (int j = 0; j < n; j++)
-        for (int i = 0; i < 5; i++)
-          d[((i * n + j) * 3 + k) * m + l] += e[j];)
+        for (int i = 0; i < 3; i++)
+          d[((i * n + j) * n + k) * m + l] += e[j];)
 
 TWICE (padded, (int n, int m, CELL *d, const CELL *e),
   for (int j = 1; j <= m; j++)
@@ -47,7 +47,7 @@ main (void)
 {
   for (int n = 1; n < 30; n += 14)
     {
-      BOTH (cube, n, 35), BOTH (four_dimensions, n, 35), BOTH (padded, n, 35);
+      BOTH (cube, n, 35), BOTH (four_dimensions, n, 9), BOTH (padded, n, 35);
       BOTH (mirrored, n, 35), BOTH (fixed_rows, n, 35), BOTH (members, n, 35);
     }
   return 0;

@@ -8,7 +8,7 @@ module kernels
   implicit none
   real(8), allocatable :: weights(:,:)
 contains
-  subroutine product (c, a)
+  subroutine multiply (c, a)
     real(8), intent(inout) :: c(:,:)
     real(8), intent(in) :: a(:,:)
     integer :: i, j, k
@@ -48,7 +48,7 @@ contains
   end subroutine
 
   subroutine both (kernel, n)
-    procedure(product) :: kernel
+    procedure(multiply) :: kernel
     integer, intent(in) :: n
     real(8) :: a(n,n), got(n,n), want(2*n,n)
     call random_number (a)
@@ -67,7 +67,7 @@ program arrays
   allocate (weights(70,70))
   call random_number (weights)
   do n = 0, 70, 23
-    call both (product, n)
+    call both (multiply, n)
     call both (expression, n)
     call both (sections, n)
     call both (concurrent, n)

@@ -141,8 +141,18 @@ analysis::piecewise_symbol (const isl::pw_aff &function, loop_p loop)
 {
   symbol fresh;
   fresh.kind = symbol_kind::piecewise;
-  fresh.loop = loop;
   fresh.function = isl_pw_aff_coalesce (function.copy ());
+  /* It belongs to the outermost loop in which it does not change.  */
+  for (fresh.loop = loop; depth (fresh.loop) > 0;
+       fresh.loop = loop_outer (fresh.loop))
+    {
+      const unsigned last = depth (fresh.loop) - 1;
+      if (isl_pw_aff_involves_dims (fresh.function.get (), isl_dim_in, last, 1)
+          != isl_bool_false)
+        break;
+      fresh.function = isl_pw_aff_drop_dims (fresh.function.release (),
+                                             isl_dim_in, last, 1);
+    }
   return polynomial::of (add_symbol (std::move (fresh)));
 }
 

@@ -211,6 +211,7 @@ private:
   std::optional<evolution> evolve_conversion (gassign *stmt);
   std::optional<evolution> evolve_piecewise (gassign *stmt);
   std::optional<evolution> evolve_merge (gphi *phi);
+  std::optional<isl::set> entered_by (gphi *phi, edge e);
   std::optional<evolution> evolve_addend (tree value, gimple *user);
   std::optional<polynomial> exact (tree value, gimple *user);
   std::optional<polynomial> subscript_bytes (tree reference, gimple *user);

@@ -378,32 +378,56 @@ analysis::evolve_piecewise (gassign *stmt)
   return evolution{ piecewise_symbol (result, loop), true };
 }
 
+/* The points at which the block of PHI is entered by E, if no data decides
+   that.  Outside the block's domain the set is arbitrary.  */
+std::optional<isl::set>
+analysis::entered_by (gphi *phi, edge e)
+{
+  basic_block bb = gimple_bb (phi);
+  if (m_block_runs.count (bb->index))
+    {
+      if (runs (e).guard != runs (bb).guard)
+        return fail (cause::data_dependent, phi);
+      return runs (e).domain;
+    }
+
+  /* A choice within an exit test comes before its loop has a domain.  */
+  basic_block above = get_immediate_dominator (CDI_DOMINATORS, bb);
+  if (e->src != above && single_pred_p (e->src) && single_succ_p (e->src))
+    e = single_pred_edge (e->src);
+  auto *test = safe_dyn_cast<gcond *> (last_stmt (above));
+  if (e->src != above || !test || above->loop_father != bb->loop_father)
+    return fail (cause::not_affine, phi);
+  auto taken = where (gimple_cond_code (test), gimple_cond_lhs (test),
+                      gimple_cond_rhs (test), test);
+  if (taken && e->flags & EDGE_FALSE_VALUE)
+    return isl::set (isl_set_complement (taken->release ()));
+  return taken;
+}
+
 /* A choice between affine values by affine conditions.  */
 std::optional<evolution>
 analysis::evolve_merge (gphi *phi)
 {
   basic_block bb = gimple_bb (phi);
   loop_p loop = bb->loop_father;
-  if (!m_block_runs.count (bb->index) || depth (loop) == 0)
-    return fail (cause::not_affine, phi);
-  for (edge e : bb->preds)
-    if (runs (e).guard != runs (bb).guard)
-      return fail (cause::data_dependent, phi);
-
   isl::pw_aff result;
   for (edge e : bb->preds)
     {
       tree argument = PHI_ARG_DEF_FROM_EDGE (phi, e);
-      const auto choice = evolve (argument, loop);
+      auto points = entered_by (phi, e);
+      const auto choice = points ? evolve (argument, loop) : std::nullopt;
       auto piece
           = choice ? affine (choice->value, depth (loop), phi) : std::nullopt;
       if (!piece
           || (!choice->is_exact
               && !assume_fits (choice->value, TREE_TYPE (argument),
-                               runs (e).domain, phi)))
+                               m_block_runs.count (bb->index) ? *points
+                                                              : domain_of (bb),
+                               phi)))
         return std::nullopt;
-      isl_pw_aff *part = isl_pw_aff_intersect_domain (piece->release (),
-                                                      runs (e).domain.copy ());
+      isl_pw_aff *part
+          = isl_pw_aff_intersect_domain (piece->release (), points->release ());
       result = result ? isl_pw_aff_union_add (result.release (), part) : part;
     }
   if (isl_pw_aff_n_piece (result.get ()) > max_function_pieces)

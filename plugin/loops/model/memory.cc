@@ -190,8 +190,9 @@ memory_model::form_array (group &references)
 {
   const memory_reference &first = m_references[references.members[0]];
   const int64_t size = element_size (first);
-  const polynomial start
-      = polynomial::of (references.pointer) + misalignment (first);
+  const int64_t member = first.location.member.value_or (0);
+  const polynomial start = polynomial::of (references.pointer)
+                           + member / size * size + misalignment (first);
 
   array result;
   result.name = source_name (m_nest[references.pointer].value);

@@ -1,0 +1,133 @@
+#include "loops/detect/chosen-loads.h"
+
+namespace peepx::loops
+{
+
+namespace
+{
+
+/* The PHI, at a join, through whose result STMT loads a number.  */
+gphi *
+chosen_pointer (gimple *stmt)
+{
+  if (!gimple_assign_load_p (stmt) || gimple_store_p (stmt))
+    return nullptr;
+  tree reference = gimple_assign_rhs1 (stmt);
+  if (TREE_CODE (reference) != MEM_REF
+      || TREE_CODE (TREE_OPERAND (reference, 0)) != SSA_NAME)
+    return nullptr;
+  auto *phi
+      = dyn_cast<gphi *> (SSA_NAME_DEF_STMT (TREE_OPERAND (reference, 0)));
+  if (!phi || gimple_phi_num_args (phi) < 2
+      || bb_loop_header_p (gimple_bb (phi)))
+    return nullptr;
+  for (unsigned i = 0; i < gimple_phi_num_args (phi); i++)
+    if (CONSTANT_CLASS_P (gimple_phi_arg_def (phi, i)))
+      return nullptr;
+  return phi;
+}
+
+/* The loads of NEST that follow the choice of their pointer with no store in
+   between, earlier ones first.  */
+std::vector<gassign *>
+chosen_loads (loop_p nest)
+{
+  std::vector<gassign *> result;
+  basic_block *body = get_loop_body_in_dom_order (nest);
+  for (unsigned i = 0; i < nest->num_nodes; i++)
+    if (!get_virtual_phi (body[i]) && !single_pred_p (body[i]))
+      for (auto gsi = gsi_start_bb (body[i]);
+           !gsi_end_p (gsi) && !gimple_vdef (gsi_stmt (gsi)); gsi_next (&gsi))
+        if (const gphi *phi = chosen_pointer (gsi_stmt (gsi));
+            phi && gimple_bb (phi) == body[i])
+          result.push_back (as_a<gassign *> (gsi_stmt (gsi)));
+  free (body);
+  return result;
+}
+
+/* A load that has been split.  */
+struct split_load
+{
+  tree reference;
+  tree memory;
+  tree value;
+};
+
+/* The value of REFERENCE in the state MEMORY, if one of EARLIER has it, as the
+   inner call of std::min (std::min (a, b), c) does.  */
+tree
+known_value (tree reference, tree memory,
+             const std::vector<split_load> &earlier)
+{
+  for (const split_load &each : earlier)
+    if (operand_equal_p (each.reference, reference)
+        && types_compatible_p (TREE_TYPE (each.value), TREE_TYPE (reference)))
+      {
+        tree state = memory;
+        while (
+            state != each.memory && is_gimple_assign (SSA_NAME_DEF_STMT (state))
+            && !stmt_may_clobber_ref_p (SSA_NAME_DEF_STMT (state), reference))
+          state = gimple_vuse (SSA_NAME_DEF_STMT (state));
+        if (state == each.memory)
+          return each.value;
+      }
+  return NULL_TREE;
+}
+
+/* What LOAD reads when its block is entered by E.  */
+tree
+value_on_edge (gassign *load, edge e, const std::vector<split_load> &earlier)
+{
+  tree original = gimple_assign_rhs1 (load);
+  tree pointer = PHI_ARG_DEF_FROM_EDGE (chosen_pointer (load), e);
+  tree reference
+      = fold_build2 (MEM_REF, TREE_TYPE (original), unshare_expr (pointer),
+                     TREE_OPERAND (original, 1));
+  if (tree known = known_value (reference, gimple_vuse (load), earlier))
+    return known;
+  tree value = make_ssa_name (TREE_TYPE (gimple_assign_lhs (load)));
+  gassign *copy = gimple_build_assign (value, reference);
+  gimple_set_vuse (copy, gimple_vuse (load));
+  gimple_set_location (copy, gimple_location (load));
+  gsi_insert_on_edge (e, copy);
+  return value;
+}
+
+} // namespace
+
+bool
+has_chosen_loads (loop_p nest)
+{
+  return !chosen_loads (nest).empty ();
+}
+
+void
+split_chosen_loads (loop_p nest)
+{
+  std::vector<split_load> done;
+  for (gassign *load : chosen_loads (nest))
+    {
+      tree result = gimple_assign_lhs (load);
+      gphi *value = create_phi_node (copy_ssa_name (result), gimple_bb (load));
+      for (edge e : gimple_bb (load)->preds)
+        add_phi_arg (value, value_on_edge (load, e, done), e,
+                     gimple_location (load));
+      done.push_back ({ gimple_assign_rhs1 (load), gimple_vuse (load),
+                        gimple_phi_result (value) });
+      gimple_stmt_iterator position = gsi_for_stmt (load);
+      gimple_assign_set_rhs_from_tree (&position, gimple_phi_result (value));
+      update_stmt (gsi_stmt (position));
+    }
+  gsi_commit_edge_inserts ();
+
+  for (auto each = done.rbegin (); each != done.rend (); ++each)
+    if (tree pointer = TREE_OPERAND (each->reference, 0);
+        !SSA_NAME_IN_FREE_LIST (pointer) && has_zero_uses (pointer))
+      {
+        gphi_iterator position
+            = gsi_for_phi (as_a<gphi *> (SSA_NAME_DEF_STMT (pointer)));
+        remove_phi_node (&position, true);
+      }
+}
+
+} // namespace peepx::loops
