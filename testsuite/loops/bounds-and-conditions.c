@@ -81,5 +81,5 @@ main (void)
   return 0;
 }
 
-/* { dg-final { scan-remark-times "optimized: peepx: loops" 9 } } */
+/* { dg-final { scan-remark-times "rescheduled|no other order" 9 } } */
 /* { dg-final { same-code-with-debug } } */

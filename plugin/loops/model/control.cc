@@ -152,6 +152,7 @@ analysis::number_sites ()
       order += site_step;
   };
 
+  number_edge (m_region.entry);
   for (basic_block bb : m_blocks)
     {
       for (auto gsi = gsi_start_phis (bb); !gsi_end_p (gsi); gsi_next (&gsi))
