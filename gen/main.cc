@@ -2,7 +2,9 @@
 
 #include "check/check.h"
 #include "command_line.h"
+#include "emit/cxx.h"
 #include "emit/md.h"
+#include "emit/plugin.h"
 #include "peepx-config.h"
 #include "policy/policy.h"
 #include "prove/prove.h"
@@ -75,7 +77,7 @@ void
 write_sources (const program &loaded, const std::filesystem::path &folder,
                diagnostics &faults)
 {
-  std::vector<output_file> files;
+  std::vector<output_file> files = emit_cxx (loaded.rules, faults);
   files.push_back ({ "policy.cc", write_policy (loaded.facts) });
   if (faults.error_count () > 0)
     return;
@@ -102,6 +104,8 @@ run (const command_line &line, diagnostics &faults)
     deliver (emit_md (loaded.rules[0]), line, faults);
   else if (line.action == command::cxx)
     write_sources (loaded, line.output, faults);
+  else if (line.action == command::plugin)
+    build_plugin (loaded.rules, line.driver, line.output, faults);
 }
 
 } // namespace

@@ -1,0 +1,8 @@
+peepx_gen_CPPFLAGS += -DPEEPX_RUN_TIME_DIR='"$(runtimedir)"'
+peepx_gen_SOURCES += \
+  gen/emit/cxx.cc gen/emit/cxx.h \
+  gen/emit/cxx-gimple.cc \
+  gen/emit/cxx-matcher.cc gen/emit/cxx-matcher.h \
+  gen/emit/cxx-rtl.cc \
+  gen/emit/cxx-tree.cc gen/emit/cxx-tree.h \
+  gen/emit/plugin.cc gen/emit/plugin.h

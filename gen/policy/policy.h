@@ -45,4 +45,7 @@ void read_policy (const source_file &file, policy &rules, diagnostics &);
 /* The text of policy.cc.  */
 std::string write_policy (const policy &);
 
+/* The same with the levels and stages alone, for a user's plugin.  */
+std::string write_placement (const policy &);
+
 } // namespace peepx

@@ -45,7 +45,9 @@ add_attribute (void *, void *)
 {
   static const attribute_spec spec
       = declaration_attribute (attribute_name, check_attribute);
-  register_attribute (&spec);
+  /* A user's rule plugin may have come first.  */
+  if (!lookup_attribute_spec (get_identifier (attribute_name)))
+    register_attribute (&spec);
 }
 
 /* Preprocessed input has had its macros expanded, and a definition would

@@ -1,0 +1,42 @@
+// One instance of a rule as C++: the part that RTL and GIMPLE share.
+
+#pragma once
+
+#include "check/rules.h"
+#include "emit/cxx-tree.h"
+
+#include <functional>
+
+namespace peepx
+{
+
+struct cxx_matcher
+{
+  // The shape of the match, for the decision tree.
+  std::vector<match_test> tests;
+
+  // Statements that check the rest and rewrite.  They may use `info'.
+  std::string body;
+
+  void add (const std::string &statement);
+  void require (const std::string &condition);
+
+  // Declares `peepx_firing' and adds the cost guards and warnings of RULE.
+  // SITE is the matcher's parameter.  TO_CXX writes a cost or a condition.
+  void add_firing (const instance &rule, const rule_file &,
+                   const std::string &site,
+                   const std::function<std::string (const expr &)> &to_cxx);
+};
+
+// NAME with what C++ does not allow in an identifier made `_'.
+std::string cxx_identifier (std::string_view name);
+std::string upper_case (std::string_view text);
+
+// The variable that holds a tunable.
+std::string cxx_variable (const tunable &);
+
+// Their parameters are `peepx_window' and `site'.
+cxx_matcher rtl_matcher (const instance &, const rule_file &);
+cxx_matcher gimple_matcher (const instance &, const rule_file &, diagnostics &);
+
+} // namespace peepx

@@ -1,0 +1,77 @@
+#include "rules/rule.h"
+
+#include "support/remarks.h"
+
+namespace peepx::rules
+{
+
+static const tuning max_rewrites{
+  "rules-max-rewrites", 8, 1, 1000,
+  "rewrites allowed for each instruction or statement"
+};
+
+static const tuning warnings{
+  "rules-warnings", 0, 0, 1,
+  "give the warnings that rules raise as warnings, not as remarks"
+};
+
+std::string
+firing::describe () const
+{
+  return std::string (m_rule.name) + " (" + m_rule.origin + ")";
+}
+
+bool
+firing::affords (std::uint64_t cost, const tuning &limit) const
+{
+  if (limit.get () == 0 || cost <= std::uint64_t (limit.get ())
+      || options ().stress)
+    return true;
+  return refuse ("its cost of " + std::to_string (cost) + " is above "
+                 + limit.name + "=" + std::to_string (limit.get ()));
+}
+
+bool
+firing::refuse (const std::string &reason) const
+{
+  if (remarks_wanted ())
+    remark_missed (pass_id::rules, current_function_decl, m_where,
+                   "did not apply " + describe () + ": " + reason);
+  return false;
+}
+
+bool
+firing::claim () const
+{
+  if (!claim_change (pass_id::rules, current_function_decl, m_where))
+    return false;
+  if (remarks_wanted ())
+    remark_done (pass_id::rules, current_function_decl, m_where,
+                 "applied " + describe ());
+  for (const char *message : m_warnings)
+    if (warnings.get ())
+      warning_at (m_where, 0, "peepx: rules: %s: %s", m_rule.name, message);
+    else
+      remark_done (pass_id::rules, current_function_decl, m_where,
+                   std::string (m_rule.name) + ": " + message);
+  return true;
+}
+
+rewrite_budget::rewrite_budget (std::size_t length)
+    : m_left (length * max_rewrites.get ())
+{
+}
+
+bool
+rewrite_budget::spend (location_t where)
+{
+  if (--m_left > 0)
+    return true;
+  remark_missed (pass_id::rules, current_function_decl, where,
+                 "stopped at the bound on rewrites",
+                 "look for rules that undo each other with `peepx-gen check', "
+                 "or raise rules-max-rewrites");
+  return false;
+}
+
+} // namespace peepx::rules

@@ -1,0 +1,61 @@
+// What RTL and GIMPLE matchers have in common: a rule's identity, its cost
+// guards and its warnings.
+
+#pragma once
+
+#include "support/gcc.h"
+#include "support/options.h"
+
+namespace peepx::rules
+{
+
+struct rule_info
+{
+  const char *name;
+  const char *origin; // "i386.rules:12"
+};
+
+// A rule that has matched at some place, on its way to firing.
+class firing
+{
+public:
+  firing (const rule_info &rule, location_t where)
+      : m_rule (rule), m_where (where)
+  {
+  }
+
+  // Whether COST is within LIMIT, of which 0 is no limit.  Says so if not.
+  bool affords (std::uint64_t cost, const tuning &limit) const;
+
+  // Raises MESSAGE if the rule goes on to fire.
+  void warn (const char *message) { m_warnings.push_back (message); }
+
+  // Asks for leave to make the change, and reports it if that is given.
+  bool claim () const;
+
+  // Says why the change is not made.  Always false.
+  bool refuse (const std::string &reason) const;
+
+private:
+  std::string describe () const;
+
+  const rule_info &m_rule;
+  const location_t m_where;
+  std::vector<const char *> m_warnings;
+};
+
+// Rules feed one another, and may go round in a circle.
+class rewrite_budget
+{
+public:
+  // For a run of so many instructions or statements.
+  explicit rewrite_budget (std::size_t length);
+
+  // Counts a rewrite near WHERE.  False, with a remark, if it was the last.
+  bool spend (location_t where);
+
+private:
+  std::size_t m_left;
+};
+
+} // namespace peepx::rules

@@ -1,0 +1,70 @@
+// The whole of a plugin that `peepx-gen plugin' makes from a user's rules.  It
+// is one unit because reading GCC's headers is most of the cost of a file.
+
+#include "support/gcc.h"
+
+#include <plugin-version.h>
+
+// NOLINTBEGIN(bugprone-suspicious-include)
+#include "rules/gimple-pass.cc"
+#include "rules/gimple-site.cc"
+#include "rules/known-bits.cc"
+#include "rules/motion.cc"
+#include "rules/needed-bits.cc"
+#include "rules/replacement.cc"
+#include "rules/rtl-pass.cc"
+#include "rules/rule.cc"
+#include "rules/segments.cc"
+#include "rules/window.cc"
+#include "support/attribute.cc"
+#include "support/gate.cc"
+#include "support/options.cc"
+#include "support/pass.cc"
+#include "support/remarks.cc"
+
+#include "gimple-matchers.cc"
+#include "placement.cc"
+#include "rtl-matchers.cc"
+// NOLINTEND(bugprone-suspicious-include)
+
+// A unit has one report, and that is peepx.so's.
+std::optional<std::string>
+peepx::write_report (const unit_report &, const std::string &)
+{
+  return "only peepx.so writes reports";
+}
+
+std::string
+peepx::unit_report::id () const
+{
+  return {};
+}
+
+#pragma GCC visibility push(default)
+
+int plugin_is_GPL_compatible;
+
+int
+plugin_init (plugin_name_args *plugin, plugin_gcc_version *caller)
+{
+  using namespace peepx;
+  if (!plugin_default_version_check (caller, &gcc_version))
+    {
+      error ("%qs was built for another GCC; build it again with "
+             "%<peepx-gen plugin --gcc=DRIVER%>",
+             plugin->full_name);
+      return 1;
+    }
+  if (!read_options (*plugin))
+    return 1;
+  if (options ().help)
+    print_help (stdout);
+  register_attribute_and_macro (plugin->base_name);
+  register_callback (
+      plugin->base_name, PLUGIN_FINISH_UNIT,
+      [] (void *, void *) { finish_report (); }, nullptr);
+  register_stages ();
+  return 0;
+}
+
+#pragma GCC visibility pop
