@@ -3,6 +3,7 @@
 #include <debug.h>
 
 #include "outline/machine/assembly.h"
+#include "outline/machine/held-output.h"
 
 /* From dwarf2out.h, which needs a header that plugins are not given.  The
    notes are opaque without it, so they are read as the text that they print. */
@@ -60,21 +61,6 @@ saved_in (const frame_state &state, unsigned regno)
   return entry->second;
 }
 
-} // namespace
-
-unsigned
-dwarf_column (unsigned regno)
-{
-  return DWARF_FRAME_REGNUM (regno);
-}
-
-unsigned
-return_column (const convention &linkage)
-{
-  return linkage.link ? dwarf_column (*linkage.link)
-                      : DWARF_FRAME_RETURN_COLUMN;
-}
-
 void
 ensure_unwind_notes ()
 {
@@ -88,16 +74,34 @@ ensure_unwind_notes ()
       NOTE_KIND (insn) = NOTE_INSN_DELETED;
 }
 
-frame_state
-entry_frame (const target &machine)
+/* Follows the notes of a function from its start.  */
+class frame_reader
 {
+public:
+  frame_reader (program &unit, const target &machine);
+
+  /* Takes in a NOTE_INSN_CFI.  Returns false if it is one for exception tables
+     only, and left the state alone.  */
+  bool read (const rtx_insn *note);
+
+  /* The cold part of a function has a table entry of its own.  */
+  void restart ();
+
+  frame_id current ();
+
+private:
+  void save (unsigned column, std::optional<saved_value> value);
+  void set_base (unsigned column);
+  void set_offset (long offset);
+
+  program &unit;
+  const target &machine;
+  FILE *printer = nullptr;
+  held_output printed{ printer };
   frame_state state;
-  state.offset = machine.pushed_by_call;
-  if (machine.pushed_by_call)
-    state.return_address
-        = saved_value{ saved_value::place::stack, -machine.pushed_by_call };
-  return state;
-}
+  std::vector<frame_state> remembered;
+  std::optional<frame_id> known_id;
+};
 
 frame_reader::frame_reader (program &unit, const target &machine)
     : unit (unit), machine (machine), state (entry_frame (machine))
@@ -183,6 +187,52 @@ frame_reader::current ()
   if (!known_id)
     known_id = unit.intern (state);
   return *known_id;
+}
+
+} // namespace
+
+unsigned
+dwarf_column (unsigned regno)
+{
+  return DWARF_FRAME_REGNUM (regno);
+}
+
+unsigned
+return_column (const convention &linkage)
+{
+  return linkage.link ? dwarf_column (*linkage.link)
+                      : DWARF_FRAME_RETURN_COLUMN;
+}
+
+frame_state
+entry_frame (const target &machine)
+{
+  frame_state state;
+  state.offset = machine.pushed_by_call;
+  if (machine.pushed_by_call)
+    state.return_address
+        = saved_value{ saved_value::place::stack, -machine.pushed_by_call };
+  return state;
+}
+
+table_places
+read_unwind_notes (program &unit, const target &machine)
+{
+  ensure_unwind_notes ();
+  frame_reader reader (unit, machine);
+  table_places places;
+  uint32_t region = 0;
+  for (const rtx_insn *insn = get_insns (); insn; insn = NEXT_INSN (insn))
+    if (!NOTE_P (insn))
+      places[insn] = { reader.current (), region };
+    else if (NOTE_KIND (insn) == NOTE_INSN_CFI)
+      region += !reader.read (insn);
+    else if (NOTE_KIND (insn) == NOTE_INSN_SWITCH_TEXT_SECTIONS)
+      reader.restart ();
+    else
+      region += NOTE_KIND (insn) == NOTE_INSN_EH_REGION_BEG
+                || NOTE_KIND (insn) == NOTE_INSN_EH_REGION_END;
+  return places;
 }
 
 snippet

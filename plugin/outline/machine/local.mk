@@ -23,13 +23,13 @@ if BACKEND_I386
 peepx_so_SOURCES += plugin/outline/machine/i386.cc
 endif
 if BACKEND_AARCH64
-peepx_so_SOURCES += plugin/outline/machine/other.cc
+peepx_so_SOURCES += plugin/outline/machine/aarch64.cc
 endif
 if BACKEND_ARM
-peepx_so_SOURCES += plugin/outline/machine/other.cc
+peepx_so_SOURCES += plugin/outline/machine/arm.cc
 endif
 if BACKEND_RISCV
-peepx_so_SOURCES += plugin/outline/machine/other.cc
+peepx_so_SOURCES += plugin/outline/machine/riscv.cc
 endif
 if BACKEND_OTHER
 peepx_so_SOURCES += plugin/outline/machine/other.cc

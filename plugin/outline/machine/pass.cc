@@ -14,7 +14,6 @@
    what it does.  The search (search.h) then works on the whole unit, and the
    text is written with the changes (write.h).  */
 
-#include "outline/machine/frames.h"
 #include "outline/machine/held-output.h"
 #include "outline/machine/record.h"
 #include "outline/machine/savings.h"
@@ -89,6 +88,16 @@ objection ()
   return target_objection ();
 }
 
+/* The tests hold these figures against the assembler's.  */
+void
+dump_lengths (const program &unit)
+{
+  for (const operation &op : unit.operations)
+    if (op.kind == flow::plain)
+      fprintf (dump_file, "length %d\n%s", op.code.bytes,
+               op.code.text.c_str ());
+}
+
 void
 finish_assembly ()
 {
@@ -96,6 +105,8 @@ finish_assembly ()
   const remark_scope scope (*state.reporting_pass);
   FILE *out = state.assembly->release ();
   state.unit.has_eh_frame |= dwarf2out_do_eh_frame ();
+  if (dump_file)
+    dump_lengths (state.unit);
   outline_repeats (state.unit);
   const layout places (state.unit);
   write_assembly (out, state.assembly->text (), state.unit, places);
@@ -132,6 +143,19 @@ hold_assembly ()
 }
 
 unsigned
+current_domain ()
+{
+  tree options = DECL_FUNCTION_SPECIFIC_TARGET (current_function_decl);
+  const auto [entry, is_new] = state.domain_numbers.try_emplace (
+      { options ? options : target_option_default_node, flag_exceptions,
+        flag_unwind_tables },
+      state.unit.domains.size ());
+  if (is_new)
+    state.unit.domains.push_back ({ describe_target () });
+  return entry->second;
+}
+
+unsigned
 prepare_function (function *fn)
 {
 
@@ -143,25 +167,9 @@ prepare_function (function *fn)
     }
   if (!state.assembly)
     hold_assembly ();
-  ensure_unwind_notes ();
-  state.current.emplace ();
+  const target &machine = *state.unit.domains[current_domain ()].machine;
+  state.current.emplace ().tables = read_unwind_notes (state.unit, machine);
   return 0;
-}
-
-unsigned
-current_domain ()
-{
-  tree options = DECL_FUNCTION_SPECIFIC_TARGET (current_function_decl);
-  const auto [entry, is_new] = state.domain_numbers.try_emplace (
-      { options ? options : target_option_default_node, flag_exceptions,
-        flag_unwind_tables },
-      state.unit.domains.size ());
-  if (is_new)
-    state.unit.domains.push_back ({ describe_target () });
-  domain &shared = state.unit.domains[entry->second];
-  shared.last_function = state.unit.routines.size ();
-  shared.end = state.assembly->size ();
-  return entry->second;
 }
 
 /* These figures have been given out by now, and cannot be put right.  */
@@ -179,6 +187,9 @@ record_written_function (function *fn)
     return 0;
   routine function;
   function.domain = current_domain ();
+  domain &shared = state.unit.domains[function.domain];
+  shared.last_function = state.unit.routines.size ();
+  shared.end = state.assembly->size ();
   function.comdat = DECL_ONE_ONLY (fn->decl);
   function.separable = function.comdat || flag_function_sections;
   function.may_grow_stack = !uses_red_zone () && !stack_size_is_published ();

@@ -1,7 +1,6 @@
 #include "outline/machine/record.h"
 
 #include "outline/machine/assembly.h"
-#include "outline/machine/frames.h"
 #include "outline/machine/liveness.h"
 
 namespace peepx::machine
@@ -142,7 +141,7 @@ class recorder
 public:
   recorder (program &unit, routine &function, const written_function &written)
       : unit (unit), function (function), written (written),
-        machine (unit.target_of (function)), frames (unit, machine),
+        machine (unit.target_of (function)),
         results (result_registers (machine)), cursor (written.start)
   {
   }
@@ -161,14 +160,14 @@ private:
   routine &function;
   const written_function &written;
   const target &machine;
-  frame_reader frames;
+
   const register_set results;
 
   /* An entry for each node.  It is unset if the node has no text.  */
   std::vector<flow_node> nodes;
   std::vector<std::optional<instruction>> entries;
   size_t cursor;
-  uint32_t region = 0;
+
   bool in_hot_block = false, after_asm = false, after_blockage = false;
   unsigned hot_instructions = 0;
 };
@@ -176,8 +175,12 @@ private:
 void
 recorder::add (const flow_node &node, instruction entry)
 {
-  entry.frame = frames.current ();
-  entry.region = region;
+  if (!NOTE_P (node.insn))
+    {
+      entry.frame = written.tables.at (node.insn).frame;
+      entry.region = written.tables.at (node.insn).region;
+    }
+
   nodes.push_back (node);
   entries.emplace_back (entry);
 }
@@ -187,18 +190,10 @@ recorder::read_note (rtx_insn *note)
 {
   switch (NOTE_KIND (note))
     {
-    case NOTE_INSN_CFI:
-      region += !frames.read (note);
-      break;
-    case NOTE_INSN_EH_REGION_BEG:
-    case NOTE_INSN_EH_REGION_END:
-      region++;
-      break;
     case NOTE_INSN_BASIC_BLOCK:
       in_hot_block = is_hot (NOTE_BASIC_BLOCK (note));
       break;
     case NOTE_INSN_SWITCH_TEXT_SECTIONS:
-      frames.restart ();
       add ({ note }, {});
       break;
     default:

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "outline/machine/code.h"
+#include "outline/machine/frames.h"
 
 namespace peepx::machine
 {
@@ -15,6 +15,7 @@ struct written_function
   size_t start = 0;
   /* The offset just past the text of each instruction.  */
   std::unordered_map<const rtx_insn *, size_t> ends;
+  table_places tables;
 };
 
 /* Gives FUNCTION, whose domain is set, its code and its origin.  Returns how

@@ -1,0 +1,185 @@
+/* Outlining for AArch64.  A call overwrites x30, and a linker's veneer may
+   overwrite x16 and x17.  */
+
+#include "outline/machine/assembly.h"
+#include "outline/machine/target.h"
+
+/* The back end declares this for its own files only.  */
+extern bool aarch64_pcrelative_literal_loads;
+
+namespace peepx::machine
+{
+namespace
+{
+
+constexpr int instruction_bytes = 4;
+
+snippet
+code_of (const std::string &text)
+{
+  return { text, int (instruction_bytes * lines_of (text).size ()) };
+}
+
+/* The size of what an access to REG, such as "w3", moves.  */
+int
+access_bytes (std::string_view mnemonic, std::string_view reg)
+{
+  if (mnemonic == "ldrsw" || mnemonic == "ldpsw")
+    return 4;
+  if (mnemonic.back () == 'b' || reg[0] == 'b')
+    return 1;
+  if (mnemonic.back () == 'h' || reg[0] == 'h')
+    return 2;
+  return reg[0] == 'q' ? 16 : reg[0] == 'w' || reg[0] == 's' ? 4 : 8;
+}
+
+/* Whether LINE can have OFFSET as its constant.  */
+bool
+offset_fits (const statement &line, long offset)
+{
+  if (line.mnemonic == "add")
+    return offset < 4096;
+  const int size = access_bytes (line.mnemonic, line.operands[0]);
+  if (is_one_of (line.mnemonic, { "ldp", "stp", "ldpsw" }))
+    return offset < 64 * size;
+  return is_one_of (line.mnemonic, { "ldr", "ldrb", "ldrh", "ldrsb", "ldrsh",
+                                     "ldrsw", "str", "strb", "strh" })
+         && !is_one_of (line.operands[0].substr (0, 1), { "z", "p" })
+         && offset < (offset % size == 0 ? 4096 * size : 256);
+}
+
+class aarch64_target : public target
+{
+public:
+  aarch64_target ();
+
+  int length (rtx_insn *, std::string_view text) const override
+  {
+    return code_of (std::string (text)).bytes;
+  }
+  void complete (rtx_insn *insn, operation &found) const override;
+  std::optional<snippet> shifted (const snippet &, int bytes) const override;
+  std::optional<snippet> as_jump (const snippet &) const override;
+
+private:
+  const bool checks_branch_targets = aarch64_bti_enabled ();
+};
+
+aarch64_target::aarch64_target ()
+{
+  link_register = LR_REGNUM;
+  flags = CC_REGNUM;
+  veneer_clobbers = only (IP0_REGNUM) | only (IP1_REGNUM);
+  section_directives = "\t.p2align\t2\n";
+
+  convention tail;
+  tail.entrances = { { code_of ("\tb\t\1\n"), veneer_clobbers } };
+  conventions.push_back (tail);
+  if (aarch64_harden_sls_retbr_p ())
+    return;
+
+  convention leaf;
+  leaf.kind = convention::style::leaf;
+  leaf.link = LR_REGNUM;
+  leaf.reserved = only (LR_REGNUM);
+  leaf.entrances
+      = { { code_of ("\tbl\t\1\n"), veneer_clobbers | only (LR_REGNUM) } };
+  leaf.return_code = code_of ("\tret\n");
+  leaf.may_close_with_jump = true;
+
+  convention framed = leaf;
+  framed.kind = convention::style::framed;
+  framed.reserved = 0;
+  framed.opening = { { code_of ("\tstr\tx30, [sp, -16]!\n"), 16,
+                       saved_value{ saved_value::place::stack, -16 } } };
+  framed.closing = { { code_of ("\tldr\tx30, [sp], 16\n"), -16 } };
+  framed.closing_clobbers = only (LR_REGNUM);
+
+  for (unsigned keeper = R15_REGNUM + 1; keeper-- > R0_REGNUM;)
+    {
+      const std::string name = 'x' + std::to_string (keeper);
+      leaf.entrances.push_back (
+          { code_of ("\tmov\t" + name + ", x30\n\tbl\t\1\n\tmov\tx30, " + name
+                     + '\n'),
+            veneer_clobbers | only (keeper), keeper });
+    }
+  conventions.push_back (leaf);
+  /* Whoever asks for protected return addresses wants no plain one on the
+     stack.  */
+  if (aarch64_ra_sign_scope == AARCH64_FUNCTION_NONE
+      && !(flag_sanitize & SANITIZE_SHADOW_CALL_STACK))
+    conventions.push_back (framed);
+}
+
+void
+aarch64_target::complete (rtx_insn *insn, operation &found) const
+{
+  /* A veneer, or the dynamic linker, keeps fewer vector registers than a call
+     of this kind expects.  */
+  if (CALL_P (insn) && insn_callee_abi (insn).id () != ARM_PCS_AAPCS64)
+    found.kind = flow::fence;
+}
+
+std::optional<snippet>
+aarch64_target::shifted (const snippet &code, int bytes) const
+{
+  const statement line (code.text);
+  const std::vector<std::string_view> &operands = line.operands;
+  const auto sp = std::find (operands.begin (), operands.end (), "sp");
+  if (code.bytes != instruction_bytes || sp == operands.end ()
+      || sp == operands.begin () || operands.end () - sp > 2)
+    return std::nullopt;
+  if (line.mnemonic == "mov")
+    return code_of ("\tadd\t" + std::string (operands[0]) + ", sp, "
+                    + std::to_string (bytes) + '\n');
+  const bool has_offset = sp + 1 != operands.end ();
+  const std::optional<long> offset = has_offset ? number_in (sp[1]) : 0;
+  if (!offset || *offset < 0 || !offset_fits (line, *offset + bytes))
+    return std::nullopt;
+  const std::string moved = std::to_string (*offset + bytes);
+  return code_of (has_offset ? replaced (code.text, sp[1], moved)
+                             : replaced (code.text, *sp, "sp, " + moved));
+}
+
+std::optional<snippet>
+aarch64_target::as_jump (const snippet &code) const
+{
+  const statement line (code.text);
+  if (line.mnemonic == "bl")
+    return code_of (replaced (code.text, line.mnemonic, "b"));
+  /* A function's landing pad takes jumps only through x16 and x17.  */
+  if (line.mnemonic == "blr" && !checks_branch_targets)
+    return code_of (replaced (code.text, line.mnemonic, "br"));
+  return std::nullopt;
+}
+
+} // namespace
+
+const char *
+target_objection ()
+{
+  if (aarch64_cmodel == AARCH64_CMODEL_LARGE
+      || (aarch64_pcrelative_literal_loads
+          && aarch64_cmodel != AARCH64_CMODEL_TINY
+          && aarch64_cmodel != AARCH64_CMODEL_TINY_PIC))
+    return "its constants may be out of a body's reach";
+  if (crtl->abi->id () != ARM_PCS_AAPCS64)
+    return "it has a calling convention of its own";
+  if (aarch64_track_speculation)
+    return "it tracks speculation across calls";
+  return nullptr;
+}
+
+bool
+uses_red_zone ()
+{
+  return false;
+}
+
+std::shared_ptr<const target>
+describe_target ()
+{
+  return std::make_shared<aarch64_target> ();
+}
+
+} // namespace peepx::machine

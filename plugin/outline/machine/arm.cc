@@ -1,0 +1,398 @@
+/* Outlining for Thumb-2 and Thumb-1.  A call overwrites lr, and a linker's
+   veneer may overwrite ip.  Thumb-1 has no jump that reaches far, so it enters
+   a tail by a call that never returns, and closes no body with a jump.  */
+
+#include "outline/machine/assembly.h"
+#include "outline/machine/target.h"
+
+namespace peepx::machine
+{
+namespace
+{
+
+using words = std::initializer_list<std::string_view>;
+
+bool
+is_low (std::string_view name)
+{
+  return name.size () == 2 && name[0] == 'r' && name[1] >= '0'
+         && name[1] <= '7';
+}
+
+bool
+fits (std::string_view word, long high, long multiple = 1)
+{
+  const std::optional<long> value
+      = begins_with (word, "#") ? number_in (word.substr (1)) : std::nullopt;
+  return value && *value >= 0 && *value <= high && *value % multiple == 0;
+}
+
+/* A line of Thumb-2, to be measured.  */
+class thumb2_line
+{
+public:
+  thumb2_line (std::string_view text, bool is_conditional);
+
+  bool is_narrow () const;
+
+private:
+  bool is (words names) const { return is_one_of (name, names); }
+  bool all_low (size_t first = 0) const;
+  bool is_narrow_access () const;
+  bool is_narrow_sum () const;
+  bool is_narrow_logic () const;
+
+  const std::string_view text;
+  const std::vector<std::string_view> operands;
+  /* The mnemonic, without a condition and without the "s" that sets flags.  */
+  std::string_view name;
+  /* Most short forms set the flags outside an IT block, and not inside.  */
+  bool has_short_flags;
+};
+
+thumb2_line::thumb2_line (std::string_view text, bool is_conditional)
+    : text (text), operands (statement (text).operands),
+      name (statement (text).mnemonic)
+{
+  if (is_conditional && name.size () > 2)
+    name.remove_suffix (2);
+  const bool sets_flags = name.size () == 4 && name.back () == 's';
+  if (sets_flags)
+    name.remove_suffix (1);
+  has_short_flags = sets_flags != is_conditional;
+}
+
+bool
+thumb2_line::all_low (size_t first) const
+{
+  return std::all_of (operands.begin () + first, operands.end (), is_low);
+}
+
+bool
+thumb2_line::is_narrow_access () const
+{
+  const int size = is ({ "ldr", "str" }) ? 4 : name.back () == 'h' ? 2 : 1;
+  const bool is_signed = is ({ "ldrsb", "ldrsh" });
+  if (!is_low (operands[0]) || text.back () != ']' || operands.size () > 3)
+    return operands.size () == 2 && is_low (operands[0]) && is ({ "ldr" });
+  const std::string_view offset = operands.size () == 3 ? operands[2] : "#0";
+  if (operands[1] == "sp")
+    return size == 4 && fits (offset, 1020, 4);
+  return is_low (operands[1])
+         && (is_low (offset) || (!is_signed && fits (offset, 31 * size, size)));
+}
+
+bool
+thumb2_line::is_narrow_sum () const
+{
+  const std::string_view to = operands[0], last = operands.back (),
+                         from = operands.size () > 2 ? operands[1] : to;
+  if (operands.size () > 3)
+    return false;
+  if (from == "sp" && last[0] == '#')
+    return to == "sp" ? fits (last, 508, 4)
+                      : is ({ "add" }) && is_low (to) && fits (last, 1020, 4);
+  if (has_short_flags && is_low (to) && is_low (from)
+      && (is_low (last) || fits (last, to == from ? 255 : 7)))
+    return true;
+  return is ({ "add" }) && !has (text, "adds") && last[0] != '#'
+         && (to == from || to == last);
+}
+
+bool
+thumb2_line::is_narrow_logic () const
+{
+  const std::string_view to = operands[0], last = operands.back ();
+  if (!has_short_flags || operands.size () > 3 || !is_low (to))
+    return false;
+  if (is ({ "mov" }))
+    return fits (last, 255);
+  if (is ({ "mvn", "neg" }))
+    return all_low ();
+  if (is ({ "rsb" }))
+    return is_low (operands[1]) && last == "#0";
+  if (is ({ "lsl", "lsr", "asr" }) && last[0] == '#')
+    return operands.size () == 2 || is_low (operands[1]);
+  return all_low ()
+         && (operands.size () == 2 || to == operands[1]
+             || (to == last && is ({ "and", "orr", "eor", "adc", "mul" })));
+}
+
+bool
+thumb2_line::is_narrow () const
+{
+  if (begins_with (name, "it") || is ({ "bx", "blx", "cbz", "cbnz", "nop" }))
+    return true;
+  if (operands.empty ())
+    return false;
+  /* Only branches that stay near are ever moved.  */
+  if (operands.back ()[0] == name_mark && name[0] == 'b')
+    return true;
+  if (is ({ "push", "pop" }))
+    return std::all_of (operands.begin (), operands.end (), [&] (auto reg) {
+      return is_low (reg) || reg == (is ({ "push" }) ? "lr" : "pc");
+    });
+  if (operands.size () < 2)
+    return false;
+  if (is ({ "ldr", "str", "ldrb", "strb", "ldrh", "strh", "ldrsb", "ldrsh" }))
+    return is_narrow_access ();
+  if (is ({ "ldm", "ldmia", "stm", "stmia" }))
+    return is_low (operands[0].substr (0, 2)) && operands[0].size () <= 3
+           && operands[0] != "r10" && operands[0] != "r11" && all_low (1)
+           && (has (text, "!")
+               || (name[0] == 'l'
+                   && std::count (operands.begin (), operands.end (),
+                                  operands[0])
+                          > 1));
+  if (is ({ "add", "sub" }))
+    return is_narrow_sum ();
+  if (is ({ "mov", "cmp" }) && operands.size () == 2 && operands[1][0] != '#')
+    return !has (text, "movs") || all_low ();
+  if (is ({ "cmp" }))
+    return is_low (operands[0]) && fits (operands[1], 255);
+  if (is ({ "cmn", "tst", "uxtb", "uxth", "sxtb", "sxth", "rev", "rev16",
+            "revsh" }))
+    return all_low ();
+  return is ({ "mov", "mvn", "neg", "rsb", "lsl", "lsr", "asr", "ror", "and",
+               "orr", "eor", "bic", "adc", "sbc", "mul" })
+         && is_narrow_logic ();
+}
+
+class arm_target : public target
+{
+public:
+  arm_target ();
+
+  int length (rtx_insn *insn, std::string_view text) const override
+  {
+    return measure (text, GET_CODE (PATTERN (insn)) == COND_EXEC);
+  }
+  void complete (rtx_insn *insn, operation &found) const override;
+  bool joined (rtx_insn *insn, std::string_view text) const override;
+  std::optional<snippet> shifted (const snippet &, int bytes) const override;
+  std::optional<snippet> as_jump (const snippet &) const override;
+  table_entry unwind_table_entry (const convention &, bool) const override;
+
+private:
+  int measure (std::string_view text, bool is_conditional) const;
+  void add_framed_convention (convention framed, unsigned filler);
+
+  const bool is_thumb1 = TARGET_THUMB1;
+  const bool has_tables = arm_except_unwind_info (&global_options) == UI_TARGET;
+  const bool unwinds_everywhere = flag_unwind_tables;
+  /* How many instructions the last IT still governs.  */
+  mutable int conditional_left = 0;
+};
+
+int
+arm_target::measure (std::string_view text, bool is_conditional) const
+{
+  int bytes = 0;
+  size_t conditional = is_conditional;
+  for (std::string_view line : lines_of (text))
+    {
+      const std::string_view mnemonic = statement (line).mnemonic;
+      const bool opens_block = begins_with (mnemonic, "it");
+      if (is_thumb1)
+        bytes += mnemonic == "bl" ? 4 : 2;
+      else
+        bytes += thumb2_line (line, conditional && !opens_block).is_narrow ()
+                     ? 2
+                     : 4;
+      conditional = opens_block ? mnemonic.size () - 1
+                                : conditional - bool (conditional);
+    }
+  return bytes;
+}
+
+/* FILLER is pushed along with lr, to keep the stack aligned.  */
+void
+arm_target::add_framed_convention (convention framed, unsigned filler)
+{
+  const std::string name = reg_names[filler];
+  framed.kind = convention::style::framed;
+  framed.reserved = 0;
+  framed.opening = { { { "\tpush\t{" + name + ", lr}\n", 2 },
+                       8,
+                       saved_value{ saved_value::place::stack, -4 } } };
+  framed.return_code = { "\tpop\t{" + name + ", pc}\n", 2 };
+  framed.closing_clobbers = only (filler);
+  framed.may_close_with_jump = false;
+  framed.table_directive = "\t.save\t{" + name + ", lr}\n";
+  conventions.push_back (framed);
+}
+
+arm_target::arm_target ()
+{
+  link_register = LR_REGNUM;
+  flags = CC_REGNUM;
+  veneer_clobbers = only (IP_REGNUM);
+  tails_may_unwind = !has_tables;
+  section_directives = "\t.p2align\t1\n\t.syntax unified\n\t.thumb\n";
+  symbol_directives = "\t.thumb_func\n";
+  const entrance call
+      = { { "\tbl\t\1\n", 4 }, veneer_clobbers | only (LR_REGNUM) };
+
+  convention tail;
+  tail.entrances
+      = { is_thumb1 ? call
+                    : entrance{ { "\tb.w\t\1\n", 4 }, veneer_clobbers } };
+  conventions.push_back (tail);
+
+  convention leaf;
+  leaf.kind = convention::style::leaf;
+  leaf.link = LR_REGNUM;
+  leaf.reserved = only (LR_REGNUM);
+  leaf.entrances = { call };
+  leaf.return_code = { "\tbx\tlr\n", 2 };
+  leaf.may_close_with_jump = !is_thumb1;
+  const convention plain = leaf;
+  for (unsigned keeper : { 3, 2, 1, 0 })
+    {
+      const std::string name = reg_names[keeper];
+      leaf.entrances.push_back (
+          { { "\tmov\t" + name + ", lr\n\tbl\t\1\n\tmov\tlr, " + name + '\n',
+              8 },
+            veneer_clobbers | only (keeper),
+            keeper });
+    }
+  conventions.push_back (leaf);
+  for (unsigned filler : { 3, 2, 1 })
+    add_framed_convention (plain, filler);
+}
+
+void
+arm_target::complete (rtx_insn *insn, operation &found) const
+{
+  const std::string_view text = found.code.text;
+  if (JUMP_P (insn) && returnjump_p (insn))
+    {
+      /* The RTL of a return may hide a whole epilogue.  */
+      found.uses &= ~only (PC_REGNUM);
+      if (has (text, "pop") || has (text, "ldm") || has (text, "ldr"))
+        {
+          found.defs = all_registers;
+          if (!has (text, "lr"))
+            found.uses &= ~only (LR_REGNUM);
+        }
+    }
+  else if ((found.uses | found.defs) & only (PC_REGNUM))
+    found.kind = flow::fence;
+
+  /* The RTL of Thumb-1 has no flags, though a branch may rely on those that the
+     instructions before it happen to leave.  */
+  if (is_thumb1)
+    {
+      found.defs |= flags_register;
+      if (JUMP_P (insn) && any_condjump_p (insn) && !has (text, "cmp"))
+        found.uses |= flags_register;
+    }
+}
+
+bool
+arm_target::joined (rtx_insn *insn, std::string_view text) const
+{
+  /* A branch may end an IT block.  Its pattern does not show that.  */
+  const bool was_open = conditional_left > 0;
+  for (std::string_view line : lines_of (text))
+    if (const std::string_view mnemonic = statement (line).mnemonic;
+        begins_with (mnemonic, "it"))
+      conditional_left = mnemonic.size () - 1;
+    else if (conditional_left > 0)
+      conditional_left--;
+  return was_open
+         || (GET_CODE (PATTERN (insn)) == COND_EXEC
+             && !begins_with (text, "\tit"));
+}
+
+std::optional<snippet>
+arm_target::shifted (const snippet &code, int bytes) const
+{
+  const statement line (code.text);
+  const std::vector<std::string_view> &operands = line.operands;
+  const auto sp = std::find (operands.begin (), operands.end (), "sp");
+  if (lines_of (code.text).size () != 1 || sp == operands.end ()
+      || sp == operands.begin () || operands.end () - sp > 2)
+    return std::nullopt;
+  const bool has_offset = sp + 1 != operands.end ();
+  /* No form below reaches less far, whatever its width.  */
+  if (has_offset && !fits (sp[1], 1020 - bytes, line.mnemonic == "add" ? 4 : 1))
+    return std::nullopt;
+  const std::string moved
+      = '#'
+        + std::to_string (bytes
+                          + (has_offset ? *number_in (sp[1].substr (1)) : 0));
+  std::string text;
+  if (line.mnemonic == "mov" && !has_offset && is_low (operands[0]))
+    text = "\tadd\t" + std::string (operands[0]) + ", sp, " + moved + '\n';
+  else if (line.mnemonic == "add" && has_offset)
+    text = replaced (code.text, sp[1], moved);
+  else if (is_one_of (line.mnemonic,
+                      { "ldr", "str", "ldrb", "strb", "ldrh", "strh", "ldrsb",
+                        "ldrsh", "ldrd", "strd", "vldr.32", "vstr.32",
+                        "vldr.64", "vstr.64" }))
+    text = has_offset ? replaced (code.text, sp[1], moved)
+                      : replaced (code.text, *sp, "sp, " + moved);
+  /* It must not grow: a branch over it may have no reach to spare.  */
+  if (text.empty () || measure (text, false) != code.bytes)
+    return std::nullopt;
+  return snippet{ text, code.bytes };
+}
+
+std::optional<snippet>
+arm_target::as_jump (const snippet &code) const
+{
+  const statement line (code.text);
+  if (!is_one_of (line.mnemonic, { "bl", "blx" }))
+    return std::nullopt;
+  return snippet{ replaced (code.text, line.mnemonic,
+                            line.mnemonic == "bl" ? "b.w" : "bx"),
+                  code.bytes };
+}
+
+/* An entry has one frame shape.  An entry that allows unwinding also brings the
+   unwinder into the image, so it is made only where it is needed.  */
+table_entry
+arm_target::unwind_table_entry (const convention &linkage, bool unwinds) const
+{
+  if (!has_tables)
+    return {};
+  const bool is_described
+      = unwinds
+        || (unwinds_everywhere && linkage.kind != convention::style::tail);
+  return { "\t.fnstart\n"
+               + (is_described ? linkage.table_directive : "\t.cantunwind\n"),
+           "\t.fnend\n", 8 };
+}
+
+} // namespace
+
+const char *
+target_objection ()
+{
+  if (!TARGET_THUMB || !TARGET_AAPCS_BASED || !arm_arch5t)
+    return "the machine outliner knows only Thumb code for ARMv5 and later";
+  if (IS_INTERRUPT (arm_current_func_type ())
+      || IS_STACKALIGN (arm_current_func_type ())
+      || IS_CMSE_ENTRY (arm_current_func_type ()) || TARGET_BACKTRACE
+      || TARGET_FDPIC)
+    return "it has a calling convention of its own";
+
+  if (target_pure_code)
+    return "bodies would not be marked execute-only";
+  return nullptr;
+}
+
+bool
+uses_red_zone ()
+{
+  return false;
+}
+
+std::shared_ptr<const target>
+describe_target ()
+{
+  return std::make_shared<arm_target> ();
+}
+
+} // namespace peepx::machine

@@ -1,0 +1,229 @@
+/* Outlining for RISC-V.  A call can leave its return address in t0 as well as
+   in ra, which lets a body save ra for a prologue.  Sizes are those after the
+   linker has relaxed calls, which it does for any target within 1 MB.  */
+
+#include "outline/machine/assembly.h"
+#include "outline/machine/target.h"
+
+namespace peepx::machine
+{
+namespace
+{
+
+constexpr unsigned ra = 1, t0 = 5, t1 = 6;
+
+/* Whether NAME is one of the eight registers that all short forms can name.  */
+bool
+is_popular (std::string_view name)
+{
+  if (begins_with (name, "f"))
+    name.remove_prefix (1);
+  return is_one_of (name, { "s0", "s1", "a0", "a1", "a2", "a3", "a4", "a5" });
+}
+
+bool
+fits (std::string_view word, long low, long high, long multiple = 1)
+{
+  const std::optional<long> value = number_in (word);
+  return value && *value >= low && *value <= high && *value % multiple == 0;
+}
+
+class riscv_target : public target
+{
+public:
+  riscv_target ();
+
+  int length (rtx_insn *, std::string_view text) const override
+  {
+    return code_of (std::string (text)).bytes;
+  }
+
+  std::optional<snippet> shifted (const snippet &, int bytes) const override;
+  std::optional<snippet> as_jump (const snippet &) const override;
+
+private:
+  snippet code_of (const std::string &text) const;
+  int line_bytes (const statement &line) const;
+  bool has_short_access (const statement &line) const;
+  bool has_short_form (const statement &line) const;
+
+  const bool is_64_bit = TARGET_64BIT;
+  const bool compresses = TARGET_RVC;
+  const bool relaxes = riscv_mrelax;
+};
+
+bool
+riscv_target::has_short_access (const statement &line) const
+{
+  int size = 0;
+  if (is_one_of (line.mnemonic, { "lw", "sw" })
+      || (!is_64_bit && is_one_of (line.mnemonic, { "flw", "fsw" })))
+    size = 4;
+  else if (is_one_of (line.mnemonic, { "ld", "sd", "fld", "fsd" }))
+    size = 8;
+  if (size == 0 || line.operands.size () != 3)
+    return false;
+  if (line.operands[2] == "sp")
+    return fits (line.operands[1], 0, 63 * size, size);
+  return is_popular (line.operands[0]) && is_popular (line.operands[2])
+         && fits (line.operands[1], 0, 31 * size, size);
+}
+
+bool
+riscv_target::has_short_form (const statement &line) const
+{
+  const auto is = [&] (std::initializer_list<std::string_view> names) {
+    return is_one_of (line.mnemonic, names);
+  };
+  if (is ({ "ret", "jr", "jalr", "j", "nop", "mv" }))
+    return true;
+  if (line.operands.size () < 2)
+    return false;
+  const std::string_view to = line.operands[0], from = line.operands[1],
+                         last = line.operands.back ();
+  const bool in_place = to == from, commuted = to == last;
+  if (is ({ "li" }))
+    return fits (last, -32, 31) || fits (last, -32 * 4096, 31 * 4096, 4096);
+  if (is ({ "sext.w" }))
+    return in_place;
+  if (is ({ "beq", "bne" }))
+    return from == "zero" && is_popular (to);
+  if (is ({ "addi" }) && from == "sp")
+    return (in_place && (fits (last, -32, 31) || fits (last, -512, 496, 16)))
+           || (is_popular (to) && fits (last, 4, 1020, 4)) || last == "0";
+  if (is ({ "addi", "addiw" }))
+    return in_place && fits (last, -32, 31);
+  if (is ({ "add" }))
+    return in_place || commuted;
+  if (is ({ "slli" }))
+    return in_place;
+  if (is ({ "srli", "srai", "andi" }))
+    return in_place && is_popular (to)
+           && (!is ({ "andi" }) || fits (last, -32, 31));
+  if (is ({ "and", "or", "xor", "addw", "sub", "subw" }))
+    return is_popular (from) && is_popular (last)
+           && (in_place || (commuted && !is ({ "sub", "subw" })));
+  return has_short_access (line);
+}
+
+int
+riscv_target::line_bytes (const statement &line) const
+{
+  if (is_one_of (line.mnemonic, { "call", "tail" }))
+    return relaxes ? 4 : 8;
+  if (is_one_of (line.mnemonic, { "la", "lla" }))
+    return 8;
+  /* A load or a store whose address is a bare symbol begins with an auipc.  */
+  const std::string_view m = line.mnemonic;
+  const bool is_load
+      = is_one_of (m, { "lb", "lbu", "lh", "lhu", "lw", "lwu", "ld" });
+  const bool has_scratch
+      = is_one_of (m, { "sb", "sh", "sw", "sd", "flw", "fld", "fsw", "fsd" });
+  if ((is_load || has_scratch) && line.operands[1][0] != '%'
+      && !number_in (line.operands[1]))
+    return 8;
+  return compresses && has_short_form (line) ? 2 : 4;
+}
+
+snippet
+riscv_target::code_of (const std::string &text) const
+{
+  snippet code = { text, 0 };
+  for (std::string_view line : lines_of (text))
+    code.bytes += line_bytes (statement (line));
+  return code;
+}
+
+riscv_target::riscv_target ()
+{
+  link_register = ra;
+  section_directives = compresses ? "\t.p2align\t1\n" : "\t.p2align\t2\n";
+
+  convention tail;
+  tail.entrances = { { code_of ("\ttail\t\1\n"), only (t1) } };
+  conventions.push_back (tail);
+
+  convention leaf;
+  leaf.kind = convention::style::leaf;
+  leaf.link = ra;
+  leaf.reserved = only (ra);
+  leaf.entrances = { { code_of ("\tcall\t\1\n"), only (ra) } };
+  leaf.return_code = code_of ("\tret\n");
+  leaf.may_close_with_jump = true;
+  conventions.push_back (leaf);
+
+  convention alternate = leaf;
+  alternate.link = t0;
+  alternate.reserved = only (t0);
+  alternate.entrances = { { code_of ("\tcall\tt0,\1\n"), only (t0) } };
+  alternate.return_code = code_of ("\tjr\tt0\n");
+  conventions.push_back (alternate);
+
+  convention framed = leaf;
+  const std::string slot = is_64_bit ? "d\tra,0(sp)\n" : "w\tra,0(sp)\n";
+  const saved_value on_stack = { saved_value::place::stack, -16 };
+  framed.kind = convention::style::framed;
+  framed.reserved = 0;
+  framed.opening = { { code_of ("\taddi\tsp,sp,-16\n"), 16 },
+                     { code_of ("\ts" + slot), 0, on_stack } };
+  framed.closing = { { code_of ("\tl" + slot), 0 },
+                     { code_of ("\taddi\tsp,sp,16\n"), -16 } };
+  framed.closing_clobbers = only (ra);
+  conventions.push_back (framed);
+}
+
+std::optional<snippet>
+riscv_target::shifted (const snippet &code, int bytes) const
+{
+  const statement line (code.text);
+  const std::vector<std::string_view> &operands = line.operands;
+  if (lines_of (code.text).size () != 1 || operands.empty ()
+      || operands[0] == "sp")
+    return std::nullopt;
+  if (line.mnemonic == "mv")
+    return code_of ("\taddi\t" + std::string (operands[0]) + ",sp,"
+                    + std::to_string (bytes) + '\n');
+  const bool is_sum = line.mnemonic == "addi";
+  if (operands.size () != 3 || (!is_sum && !has (code.text, "(sp)")))
+    return std::nullopt;
+  const std::string_view offset = operands[is_sum ? 2 : 1];
+  if (!fits (offset, 0, 2047 - bytes))
+    return std::nullopt;
+  return code_of (replaced (code.text, offset,
+                            std::to_string (*number_in (offset) + bytes)));
+}
+
+std::optional<snippet>
+riscv_target::as_jump (const snippet &code) const
+{
+  const statement line (code.text);
+  if (line.mnemonic == "call")
+    return code_of ("\ttail\t" + std::string (line.operands.back ()) + '\n');
+  /* A jump through t0 would be taken for a return.  */
+  if (line.mnemonic == "jalr" && line.operands.size () == 1
+      && line.operands[0] != "t0")
+    return code_of (replaced (code.text, line.mnemonic, "jr"));
+  return std::nullopt;
+}
+
+} // namespace
+
+const char *
+target_objection ()
+{
+  return nullptr;
+}
+
+bool
+uses_red_zone ()
+{
+  return false;
+}
+
+std::shared_ptr<const target>
+describe_target ()
+{
+  return std::make_shared<riscv_target> ();
+}
+
+} // namespace peepx::machine
