@@ -112,7 +112,6 @@ optimizer::prepare (const std::vector<loop_p> &nests)
     if (is_nest (each) && has_chosen_loads (each)
         && claim_change (pass_id::loops, m_function->decl, location_of (each)))
       {
-        free_dominance_info (CDI_POST_DOMINATORS);
         split_chosen_loads (each);
         execute_update_addresses_taken ();
       }
@@ -144,7 +143,6 @@ optimizer::visit_sequence (const std::vector<loop_p> &nests)
 std::optional<refusal>
 optimizer::optimize_region (const region &candidate)
 {
-  calculate_dominance_info (CDI_POST_DOMINATORS);
   auto modelled
       = modelling::build_model (candidate, m_isl ? *m_isl : m_isl.emplace ());
   if (const auto *reason = std::get_if<refusal> (&modelled))
@@ -191,7 +189,6 @@ optimize_loops (function *fn)
   loop_optimizer_init (LOOPS_NORMAL);
   optimizer worker (fn);
   worker.visit_inside (loops_for_fn (fn)->tree_root);
-  free_dominance_info (CDI_POST_DOMINATORS);
   loop_optimizer_finalize ();
   return TODO_cleanup_cfg | (worker.has_changed () ? TODO_rebuild_alias : 0);
 }

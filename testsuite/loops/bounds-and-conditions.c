@@ -1,5 +1,5 @@
 /* Triangular, banded and blocked bounds, and conditions on counters and data.  */
-/* { dg-options "-O3 -ffp-contract=off" } */
+/* { dg-options "-O3 -ffp-contract=off -DTRACED -fsanitize-coverage=trace-pc" } */
 /* { dg-peepx stress } */
 /* { dg-require-hosted "" } */
 
@@ -67,7 +67,7 @@ TWICE (swapped, (int n, CELL a[n][n], CELL b[n][n]),
         a[n - 1 - i][j] = kept + b[i][j];
       })
 
-int
+UNTRACED int
 main (void)
 {
   static const int sizes[] = { 1, 2, 33, 64, 83 };
@@ -78,6 +78,13 @@ main (void)
       BOTH (clamped, n), BOTH (selected, n), BOTH (masked, n);
       BOTH (sparse_product, n), BOTH (swapped, n);
     }
+  TAKES_NEW_CODE (triangle, 83);
+  TAKES_NEW_CODE (band, 83);
+  TAKES_NEW_CODE (blocked, 83);
+  TAKES_NEW_CODE (off_diagonal, 83);
+  TAKES_NEW_CODE (clamped, 83);
+  TAKES_NEW_CODE (selected, 83);
+  TAKES_NEW_CODE (sparse_product, 83);
   return 0;
 }
 

@@ -52,4 +52,5 @@ main (void)
   return 0;
 }
 
-/* { dg-final { fired loops } } */
+/* { dg-final { scan-remark {too deep \(loops-max-depth=8\)} } } */
+/* { dg-final { scan-remark {too many statements} } } */

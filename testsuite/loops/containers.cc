@@ -1,5 +1,5 @@
 /* Containers and matrix classes: sizes and pointers are loaded ahead of the nest.  */
-/* { dg-options "-O3 -ffp-contract=off" } */
+/* { dg-options "-O3 -ffp-contract=off -DTRACED -fsanitize-coverage=trace-pc" } */
 /* { dg-peepx stress } */
 /* { dg-require-hosted "" } */
 
@@ -57,7 +57,7 @@ TWICE (ranges, OPERANDS (float),
       sum += x * b.cells[0];)
 
 template <typename T>
-void
+UNTRACED void
 both (void (*f) OPERANDS (T), void (*reference) OPERANDS (T))
 {
   for (std::size_t n : { 1, 16, 37 })
@@ -66,10 +66,12 @@ both (void (*f) OPERANDS (T), void (*reference) OPERANDS (T))
       f (got, a, b), reference (want, a, b);
       if (got.cells != want.cells)
         abort ();
+      if (n == 37)
+        NEW_CODE (f (got, a, b));
     }
 }
 
-int
+UNTRACED int
 main ()
 {
   both (of_doubles, of_doubles_ref), both (of_bytes, of_bytes_ref);

@@ -1,5 +1,5 @@
 /* Counters of every type, direction and step are modelled.  */
-/* { dg-options "-O3 -ffp-contract=off" } */
+/* { dg-options "-O3 -ffp-contract=off -DTRACED -fsanitize-coverage=trace-pc" } */
 /* { dg-peepx stress } */
 /* { dg-require-hosted "" } */
 
@@ -62,7 +62,7 @@ TWICE (running_index, (int n, int m, CELL *a, const CELL *b),
     for (int i = 0; i < n; i++)
       a[i * m + j] += b[at++];)
 
-int
+UNTRACED int
 main (void)
 {
   static const int sizes[][2] = { { 67, 83 }, { 64, 32 }, { 1, 70 }, { 0, 9 }, { 9, 0 } };
@@ -74,6 +74,17 @@ main (void)
       BOTH (until_equal, n, m), BOTH (tested_last, n, m), BOTH (walking, n, m);
       BOTH (between_pointers, n, m), BOTH (running_index, n, m);
     }
+  TAKES_NEW_CODE (with_unsigned, 67, 83);
+  TAKES_NEW_CODE (with_size, 67, 83);
+  TAKES_NEW_CODE (with_short, 67, 83);
+  TAKES_NEW_CODE (with_long_long, 67, 83);
+  TAKES_NEW_CODE (downward, 67, 83);
+  TAKES_NEW_CODE (by_steps, 67, 83);
+  TAKES_NEW_CODE (until_equal, 67, 83);
+  TAKES_NEW_CODE (tested_last, 67, 83);
+  TAKES_NEW_CODE (walking, 67, 83);
+  TAKES_NEW_CODE (between_pointers, 67, 83);
+  TAKES_NEW_CODE (running_index, 67, 83);
   return 0;
 }
 

@@ -1,5 +1,5 @@
 /* Flat subscripts are split into dimensions, and the dump shows them.  */
-/* { dg-options "-O3 -ffp-contract=off" } */
+/* { dg-options "-O3 -ffp-contract=off -DTRACED -fsanitize-coverage=trace-pc" } */
 /* { dg-peepx stress } */
 /* { dg-require-hosted "" } */
 
@@ -42,7 +42,7 @@ TWICE (members, (int n, int m, struct grids *g, const CELL *e),
     for (int i = 0; i < n; i++)
       g->to[i][j] += g->from[i][j] + e[j];)
 
-int
+UNTRACED int
 main (void)
 {
   for (int n = 1; n < 30; n += 14)
@@ -50,6 +50,12 @@ main (void)
       BOTH (cube, n, 35), BOTH (four_dimensions, n, 9), BOTH (padded, n, 35);
       BOTH (mirrored, n, 35), BOTH (fixed_rows, n, 35), BOTH (members, n, 35);
     }
+  TAKES_NEW_CODE (cube, 29, 35);
+  TAKES_NEW_CODE (four_dimensions, 29, 9);
+  TAKES_NEW_CODE (padded, 29, 35);
+  TAKES_NEW_CODE (mirrored, 29, 35);
+  TAKES_NEW_CODE (fixed_rows, 29, 35);
+  TAKES_NEW_CODE (members, 29, 35);
   return 0;
 }
 

@@ -2,7 +2,7 @@
 ! and a DO variable ends one step past its last value.
 ! { dg-each-options "-O3" "-O3 -fno-frontend-optimize -fno-inline" }
 ! { dg-peepx stress }
-! { dg-final { fired loops } }
+! { dg-final { scan-dump loops "SCoP at line 15" } }
 module kernels
   implicit none
 contains

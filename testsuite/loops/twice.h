@@ -17,6 +17,32 @@ next (void)
   return (seed = seed * 1664525 + 1013904223) >> 8;
 }
 
+/* With TRACED defined and -fsanitize-coverage=trace-pc: NEW_CODE (call) makes
+   the call, and aborts unless that passed its run-time check.  The new code is
+   a function of its own, so it shows as a second depth of the stack.  */
+#ifdef TRACED
+static void *first_depth;
+static int tracing, went_deeper;
+
+#ifdef __cplusplus
+extern "C"
+#endif
+__attribute__ ((no_sanitize_coverage)) void
+__sanitizer_cov_trace_pc (void)
+{
+  if (tracing && !first_depth)
+    first_depth = __builtin_frame_address (0);
+  went_deeper |= tracing && first_depth != __builtin_frame_address (0);
+}
+
+#define UNTRACED __attribute__ ((no_sanitize_coverage, noipa))
+#define NEW_CODE(call) \
+  (first_depth = 0, went_deeper = 0, tracing = 1, call, tracing = 0, \
+   went_deeper ? (void) 0 : (void) (__builtin_puts (#call), exit (1)))
+#define TAKES_NEW_CODE(f, ...) \
+  (refill (), NEW_CODE (f (__VA_ARGS__, (void *) got, (void *) input)))
+#endif
+
 /* With CELL and CELLS defined: BOTH (f, ...) calls both copies of f with a
    fresh array of results and one of inputs as their last arguments.  */
 #ifdef CELL

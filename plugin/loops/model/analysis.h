@@ -180,6 +180,7 @@ private:
   bool order_blocks (loop_p loop, basic_block first);
   void number_sites ();
   bool model_block (basic_block bb);
+  bool always_leads_to (basic_block above, basic_block bb) const;
   std::optional<execution> join (basic_block bb);
   bool model_branch (gcond *test);
   std::optional<comparison> compare (tree_code code, tree left, tree right,
@@ -254,6 +255,8 @@ private:
   std::map<unsigned, evolution> m_evolutions;
   std::set<unsigned> m_in_progress;
   unsigned m_outside_depth = 0;
+  /* Bounds the searches that may visit a statement more than once.  */
+  long m_search_steps_left = 20000;
   std::vector<pending_fit> m_pending;
   /* How many assumptions there were when the latest test was begun.  */
   size_t m_settled_assumptions = 0;

@@ -24,7 +24,7 @@ struct modelled_region
 /* A refusal that names the option LIMIT and its value.  */
 refusal over_budget (cause why, const tuning &limit);
 
-/* Needs dominators and post-dominators, and changes only statement uids.  */
+/* Needs dominators, and changes only statement uids.  */
 or_refusal<modelled_region> build_model (const region &region,
                                          const isl::context &isl);
 

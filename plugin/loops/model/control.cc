@@ -99,7 +99,8 @@ analysis::domain_of (basic_block bb) const
     return universe (0);
   if (m_block_runs.count (bb->index))
     return runs (bb).domain;
-  return model_of (bb->loop_father).body;
+  const auto header = m_block_runs.find (bb->loop_father->header->index);
+  return header == m_block_runs.end () ? isl::set () : header->second.domain;
 }
 
 /* Appends the blocks of LOOP that FIRST leads to, each after its predecessors.
@@ -260,6 +261,25 @@ analysis::model_block (basic_block bb)
   return true;
 }
 
+/* Whether every path from ABOVE reaches BB within one iteration of the loop
+   around BB.  GCC's post-dominators cannot tell inside an endless loop.  */
+bool
+analysis::always_leads_to (basic_block above, basic_block bb) const
+{
+  std::vector<basic_block> reached = { above };
+  std::set<int> seen = { above->index, bb->index };
+  for (size_t i = 0; i < reached.size (); i++)
+    for (edge e : reached[i]->succs)
+      {
+        if (e == m_region.exit || e->dest == bb->loop_father->header
+            || !flow_bb_inside_loop_p (bb->loop_father, e->dest))
+          return false;
+        if (seen.insert (e->dest->index).second)
+          reached.push_back (e->dest);
+      }
+  return true;
+}
+
 /* When BB, which is not a header, runs.  */
 std::optional<execution>
 analysis::join (basic_block bb)
@@ -268,7 +288,7 @@ analysis::join (basic_block bb)
     return runs (single_pred_edge (bb));
 
   basic_block above = get_immediate_dominator (CDI_DOMINATORS, bb);
-  if (dominated_by_p (CDI_POST_DOMINATORS, above, bb))
+  if (always_leads_to (above, bb))
     return above->loop_father == bb->loop_father
                ? runs (above)
                : model_of (child_toward (bb->loop_father, above->loop_father))
@@ -391,7 +411,7 @@ std::optional<isl::set>
 analysis::where_set (tree flag, gimple *user)
 {
   auto *stmt = dyn_cast<gassign *> (SSA_NAME_DEF_STMT (flag));
-  if (!stmt)
+  if (!stmt || --m_search_steps_left < 0)
     return fail (cause::not_affine, user);
   const tree_code code = gimple_assign_rhs_code (stmt);
   tree left = gimple_assign_rhs1 (stmt);

@@ -405,34 +405,52 @@ analysis::entered_by (gphi *phi, edge e)
   return taken;
 }
 
-/* A choice between affine values by affine conditions.  */
+/* A choice between affine values by affine conditions.  What the values have
+   in common, such as a pointer or the size of an element, stays outside.  */
 std::optional<evolution>
 analysis::evolve_merge (gphi *phi)
 {
   basic_block bb = gimple_bb (phi);
   loop_p loop = bb->loop_father;
-  isl::pw_aff result;
+  std::vector<std::pair<isl::set, polynomial>> choices;
+  bool is_exact = true;
   for (edge e : bb->preds)
     {
-      tree argument = PHI_ARG_DEF_FROM_EDGE (phi, e);
-      auto points = entered_by (phi, e);
-      const auto choice = points ? evolve (argument, loop) : std::nullopt;
+      const auto points = entered_by (phi, e);
+      const auto choice = points ? evolve (PHI_ARG_DEF_FROM_EDGE (phi, e), loop)
+                                 : std::nullopt;
+      if (!choice)
+        return std::nullopt;
+      choices.emplace_back (*points, choice->value);
+      is_exact &= choice->is_exact;
+    }
+
+  polynomial shared;
+  for (const auto &term : choices[0].second.terms ())
+    if (std::all_of (choices.begin (), choices.end (), [&] (const auto &each) {
+          return each.second.coefficient (term.first) == term.second;
+        }))
+      shared += polynomial (term.first, term.second);
+  int64_t unit = 0;
+  for (const auto &[points, value] : choices)
+    unit = gcd (unit, (value - shared).content ());
+  if (unit == 0)
+    return evolution{ shared, is_exact };
+
+  isl::pw_aff result;
+  for (const auto &[points, value] : choices)
+    {
       auto piece
-          = choice ? affine (choice->value, depth (loop), phi) : std::nullopt;
-      if (!piece
-          || (!choice->is_exact
-              && !assume_fits (choice->value, TREE_TYPE (argument),
-                               m_block_runs.count (bb->index) ? *points
-                                                              : domain_of (bb),
-                               phi)))
+          = affine (*(value - shared).divided_by (unit), depth (loop), phi);
+      if (!piece)
         return std::nullopt;
       isl_pw_aff *part
-          = isl_pw_aff_intersect_domain (piece->release (), points->release ());
+          = isl_pw_aff_intersect_domain (piece->release (), points.copy ());
       result = result ? isl_pw_aff_union_add (result.release (), part) : part;
     }
   if (isl_pw_aff_n_piece (result.get ()) > max_function_pieces)
     return fail (cause::not_affine, phi);
-  return evolution{ piecewise_symbol (result, loop), true };
+  return evolution{ shared + piecewise_symbol (result, loop) * unit, is_exact };
 }
 
 /* VALUE where USER runs, assuming if need be that it has not wrapped.  */

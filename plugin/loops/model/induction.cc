@@ -326,7 +326,7 @@ analysis::distance (tree value, gphi *phi, loop_p at)
   if (value == gimple_phi_result (phi))
     return evolution{ 0, true };
   loop_p loop = gimple_bb (phi)->loop_father;
-  if (!is_defined_inside (value)
+  if (--m_search_steps_left < 0 || !is_defined_inside (value)
       || !flow_bb_inside_loop_p (loop, gimple_bb (SSA_NAME_DEF_STMT (value))))
     return fail (cause::not_affine, phi);
 

@@ -72,6 +72,20 @@ types_may_alias (tree a, tree b)
   return alias_sets_conflict_p (get_alias_set (a), get_alias_set (b));
 }
 
+/* Whether A and B are different fields of records of one type.  Such accesses
+   interleave, so no test of ranges could part them.  Types alone do not part
+   two arrays: a store may change the type of what was read before.  */
+bool
+are_other_fields (tree a, tree b)
+{
+  if (TREE_CODE (a) != COMPONENT_REF || TREE_CODE (b) != COMPONENT_REF)
+    return false;
+  tree record = DECL_CONTEXT (TREE_OPERAND (a, 1));
+  return TREE_CODE (record) == RECORD_TYPE
+         && record == DECL_CONTEXT (TREE_OPERAND (b, 1))
+         && !types_may_alias (a, b);
+}
+
 } // namespace
 
 std::optional<symbol_id>
@@ -244,9 +258,6 @@ memory_model::form_array (group &references)
   return true;
 }
 
-/* A store may change the type of an object that was read before, so types
-   settle the matter only for fields that interleave, where no test of ranges
-   could.  */
 bool
 memory_model::may_overlap (const group &a, const group &b) const
 {
@@ -257,8 +268,7 @@ memory_model::may_overlap (const group &a, const group &b) const
         const memory_reference &y = m_references[j];
         if ((x.is_store () || y.is_store ())
             && may_share_object (x.reference, y.reference)
-            && (a.pointer != b.pointer
-                || types_may_alias (x.reference, y.reference)))
+            && !are_other_fields (x.reference, y.reference))
           return true;
       }
   return false;
@@ -305,6 +315,23 @@ memory_model::find_conflicts ()
           }
     }
   return m_nest.secure_hoists (overwriters);
+}
+
+bool
+memory_model::may_touch_errno () const
+{
+  auto may_be_errno = [] (tree reference) {
+    ao_ref described;
+    ao_ref_init (&described, reference);
+    return targetm.ref_may_alias_errno (&described);
+  };
+  for (const memory_reference &use : m_references)
+    if (!m_nest.varies (use.location.bytes) && may_be_errno (use.reference))
+      return true;
+  const std::vector<hoisted_load> &loads = m_nest.hoisted_loads ();
+  return std::any_of (loads.begin (), loads.end (), [&] (const auto &load) {
+    return may_be_errno (gimple_assign_rhs1 (load.statement));
+  });
 }
 
 const cell &

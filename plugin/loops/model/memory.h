@@ -40,6 +40,8 @@ public:
     return m_references;
   }
   const cell &cell_of (const gimple *stmt, unsigned part) const;
+  /* Whether the region may read or write errno itself.  */
+  bool may_touch_errno () const;
   /* Whether the cell that LOAD reads is touched whichever way branches on data
      go.  */
   bool is_always_touched (gimple *load) const;

@@ -142,8 +142,7 @@ statement_drafter::draft_all (size_t limit)
   std::iota (order.begin (), order.end (), 0);
   auto rank = [this] (size_t i) {
     const assignment &each = m_assignments[i];
-    return std::make_tuple (each.where.order, !each.is_keeping,
-                            -int (m_model.arrays[each.target.array].rank), i);
+    return std::make_tuple (each.where.order, !each.is_keeping, i);
   };
   std::sort (order.begin (), order.end (),
              [&] (size_t a, size_t b) { return rank (a) < rank (b); });

@@ -1,0 +1,14 @@
+/* A nest that is rescheduled unless a budget is set too low.  */
+
+void
+product (int n, const float *a, const float *b, float *c)
+{
+  for (int i = 0; i < n; i++)
+    for (int j = 0; j < n; j++)
+      {
+        c[i * n + j] = 0;
+        for (int k = 0; k < n; k++)
+          c[i * n + j] += a[i * n + k] * b[k * n + j];
+      }
+}
+
