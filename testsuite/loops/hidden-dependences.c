@@ -17,7 +17,7 @@ TWICE (watches_errno, (int n, CELL *a, const CELL *b),
       {
         *error = 0;
         CELL root = sqrt (b[i * n + j] - 100);
-        a[i * n + j] = *error ? -1 : root;
+        a[i * n + j] = (CELL) *error + (root > 3);
       })
 
 static jmp_buf way_out;
@@ -50,4 +50,4 @@ main (void)
 }
 
 /* { dg-final { scan-remark {may set errno} } } */
-/* { dg-final { scan-remark-times "optimized: peepx: loops" 1 } } */
+/* { dg-final { scan-dump loops "if the guard holds|if v\\d+, store" } } */
