@@ -200,8 +200,29 @@ public:
   }
 
 private:
+  // A back end does not follow single bits through registers, so such a
+  // pattern would never fire there.
+  static bool needs_bit_analysis (const instance &rule)
+  {
+    bool found = false;
+    for (const expr &condition : rule.conditions)
+      for_each_node (condition, [&] (const expr &e) {
+        found |= e.kind == op::known_zero || e.kind == op::known_one
+                 || e.kind == op::sign_copies || e.kind == op::only_low;
+      });
+    return found;
+  }
+
   void write_rule (const rule &r)
   {
+    if (std::all_of (r.instances.begin (), r.instances.end (),
+                     needs_bit_analysis))
+      {
+        m_text += "\n"
+                  + comment ("Left out: " + r.name
+                             + ", which needs the plugin's analysis of bits.");
+        return;
+      }
     const std::vector<instance> &all
         = r.folded.empty () ? r.instances : r.folded;
     if (!r.folded.empty ())
