@@ -127,6 +127,8 @@ function_builder::finish ()
   append (gimple_build_return (NULL_TREE));
   connect (m_block, EXIT_BLOCK_PTR_FOR_FN (cfun), 0);
 
+  FILE *dump = dump_file;
+  set_dump_file (nullptr);
   loops_state_set (LOOPS_NEED_FIXUP);
   calculate_dominance_info (CDI_DOMINATORS);
   fix_loop_structure (nullptr);
@@ -138,6 +140,8 @@ function_builder::finish ()
   free_dominance_info (CDI_DOMINATORS);
   free_dominance_info (CDI_POST_DOMINATORS);
 
+  set_dump_file (dump);
+
   cgraph_node::add_new_function (m_decl, true);
   cgraph_edge::rebuild_edges ();
   pop_cfun ();
@@ -147,9 +151,11 @@ function_builder::finish ()
 void
 function_builder::annotate_loops ()
 {
-  for (auto [header, kind] : m_headers)
+  for (auto [header, kind, lanes] : m_headers)
     {
       class loop *loop = header->loop_father;
+      loop->simdlen = lanes;
+
       if (kind == loop_kind::independent)
         loop->safelen = INT_MAX;
       else if (kind != loop_kind::plain)
@@ -284,6 +290,26 @@ function_builder::call (gcall *statement, tree type)
 }
 
 void
+function_builder::prefetch (tree address, cache level)
+{
+  /* Not every front end declares it.  */
+  if (!builtin_decl_explicit_p (BUILT_IN_PREFETCH))
+    {
+      tree type = build_varargs_function_type_list (
+          void_type_node, const_ptr_type_node, NULL_TREE);
+      tree decl
+          = add_builtin_function ("__builtin_prefetch", type, BUILT_IN_PREFETCH,
+                                  BUILT_IN_NORMAL, nullptr, NULL_TREE);
+      DECL_IS_NOVOPS (decl) = true;
+      set_builtin_decl (BUILT_IN_PREFETCH, decl, false);
+    }
+  tree locality
+      = build_int_cst (integer_type_node, level == cache::first ? 3 : 2);
+  call (gimple_build_call (builtin_decl_explicit (BUILT_IN_PREFETCH), 3,
+                           address, integer_zero_node, locality));
+}
+
+void
 function_builder::branch (tree condition, const body &then,
                           const body &otherwise, profile_probability taken)
 {
@@ -313,15 +339,18 @@ function_builder::branch (tree condition, const body &then,
 
 void
 function_builder::count (tree first, tree last, tree step, loop_kind kind,
-                         const std::function<void (tree)> &each)
+                         const std::function<void (tree)> &each,
+                         const body &before, unsigned lanes)
 {
   auto loop = [&] {
+    if (before)
+      before ();
     tree counter = variable (index_type ());
     write (counter, first);
     basic_block header = new_block ();
     connect (m_block, header, EDGE_FALLTHRU);
     m_block = header;
-    m_headers.emplace_back (header, kind);
+    m_headers.push_back ({ header, kind, lanes });
 
     tree now = read (counter);
     each (now);

@@ -42,15 +42,33 @@ public:
   /* Adds STATEMENT, and returns its result if TYPE is not null.  */
   tree call (gcall *statement, tree type = NULL_TREE);
 
+  enum class cache
+  {
+    first,
+    second
+  };
+  /* ADDRESS need not be valid.  */
+  void prefetch (tree address, cache level);
+
   void branch (tree condition, const body &then, const body &otherwise = {},
                profile_probability taken = profile_probability::likely ());
-  /* Runs EACH for FIRST, FIRST + STEP and so on, up to and including LAST.  */
+  /* Runs EACH for FIRST, FIRST + STEP and so on, up to and including LAST.
+     If there are any, BEFORE runs first.  LANES, if not 0, is how many the
+     vectorizer should take at once.  */
   void count (tree first, tree last, tree step, loop_kind kind,
-              const std::function<void (tree)> &each);
+              const std::function<void (tree)> &each, const body &before = {},
+              unsigned lanes = 0);
 
   void set_location (location_t where) { m_location = where; }
 
 private:
+  struct loop_note
+  {
+    basic_block header;
+    loop_kind kind;
+    unsigned lanes;
+  };
+
   void append (gimple_seq statements);
   basic_block new_block ();
   void annotate_loops ();
@@ -60,7 +78,7 @@ private:
   location_t m_location;
   basic_block m_block;
   std::vector<tree> m_parameters;
-  std::vector<std::pair<basic_block, loop_kind>> m_headers;
+  std::vector<loop_note> m_headers;
 };
 
 /* Index arithmetic is done in this signed type, as wide as a pointer.  */

@@ -246,8 +246,7 @@ frame::evaluate (const assignment &what, const node &one,
       return out.convert (one.type,
                           known.symbols[coordinate_symbols + one.index]);
     case node_kind::read:
-      return out.convert (one.type,
-                          out.read (place_of (what.reads[one.index])));
+      return out.convert (one.type, load (what.reads[one.index]));
     case node_kind::operation:
       return out.apply (one.code, one.type, operands);
     case node_kind::call:
@@ -263,7 +262,7 @@ frame::evaluate (const assignment &what, const node &one,
 }
 
 void
-frame::run (const assignment &what)
+frame::run (const assignment &what, const std::vector<tree> &given)
 {
   out.set_location (what.location);
   std::vector<tree> values;
@@ -274,7 +273,10 @@ frame::run (const assignment &what)
         std::vector<tree> operands;
         for (unsigned operand : one.operands)
           operands.push_back (values[operand]);
-        values.push_back (evaluate (what, one, operands));
+        bool is_given = one.kind == node_kind::read && one.index < given.size ()
+                        && given[one.index];
+        values.push_back (is_given ? out.convert (one.type, given[one.index])
+                                   : evaluate (what, one, operands));
       }
   };
   auto store = [&] {

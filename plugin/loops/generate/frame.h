@@ -50,7 +50,9 @@ public:
   /* The value of node ONE of WHAT, given those of its operands.  */
   tree evaluate (const assignment &what, const node &one,
                  const std::vector<tree> &operands);
-  void run (const assignment &what);
+  /* GIVEN has the values of the reads that are done already, and else nulls. */
+  void run (const assignment &what, const std::vector<tree> &given = {});
+  tree load (const cell &place) { return out.read (place_of (place)); }
 
   /* The addresses of this function's buffers.  */
   tree panel ();

@@ -2,6 +2,7 @@
 
 #include "loops/generate/threads.h"
 #include "loops/generate/tile.h"
+#include "loops/schedule/machine.h"
 
 namespace peepx::loops
 {
@@ -25,6 +26,10 @@ public:
 private:
   tree &value (symbol name) { return m_here.known.symbols[name]; }
   tree divide_up (tree dividend, tree divisor);
+  void bind_coordinates (const run_step &run);
+  tree steps_to_alignment (const cell &place, tree trips);
+  void write_vector_loop (const loop_step &loop, const run_step &run, tree low,
+                          tree high);
   void write_loop (const loop_step &loop, team_member member);
   void write_strips (const strips_step &strips, team_member member);
   void write_rest (const register_tile_step &tile, tree first, tree last);
@@ -33,6 +38,17 @@ private:
   function_builder &m_out;
   panel_state m_panel;
 };
+
+/* Whether RUN finds PLACE at one address for all values of COUNTER.  */
+bool
+stays_put (const cell &place, const run_step &run, symbol counter)
+{
+  for (symbol d = 0; d < run.coordinates.size (); d++)
+    for (const index_expr &subscript : place.subscripts)
+      if (subscript.mentions (d) && run.coordinates[d].mentions (counter))
+        return false;
+  return place.where != cell::place::variable;
+}
 
 team_member
 alone ()
@@ -51,10 +67,16 @@ step_writer::write (const code &steps)
 }
 
 void
-step_writer::operator() (const run_step &run)
+step_writer::bind_coordinates (const run_step &run)
 {
   for (unsigned d = 0; d < run.coordinates.size (); d++)
     value (d) = m_here.index (run.coordinates[d]);
+}
+
+void
+step_writer::operator() (const run_step &run)
+{
+  bind_coordinates (run);
   m_here.run (*run.what);
 }
 
@@ -75,6 +97,67 @@ step_writer::divide_up (tree dividend, tree divisor)
   return m_here.add (m_here.arithmetic (TRUNC_DIV_EXPR, less, divisor), 1);
 }
 
+/* How many scalar iterations bring PLACE to a vector's boundary, so that no
+   store straddles two cache lines; 0 unless there are enough TRIPS to repay
+   them.  */
+tree
+step_writer::steps_to_alignment (const cell &place, tree trips)
+{
+  tree element = m_here.model.arrays[place.array].element_type;
+  std::vector<unsigned> widths = vector_widths (element);
+  if (widths.empty ())
+    return index_constant (0);
+  tree cells = m_out.compute (TRUNC_DIV_EXPR, sizetype,
+                              m_out.convert (sizetype, m_here.address (place)),
+                              TYPE_SIZE_UNIT (element));
+  tree gap = m_out.compute (BIT_AND_EXPR, sizetype,
+                            m_out.compute (NEGATE_EXPR, sizetype, cells),
+                            size_int (widths.front () - 1));
+  return m_out.compute (
+      COND_EXPR, index_type (),
+      m_here.compare (GE_EXPR, trips,
+                      index_constant (8 * widths.front () * widths.front ())),
+      m_out.convert (index_type (), gap), index_constant (0));
+}
+
+/* Reads that the loop does not move are done before it: the vectorizer cannot
+   always tell that it may do so.  */
+void
+step_writer::write_vector_loop (const loop_step &loop, const run_step &run,
+                                tree low, tree high)
+{
+  const assignment &what = *run.what;
+  std::vector<tree> given (what.reads.size ());
+  auto hoist = [&] {
+    value (loop.counter) = low;
+    bind_coordinates (run);
+    std::size_t safe = what.guard ? *what.guard + 1 : what.nodes.size ();
+    for (std::size_t n = 0; n < safe; n++)
+      if (const node &one = what.nodes[n];
+          one.kind == node_kind::read
+          && stays_put (what.reads[one.index], run, loop.counter))
+        given[one.index] = m_here.load (what.reads[one.index]);
+  };
+  auto each = [&] (tree counter) {
+    value (loop.counter) = counter;
+    bind_coordinates (run);
+    m_here.run (what, given);
+  };
+  tree element = m_here.model.arrays[what.write.array].element_type;
+  if (loop.has_adjacent_stores)
+    {
+      value (loop.counter) = low;
+      bind_coordinates (run);
+      tree aligned = m_here.add (
+          low, steps_to_alignment (what.write, m_here.subtract (high, low)));
+      m_out.count (low, m_here.add (aligned, -1), index_constant (1),
+                   loop_kind::brief, each);
+      low = aligned;
+    }
+  m_out.count (low, high, index_constant (loop.stride), loop.kind, each, hoist,
+               lanes_beyond_preference (element));
+}
+
 /* Each thread takes one run of adjacent iterations.  */
 void
 step_writer::write_loop (const loop_step &loop, team_member member)
@@ -89,11 +172,18 @@ step_writer::write_loop (const loop_step &loop, team_member member)
       high = m_here.arithmetic (MIN_EXPR, high,
                                 m_here.add (m_here.add (low, share), -1));
     }
-  m_out.count (low, high, index_constant (loop.stride), loop.kind,
-               [&] (tree counter) {
-                 value (loop.counter) = counter;
-                 write (loop.body);
-               });
+  const run_step *only
+      = loop.kind == loop_kind::independent && loop.body.size () == 1
+            ? std::get_if<run_step> (&loop.body.front ().action)
+            : nullptr;
+  if (only)
+    write_vector_loop (loop, *only, low, high);
+  else
+    m_out.count (low, high, index_constant (loop.stride), loop.kind,
+                 [&] (tree counter) {
+                   value (loop.counter) = counter;
+                   write (loop.body);
+                 });
   value (loop.counter) = NULL_TREE;
 }
 

@@ -38,6 +38,11 @@ private:
   void enter_depth (tree depth);
   void enter_row (unsigned row);
   bool packs_by_vector (unsigned n) const;
+  void prefetch_next_panel ();
+  void prefetch_next_sums ();
+  void prefetch_rows (tree depth);
+  void prefetch_lanes (const cell &place, function_builder::cache level,
+                       bool with_first);
   void pack (tree first, tree last, bool is_full);
   tree differs (tree a, tree b);
   void copy_sums (bool is_out);
@@ -224,6 +229,67 @@ kernel_writer::packs_by_vector (unsigned n) const
                          [&] (unsigned o) { return packs_by_vector (o); });
 }
 
+/* The next panel reads the lanes that follow these, at the same depths.  */
+void
+kernel_writer::prefetch_next_panel ()
+{
+  for (unsigned n = 0; n < m_what.nodes.size (); n++)
+    if (const node &one = m_what.nodes[n];
+        one.kind == node_kind::read && m_kernel.is_vector[n]
+        && (m_kernel.variations[n] & ~by_row) == (by_lane | by_depth))
+      {
+        coordinate (*m_tile.lane) = m_here.add (m_first_lane, m_shape.lanes ());
+        prefetch_lanes (m_what.reads[one.index],
+                        function_builder::cache::second, false);
+      }
+}
+
+/* A tile starts by loading its sums, so it would wait for all of them.  */
+void
+kernel_writer::prefetch_next_sums ()
+{
+  if (m_kernel.packed.empty () || !m_kernel.has_adjacent_sums
+      || m_what.write.where != cell::place::memory)
+    return;
+  coordinate (*m_tile.lane) = m_first_lane;
+  for (unsigned row = 0; row < m_shape.rows; row++)
+    {
+      coordinate (*m_tile.row)
+          = m_here.add (m_rows.front (), m_shape.rows + row);
+      prefetch_lanes (m_what.write, function_builder::cache::first, true);
+    }
+}
+
+/* The processor's own prefetcher stops at the end of each page.  */
+void
+kernel_writer::prefetch_rows (tree depth)
+{
+  constexpr int depths_ahead = 8;
+  for (unsigned read : m_kernel.jumping_reads)
+    {
+      enter_depth (m_here.add (depth, depths_ahead));
+      enter_row (m_shape.rows - 1);
+      m_out.prefetch (m_here.address (m_what.reads[read]),
+                      function_builder::cache::first);
+    }
+}
+
+/* Fetches a tile's width of cells from PLACE on.  The line that holds the first
+   may have come with the cells before it.  */
+void
+kernel_writer::prefetch_lanes (const cell &place, function_builder::cache level,
+                               bool with_first)
+{
+  constexpr int line_bytes = 64;
+  tree start = m_here.address (place);
+  int bytes = m_shape.vectors
+              * vector_bytes (m_here.model.arrays[place.array].element_type);
+  if (with_first)
+    m_out.prefetch (start, level);
+  for (int at = bytes - 1; at > 0; at -= line_bytes)
+    m_out.prefetch (m_out.offset (start, size_int (at)), level);
+}
+
 void
 kernel_writer::pack (tree first, tree last, bool is_full)
 {
@@ -243,6 +309,7 @@ kernel_writer::pack (tree first, tree last, bool is_full)
   auto pack_depth = [&] (tree depth) {
     enter_depth (depth);
     tree row = panel_row (depth);
+    prefetch_next_panel ();
     if (!is_full)
       return m_out.count (index_constant (0),
                           index_constant (m_shape.lanes () - 1),
@@ -373,6 +440,7 @@ kernel_writer::move_sums (bool is_out)
 void
 kernel_writer::update_sums (tree depth)
 {
+  prefetch_rows (depth);
   enter_depth (depth);
   if (!m_kernel.packed.empty ())
     m_panel_row = panel_row (depth);
@@ -407,6 +475,7 @@ kernel_writer::run (tree first, tree last)
   for (unsigned at = 0; at < m_shape.rows * m_shape.vectors; at++)
     m_sums.push_back (m_out.variable (vector_of (m_element)));
   move_sums (false);
+  prefetch_next_sums ();
   m_out.count (first, last, index_constant (1), loop_kind::hot,
                [&] (tree depth) { update_sums (depth); });
   move_sums (true);

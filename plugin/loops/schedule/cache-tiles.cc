@@ -127,6 +127,51 @@ rereads_matrix (const task &main)
   return false;
 }
 
+/* Scans one task of two dimensions with ROW innermost, and unrolls that over
+   the columns that have all ROWS rows of STRIP.  */
+code
+scan_jammed (const graph &band, unsigned row, span strip, int rows,
+             const site &where)
+{
+  const task &whole = band.tasks.front ();
+  graph jammed;
+  isl::set full;
+  for (int r = 0; r < rows; r++)
+    {
+      task &copy = jammed.tasks.emplace_back (whole);
+      copy.fix (row, isl_aff_add_constant_si (
+                         where.symbols->value (strip.first).release (), r));
+      full = full ? isl_set_intersect (full.release (), copy.domain.copy ())
+                  : copy.domain.copy ();
+    }
+  for (task &copy : jammed.tasks)
+    copy.domain = full;
+
+  auto with_rows = [&] (isl_set *columns) {
+    return isl::set (isl_set_insert_dims (columns, isl_dim_set, row, 1));
+  };
+  auto part = [&] (isl_set *points) {
+    graph some = band;
+    some.tasks.front ().domain = isl_set_coalesce (points);
+    return scan_band (some, { 1 - row, row }, where, loop_kind::brief);
+  };
+  isl::set up_to_end = with_rows (isl_set_apply (
+      full.copy (), isl_map_lex_ge (isl_set_get_space (full.get ()))));
+  isl::set from_start = with_rows (isl_set_apply (
+      full.copy (), isl_map_lex_le (isl_set_get_space (full.get ()))));
+  if (!isl::is_subset (
+          isl_set_intersect (up_to_end.copy (), from_start.copy ()),
+          with_rows (full.copy ())))
+    return part (whole.domain.copy ());
+  code steps = part (isl_set_subtract (
+      isl_set_intersect (whole.domain.copy (), up_to_end.copy ()),
+      from_start.copy ()));
+  append (steps, scan_in_source_order (jammed, where, loop_kind::hot));
+  append (steps,
+          part (isl_set_subtract (whole.domain.copy (), up_to_end.copy ())));
+  return steps;
+}
+
 class cache_tiler
 {
 public:
@@ -196,12 +241,12 @@ cache_tiler::skew (unsigned dimension, unsigned by)
 void
 cache_tiler::interleave_rows ()
 {
-  constexpr std::int64_t rows = 6;
+  const int rows = FLOAT_TYPE_P (m_main.write.target->element_type) ? 8 : 6;
   unsigned row = m_order[m_order.size () - 2];
   for (unsigned d : m_order)
     if (d != row && d != m_inner)
       m_nest.add_loop (d);
-  m_nest.add_strips (row, rows);
+  span strip = m_nest.add_strips (row, rows);
   if (!m_nest.inside.is_parallel_innermost (row))
     {
       skew (m_inner, row);
@@ -211,7 +256,11 @@ cache_tiler::interleave_rows ()
   m_least[row] = 2 * rows;
   m_least[m_inner] = 96;
   m_result.note ("interleaved rows");
-  m_result.steps = scan_band (m_nest.inside, m_order, m_nest.where, true);
+  m_result.steps
+      = m_order.size () == 2 && m_nest.inside.tasks.size () == 1
+            ? scan_jammed (m_nest.inside, row, strip, rows, m_nest.where)
+            : scan_band (m_nest.inside, m_order, m_nest.where,
+                         loop_kind::brief);
 }
 
 bool
@@ -234,8 +283,14 @@ cache_tiler::tile_jumps ()
   for (unsigned d : m_order)
     if (d != *across && d != m_inner)
       m_nest.add_loop (d);
-  m_nest.add_strips (*across, tile_side (256 / bytes));
-  m_nest.add_strips (m_inner, tile_side (64));
+  /* The outer tiles suit the TLB.  The inner ones use up each cache line at
+     once, since rows a power of two apart soon evict one another.  */
+  for (std::int64_t side :
+       { std::int64_t (128), std::max<std::int64_t> (64 / bytes, 8) })
+    {
+      m_nest.add_strips (*across, tile_side (side));
+      m_nest.add_strips (m_inner, tile_side (side));
+    }
   m_least[*across] = 64 / bytes;
   m_least[m_inner] = 512;
   m_result.note ("cache tiles");
@@ -253,6 +308,9 @@ cache_tiler::tile_for_reuse (bool is_time_loop)
   row -= row % 16;
   std::int64_t side = std::max<std::int64_t> (
       std::pow (double (points) / row, 1.0 / std::max (depth - 2, 1u)), 4);
+  /* Skewing leaves little of a narrower tile for the next step to reuse.  */
+  if (is_time_loop)
+    side = std::max<std::int64_t> (side, 16);
   for (unsigned d : m_order)
     m_nest.add_strips (d, tile_side (d == m_inner ? row
                                      : depth == 2 ? 64
@@ -311,8 +369,19 @@ tile_for_caches (const graph &band, const graph &source, const site &where)
   bool is_better = left.cost () < obstacles_in_source (source).cost ();
   bool is_time_loop = has_time_loop (source);
 
+  /* Tasks that cannot share one good order may each have their own inside the
+     outer loop.  */
+  if (left.cost () > 0 && depth_of (band.tasks) > 2
+      && (is_time_loop || band.tasks.size () > 1)
+      && common_loops (source.tasks) > 0)
+    return std::nullopt;
+
   cache_tiler tiler (band, where, inner);
-  if (left.slow_chains > 0 && left.jumps == 0)
+  /* A chain of integer operations is slow only if it is long.  */
+  const task &main = busiest (band.tasks);
+  bool has_long_chain = left.chains > 0 && band.tasks.size () == 1
+                        && !main.guard && main.nodes.size () >= 10;
+  if ((left.slow_chains > 0 || has_long_chain) && left.jumps == 0)
     tiler.interleave_rows ();
   else if (left.jumps == 0 || !tiler.tile_jumps ())
     {

@@ -84,6 +84,8 @@ struct loop_step
   index_expr low, high;
   std::int64_t stride = 1;
   loop_kind kind = loop_kind::plain;
+  /* Its one assignment writes the next cell each time.  */
+  bool has_adjacent_stores = false;
   /* Its iterations are shared out among threads.  */
   bool is_threaded = false;
   code body;
@@ -142,6 +144,8 @@ struct kernel
   std::vector<unsigned> packed;
   /* By node: one vector operation or load gives it for adjacent lanes.  */
   std::vector<bool> is_vector;
+  /* The reads for rows that reach a new cache line at each depth.  */
+  std::vector<unsigned> jumping_reads;
   bool has_adjacent_sums = false;
   /* The source stores under a condition, so cells may be read-only.  */
   bool stores_only_changes = false;

@@ -55,7 +55,8 @@ choose_tile (const task &main, unsigned rank, std::int64_t cells)
   if (design && design->parts.packs () && *design->parts.lane < rank
       && *design->parts.row < rank)
     {
-      const auto &[parts, shape, bytes] = *design;
+      const roles &parts = design->parts;
+      const tile_shape &shape = design->shape;
       sizes[*parts.lane] = std::min<std::int64_t> (shape.lanes (), cells);
       std::int64_t rows = cells / sizes[*parts.lane];
       sizes[*parts.row] = rows > shape.rows ? rows - rows % shape.rows : rows;

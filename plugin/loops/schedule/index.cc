@@ -1,5 +1,6 @@
 #include "loops/schedule/index.h"
 
+#include <algorithm>
 #include <utility>
 
 namespace peepx::loops
@@ -56,6 +57,15 @@ bool
 index_expr::is (std::int64_t number) const
 {
   return code == op::constant && value == number;
+}
+
+bool
+index_expr::mentions (symbol name) const
+{
+  if (code == op::variable)
+    return value == name;
+  return std::any_of (operands.begin (), operands.end (),
+                      [&] (const index_expr &e) { return e.mentions (name); });
 }
 
 bool

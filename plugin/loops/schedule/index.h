@@ -44,6 +44,7 @@ struct index_expr
   static index_expr binary (op code, index_expr a, index_expr b);
 
   bool is (std::int64_t number) const;
+  bool mentions (symbol name) const;
   bool operator== (const index_expr &other) const;
 };
 

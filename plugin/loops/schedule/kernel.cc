@@ -92,6 +92,10 @@ analyze (const task &task, const roles &parts, unsigned width)
       else if (!one.operands.empty () && (bits & by_lane))
         is_vector = has_vector_form (one, task.nodes, width, like);
       result.is_vector.push_back (is_vector);
+      if (one.kind == node_kind::read && parts.packs ()
+          && bits == (by_row | by_depth)
+          && task.reads[one.index].jumps_along (parts.depth))
+        result.jumping_reads.push_back (one.index);
       if (!is_per_cell (bits))
         continue;
       if (!is_vector)
@@ -166,7 +170,7 @@ filling (const task &task, unsigned dimension, unsigned size)
 double
 cost_of (const task &task, const kernel &kernel, const tile_design &design)
 {
-  const auto &[parts, shape, bytes] = design;
+  const auto &[parts, shape, bytes, depths] = design;
   double each_step = 0;
   for (unsigned n = 0; n < task.nodes.size (); n++)
     {
@@ -179,12 +183,12 @@ cost_of (const task &task, const kernel &kernel, const tile_design &design)
       else if (bits & by_lane)
         each_step += kernel.is_vector[n] ? 0.1 : 0.3;
       else if (one.kind != node_kind::read)
-        each_step += bits & by_row ? shape.rows * 0.25 : 0.25;
+        each_step += bits & by_row ? shape.rows * 0.5 : 0.25;
       else if (task.reads[one.index].jumps_along (parts.depth))
         each_step += task.reads[one.index].jumps_along (*parts.row) ? 6 : 1;
     }
   if (!kernel.has_adjacent_sums)
-    each_step += 2.0 * shape.rows * shape.lanes () * bytes / panel_budget ();
+    each_step += 2.0 * shape.rows * shape.lanes () / depths;
   return each_step / (shape.rows * filling (task, *parts.row, shape.rows))
          / (shape.lanes () * filling (task, *parts.lane, shape.lanes ()));
 }
@@ -204,6 +208,11 @@ design_with_lanes (const task &task, const roles &parts)
         if (design.panel_row_bytes == 0
             || design.panel_row_bytes * fewest_panel_rows > panel_budget ())
           continue;
+        design.depths = panel_budget () / design.panel_row_bytes;
+        /* Those reads take a whole cache line a depth, beside the panel.  */
+        if (!kernel->jumping_reads.empty () && kernel->has_adjacent_sums
+            && design.depths >= 128)
+          design.depths /= 2;
         double cost = cost_of (task, *kernel, design);
         if (!best || cost < best->first)
           best = { cost, design };

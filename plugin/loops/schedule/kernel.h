@@ -31,6 +31,8 @@ struct tile_design
   tile_shape shape;
   /* What one step along the depth takes of the panel.  */
   unsigned panel_row_bytes = 0;
+  /* How many steps the panel holds.  */
+  unsigned depths = 0;
 };
 
 /* Whether TASK reads its own cell, and keeps to it along DIMENSION.  */

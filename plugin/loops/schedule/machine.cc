@@ -133,6 +133,20 @@ vector_widths (tree element)
   return widths;
 }
 
+unsigned
+lanes_beyond_preference (tree element)
+{
+  std::vector<unsigned> widths = vector_widths (element);
+  if (widths.empty ())
+    return 0;
+  machine_mode preferred
+      = targetm.vectorize.preferred_simd_mode (SCALAR_TYPE_MODE (element));
+  return VECTOR_MODE_P (preferred)
+                 && known_lt (GET_MODE_NUNITS (preferred), widths.front ())
+             ? widths.front ()
+             : 0;
+}
+
 tree
 lanes_type (tree element, unsigned width, tree like)
 {

@@ -21,6 +21,10 @@ unsigned scratch_budget ();
 /* The numbers of lanes that vectors of ELEMENT can have, widest first.  */
 std::vector<unsigned> vector_widths (tree element);
 
+/* The most lanes of ELEMENT, if GCC's vectorizer would settle for fewer; or 0.
+ */
+unsigned lanes_beyond_preference (tree element);
+
 /* The type of WIDTH values of type ELEMENT side by side: ELEMENT itself if
    WIDTH is 1, and a mask if it is boolean, for comparing values like LIKE.  */
 tree lanes_type (tree element, unsigned width, tree like);

@@ -144,7 +144,7 @@ register_tiler::block_rows (std::int64_t depths) const
 {
   std::int64_t row_bytes
       = depths * m_design.panel_row_bytes / m_design.shape.lanes ();
-  std::int64_t rows = second_cache_bytes () * 2 / row_bytes;
+  std::int64_t rows = second_cache_bytes () * 5 / 8 / row_bytes;
   return tile_side (rows, m_design.shape.rows);
 }
 
@@ -160,7 +160,7 @@ register_tiler::share_lanes ()
 void
 register_tiler::add_blocks ()
 {
-  std::int64_t depths = tile_side (panel_budget () / m_design.panel_row_bytes);
+  std::int64_t depths = tile_side (m_design.depths);
   depths -= depths > 16 ? depths % 16 : 0;
   m_panel_bytes = depths * m_design.panel_row_bytes;
   if (m_nest.where.wants_threads && !m_nest.inside.is_parallel (*m_parts.row))
@@ -285,7 +285,8 @@ register_tiler::scan_rest ()
   for (std::optional<unsigned> dimension : { m_parts.row, m_parts.lane })
     if (dimension)
       order.push_back (*dimension);
-  return scan_band (rest, order, where, m_parts.row.has_value ());
+  return scan_band (rest, order, where,
+                    m_parts.row ? loop_kind::brief : loop_kind::plain);
 }
 
 std::optional<outcome>
@@ -328,7 +329,8 @@ isl::set
 sizes_that_pay (const symbol_table &symbols, const graph &band,
                 const task &main, const tile_design &design)
 {
-  const auto &[parts, shape, bytes] = design;
+  const roles &parts = design.parts;
+  const tile_shape &shape = design.shape;
   std::vector<std::int64_t> least (main.depth ());
   if (!parts.row)
     {

@@ -37,9 +37,9 @@ class scanner
 {
 public:
   scanner (const group &tasks, std::vector<timetable> tables, const site &where,
-           bool is_brief)
+           loop_kind kind)
       : m_tasks (tasks), m_tables (std::move (tables)), m_where (where),
-        m_symbols (*where.symbols), m_is_brief (is_brief)
+        m_symbols (*where.symbols), m_kind (kind)
   {
   }
 
@@ -49,13 +49,15 @@ private:
   code convert (const isl::ast_node &node);
   step convert_loop (const isl::ast_node &node);
   step convert_call (const isl::ast_node &node);
+  unsigned task_of (const run_step &run) const;
   bool is_independent (const code &body, unsigned level) const;
+  bool stores_in_order (const code &body, unsigned level) const;
 
   const group &m_tasks;
   std::vector<timetable> m_tables;
   const site &m_where;
   symbol_table &m_symbols;
-  bool m_is_brief;
+  loop_kind m_kind;
   symbol m_first_counter = 0;
   std::vector<std::shared_ptr<const assignment>> m_assignments;
 };
@@ -141,11 +143,15 @@ scanner::convert_loop (const isl::ast_node &node)
     }
   loop.high = test.operands[1];
   loop.body = convert (isl_ast_node_for_get_body (node.get ()));
-  if (m_is_brief)
-    loop.kind = loop_kind::brief;
+  if (m_kind != loop_kind::plain)
+    loop.kind = m_kind;
   else if (unsigned at = loop.counter - m_first_counter;
            at % 2 && is_independent (loop.body, at / 2))
-    loop.kind = loop_kind::independent;
+    {
+      loop.kind = loop_kind::independent;
+      loop.has_adjacent_stores
+          = loop.stride == 1 && stores_in_order (loop.body, at / 2);
+    }
   return { std::move (loop) };
 }
 
@@ -168,6 +174,26 @@ scanner::convert_call (const isl::ast_node &node)
   return { std::move (run) };
 }
 
+unsigned
+scanner::task_of (const run_step &run) const
+{
+  return std::find (m_assignments.begin (), m_assignments.end (), run.what)
+         - m_assignments.begin ();
+}
+
+bool
+scanner::stores_in_order (const code &body, unsigned level) const
+{
+  auto *run
+      = body.size () == 1 ? std::get_if<run_step> (&body[0].action) : nullptr;
+  if (!run)
+    return false;
+  unsigned t = task_of (*run);
+  return !m_tasks[t].write.lacks_room ()
+         && m_tasks[t].write.is_contiguous_along (
+             m_tables[t].dimensions[level]);
+}
+
 /* Whether BODY holds no loop, and only tasks that are parallel at LEVEL.  */
 bool
 scanner::is_independent (const code &body, unsigned level) const
@@ -179,9 +205,7 @@ scanner::is_independent (const code &body, unsigned level) const
     auto *run = std::get_if<run_step> (&one.action);
     if (!run || !run->what)
       return false;
-    auto at
-        = std::find (m_assignments.begin (), m_assignments.end (), run->what);
-    const timetable &table = m_tables[at - m_assignments.begin ()];
+    const timetable &table = m_tables[task_of (*run)];
     return level < table.is_parallel.size () && table.is_parallel[level];
   });
 }
@@ -238,31 +262,31 @@ by_component (const graph &part, unsigned)
 code
 scan (const graph &whole, const std::vector<unsigned> &order,
       partition (*split) (const graph &, unsigned), const site &where,
-      bool is_brief)
+      loop_kind kind)
 {
   std::vector<timetable> tables (whole.tasks.size ());
   std::vector<timetable *> all;
   for (timetable &table : tables)
     all.push_back (&table);
   fill (whole, all, order, split);
-  return scanner (whole.tasks, std::move (tables), where, is_brief).scan ();
+  return scanner (whole.tasks, std::move (tables), where, kind).scan ();
 }
 
 } // namespace
 
 code
-scan_in_source_order (const graph &source, const site &where)
+scan_in_source_order (const graph &source, const site &where, loop_kind kind)
 {
   std::vector<unsigned> order (depth_of (source.tasks));
   std::iota (order.begin (), order.end (), 0);
-  return scan (source, order, by_source_loop, where, false);
+  return scan (source, order, by_source_loop, where, kind);
 }
 
 code
 scan_band (const graph &band, const std::vector<unsigned> &order,
-           const site &where, bool is_brief)
+           const site &where, loop_kind kind)
 {
-  return scan (band, order, by_component, where, is_brief);
+  return scan (band, order, by_component, where, kind);
 }
 
 } // namespace peepx::loops

@@ -7,12 +7,13 @@
 namespace peepx::loops
 {
 
-code scan_in_source_order (const graph &source, const site &where);
+code scan_in_source_order (const graph &source, const site &where,
+                           loop_kind kind = loop_kind::plain);
 
 /* Nests the loops over the dimensions of BAND in ORDER, outermost first.
-   Tasks get loops of their own wherever dependences allow.  If IS_BRIEF the
-   loops are short and should stay small.  */
+   Tasks get loops of their own wherever dependences allow.  All loops are
+   of KIND, except that plain ones become independent where they are.  */
 code scan_band (const graph &band, const std::vector<unsigned> &order,
-                const site &where, bool is_brief = false);
+                const site &where, loop_kind kind = loop_kind::plain);
 
 } // namespace peepx::loops

@@ -150,7 +150,10 @@ void
 task::change_coordinates (const isl::multi_aff &old)
 {
   auto move = [&] (isl::aff &function) {
-    function = isl_aff_pullback_multi_aff (function.release (), old.copy ());
+    /* Only the pullback of a tuple aligns parameters.  */
+    isl::multi_aff moved = isl_multi_aff_pullback_multi_aff (
+        isl_multi_aff_from_aff (function.release ()), old.copy ());
+    function = isl_multi_aff_get_at (moved.get (), 0);
   };
   auto move_reference = [&] (reference &place) {
     place.subscripts = isl_multi_aff_pullback_multi_aff (
