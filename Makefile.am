@@ -21,7 +21,7 @@ include contrib/local.mk
 include testsuite/local.mk
 
 clean-local:
-	rm -rf generated pch testsuite/out
+	rm -rf generated pch testsuite/out fuzzer
 
 .PHONY: $(PHONY_TARGETS)
 .DELETE_ON_ERROR:

@@ -18,11 +18,14 @@ reader_sources = \
   gen/check/build.cc gen/check/build.h \
   gen/check/calls.cc \
   gen/check/check.cc gen/check/check.h \
+  gen/check/choice_path.cc gen/check/choice_path.h \
   gen/check/derive.cc gen/check/derive.h \
   gen/check/effects.cc gen/check/effects.h \
   gen/check/expand.cc gen/check/expand.h \
   gen/check/expr.cc gen/check/expr.h \
   gen/check/instance.cc gen/check/instance.h \
+  gen/check/iterators.cc gen/check/iterators.h \
+  gen/check/operations.cc \
   gen/check/operators.cc gen/check/operators.h \
   gen/check/rules.h \
   gen/check/scope.cc gen/check/scope.h \
@@ -30,7 +33,16 @@ reader_sources = \
   gen/check/typer.cc gen/check/typer.h \
   gen/emit/md.cc gen/emit/md.h \
   gen/emit/peephole.cc gen/emit/peephole.h \
-  gen/emit/rtl_text.cc gen/emit/rtl_text.h
+  gen/emit/rtl_constants.cc \
+  gen/emit/rtl_text.cc gen/emit/rtl_text.h \
+  gen/emit/spelling.h \
+  gen/import/back_end.cc gen/import/back_end.h \
+  gen/import/conditions.cc gen/import/conditions.h \
+  gen/import/import.cc gen/import/import.h \
+  gen/import/layout.cc gen/import/layout.h \
+  gen/import/md_reader.cc gen/import/md_reader.h \
+  gen/import/outline.cc gen/import/outline.h \
+  gen/import/rule_writer.cc gen/import/rule_writer.h
 
 peepx_gen_SOURCES = $(reader_sources) \
   gen/main.cc gen/command_line.cc gen/command_line.h \
@@ -38,3 +50,24 @@ peepx_gen_SOURCES = $(reader_sources) \
 
 include gen/prove/local.mk
 include gen/emit/cxx.mk
+
+# `make fuzz` runs libFuzzer on both readers, under ASan and UBSan.
+FUZZ_CXX = clang++-19
+FUZZ_SECONDS = 300
+fuzz_flags = -std=c++17 -O1 -g1 -fsanitize=fuzzer,address,undefined \
+  -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS $(peepx_gen_CPPFLAGS)
+fuzz_objects = $(patsubst %.cc,fuzzer/%.o,\
+  $(filter %.cc,$(reader_sources)) testsuite/gen/fuzz.cc)
+
+$(fuzz_objects): fuzzer/%.o: $(srcdir)/%.cc \
+  $(addprefix $(srcdir)/,$(filter %.h,$(reader_sources)))
+	@$(MKDIR_P) $(@D)
+	$(AM_V_GEN)$(FUZZ_CXX) $(fuzz_flags) -c $< -o $@
+fuzzer/readers: $(fuzz_objects)
+	$(AM_V_GEN)$(FUZZ_CXX) $(fuzz_flags) $^ -lgmpxx -lgmp -o $@
+
+PHONY_TARGETS += fuzz
+fuzz: fuzzer/readers
+	$(srcdir)/testsuite/gen/fuzz-seeds $(srcdir) fuzzer/corpus
+	cd fuzzer && ./readers -max_total_time=$(FUZZ_SECONDS) -max_len=4096 \
+	  -timeout=60 -verbosity=0 -print_funcs=0 -print_final_stats=1 corpus

@@ -5,6 +5,7 @@
 #include "emit/cxx.h"
 #include "emit/md.h"
 #include "emit/plugin.h"
+#include "import/import.h"
 #include "peepx-config.h"
 #include "policy/policy.h"
 #include "prove/prove.h"
@@ -12,6 +13,7 @@
 
 #include <filesystem>
 #include <iostream>
+#include <sstream>
 
 namespace peepx
 {
@@ -89,6 +91,30 @@ write_sources (const program &loaded, const std::filesystem::path &folder,
   write_files (files, faults);
 }
 
+bool
+has_proof (const rule_file &rules)
+{
+  std::ostringstream unheard;
+  diagnostics faults (unheard);
+  return prove_rules (rules, faults, false).proved == rules.rules.size ();
+}
+
+void
+import_file (const command_line &line, diagnostics &faults)
+{
+  const std::unique_ptr<source_file> source
+      = source_file::read (line.inputs[0], faults);
+  if (!source)
+    return;
+  const imported_rules result
+      = import_md (*source, line.target, has_proof, faults);
+  if (faults.error_count () > 0)
+    return;
+  deliver (result.text, line, faults);
+  std::cerr << source->name () << ": " << result.imported << " of "
+            << result.found << " imported, " << result.proved << " proved\n";
+}
+
 void
 run (const command_line &line, diagnostics &faults)
 {
@@ -96,6 +122,9 @@ run (const command_line &line, diagnostics &faults)
     return deliver (help_text, line, faults);
   if (line.action == command::version)
     return deliver ("peepx-gen " PEEPX_VERSION "\n", line, faults);
+
+  if (line.action == command::import)
+    return import_file (line, faults);
 
   const program loaded = load (line, faults);
   if (faults.error_count () > 0)

@@ -28,7 +28,8 @@ typer::type_call (const node &n)
   if (n.text == "bits" || n.text == "is_signed" || n.text == "present")
     return type_query (n);
 
-  const operator_info *info = operator_named (n.text);
+  const operator_info *info
+      = operator_named (n.text == "convert_expr" ? "convert" : n.text);
   const bool is_rtl_only = info && info->is_rtl && info->tree.empty ()
                            && info->shape == signature::special;
   if (is_gimple () && is_rtl_only)

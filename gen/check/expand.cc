@@ -1,11 +1,9 @@
 #include "check/expand.h"
 
 #include "syntax/input_error.h"
-#include "syntax/lexer.h"
 #include "syntax/limits.h"
 
 #include <algorithm>
-#include <cctype>
 #include <set>
 
 namespace peepx
@@ -13,33 +11,6 @@ namespace peepx
 
 using syntax::node;
 using syntax::node_kind;
-
-std::size_t
-choice_path::choose (std::size_t count)
-{
-  if (m_next == m_choices.size ())
-    m_choices.push_back ({ 0, count });
-  return m_choices[m_next++].taken;
-}
-
-bool
-choice_path::advance ()
-{
-  m_next = 0;
-  while (!m_choices.empty ()
-         && ++m_choices.back ().taken == m_choices.back ().count)
-    m_choices.pop_back ();
-  return !m_choices.empty ();
-}
-
-std::size_t
-choice_path::ways_like_this () const
-{
-  std::size_t ways = 1;
-  for (const choice &each : m_choices)
-    ways = std::min (ways * each.count, limits::instances_per_rule + 1);
-  return ways;
-}
 
 namespace
 {
@@ -84,14 +55,6 @@ identity_of (std::string_view symbol)
     if (symbol == one)
       return "1";
   return symbol == "&" ? std::optional<std::string> ("-1") : std::nullopt;
-}
-
-std::string
-in_case (std::string text, int (*convert) (int))
-{
-  for (char &c : text)
-    c = static_cast<char> (convert (static_cast<unsigned char> (c)));
-  return text;
 }
 
 void
@@ -179,56 +142,9 @@ private:
     const bool is_conditional = value.kind == node_kind::tuple;
     const node &chosen = is_conditional ? value.args[0] : value;
     bind (iterator.name, chosen);
-    m_iterated.emplace_back (iterator.name.text, chosen.text);
+    m_attributes.bind (iterator.name.text, chosen.text);
     if (is_conditional)
       m_result.rule.conditions.push_back (value.args.back ());
-  }
-
-  // The value of <NAME> or <ITERATOR:NAME>, as GCC's reader finds it.
-  std::optional<std::string> attribute (std::string_view name) const
-  {
-    const std::size_t colon = name.find (':');
-    const std::string_view owner
-        = name.substr (0, colon == std::string_view::npos ? 0 : colon);
-    name.remove_prefix (colon + 1);
-    const auto table = m_scope.attributes.find (name);
-    for (const auto &[iterator, value] : m_iterated)
-      {
-        if (!owner.empty () && owner != iterator)
-          continue;
-        const bool is_mode
-            = std::isupper (static_cast<unsigned char> (value[0]));
-        if (name == (is_mode ? "MODE" : "CODE"))
-          return in_case (value, toupper);
-        if (name == (is_mode ? "mode" : "code"))
-          return in_case (value, tolower);
-        if (table != m_scope.attributes.end ())
-          for (const node &entry : table->second->values)
-            if (entry.args[0].text == value)
-              return entry.args[1].text;
-      }
-    return std::nullopt;
-  }
-
-  std::string with_attributes (std::string text) const
-  {
-    if (m_iterated.empty ())
-      return text;
-    for (std::size_t open = 0;
-         (open = text.find ('<', open)) != std::string::npos; ++open)
-      {
-        std::size_t close = open + 1;
-        while (syntax::is_name_character (text[close]) || text[close] == ':')
-          ++close;
-        if (text[close] != '>')
-          continue;
-        if (auto value = attribute (text.substr (open + 1, close - open - 1)))
-          {
-            text.replace (open, close + 1 - open, *value);
-            open += value->size () - 1;
-          }
-      }
-    return text;
   }
 
   const node *value_of (const std::string &name,
@@ -244,7 +160,7 @@ private:
                            const bindings &arguments) const
   {
     const node *value = value_of (word, arguments);
-    return with_attributes (value ? value->text : word);
+    return m_attributes.substituted (value ? value->text : word);
   }
 
   void expand_declaration (syntax::declaration &d)
@@ -257,7 +173,7 @@ private:
     if (d.mode)
       d.mode->text = expand_word (d.mode->text, {});
     if (d.detail && d.detail->kind == node_kind::string)
-      d.detail->text = with_attributes (d.detail->text);
+      d.detail->text = m_attributes.substituted (d.detail->text);
     else if (d.detail)
       d.detail->text = expand_word (d.detail->text, {});
     if (d.choices.empty () || m_keep.operators)
@@ -347,7 +263,7 @@ private:
                  {},       n.where, n.mode_where,
                  n.chooser };
     if (n.kind == node_kind::cxx || n.kind == node_kind::string)
-      result.text = with_attributes (n.text);
+      result.text = m_attributes.substituted (n.text);
     else if (const node *value = value_of (n.text, arguments);
              value && value->kind == node_kind::name)
       {
@@ -541,26 +457,12 @@ private:
   folding m_keep;
   expansion m_result;
   bindings m_values; // Of iterators, operators and absent operands.
-  std::vector<std::pair<std::string, std::string>> m_iterated;
+  attribute_values m_attributes{ m_scope };
   std::map<std::string, std::size_t> m_made;
   std::set<std::string> m_absent;
   bool m_in_match = true;
   std::size_t m_depth = 0;
 };
-
-void
-collect_iterators (const node &n, const file_scope &scope,
-                   std::vector<const syntax::named_list *> &found)
-{
-  for (const std::string &word : { n.text, n.mode })
-    if (const auto entry = scope.iterators.find (word);
-        entry != scope.iterators.end ()
-        && std::find (found.begin (), found.end (), entry->second)
-               == found.end ())
-      found.push_back (entry->second);
-  for (const node &arg : n.args)
-    collect_iterators (arg, scope, found);
-}
 
 } // namespace
 
@@ -569,23 +471,6 @@ expand (const syntax::rule &rule, const file_scope &scope, choice_path &path,
         folding keep)
 {
   return expander (rule, scope, path, keep).run ();
-}
-
-std::vector<const syntax::named_list *>
-iterators_of (const syntax::rule &rule, const file_scope &scope)
-{
-  std::vector<const syntax::named_list *> found;
-  if (scope.iterators.empty ())
-    return found;
-  const auto collect
-      = [&] (const node &n) { collect_iterators (n, scope, found); };
-  for (const syntax::declaration &d : rule.declarations)
-    if (d.mode)
-      collect (*d.mode);
-  for (const syntax::definition &let : rule.lets)
-    collect (let.body);
-  syntax::for_each_expression (rule, collect);
-  return found;
 }
 
 } // namespace peepx

@@ -3,33 +3,11 @@
 
 #pragma once
 
-#include "check/scope.h"
+#include "check/choice_path.h"
+#include "check/iterators.h"
 
 namespace peepx
 {
-
-// One way through a rule's choices.  Expanding under it again and again,
-// with advance between, visits each way once, the first choices first.
-class choice_path
-{
-public:
-  // The next choice, among COUNT.
-  std::size_t choose (std::size_t count);
-
-  // False once every way has been taken.
-  bool advance ();
-
-  // A guess at the number of ways, from the choices on this one.
-  std::size_t ways_like_this () const;
-
-private:
-  struct choice
-  {
-    std::size_t taken, count;
-  };
-  std::vector<choice> m_choices;
-  std::size_t m_next = 0;
-};
 
 // What to leave in, for a .md file to expand.
 struct folding
@@ -48,9 +26,5 @@ struct expansion
 // RULE with the choices of PATH made.  Throws input_error.
 expansion expand (const syntax::rule &rule, const file_scope &scope,
                   choice_path &path, folding keep);
-
-// The back end's iterators that RULE mentions.
-std::vector<const syntax::named_list *> iterators_of (const syntax::rule &rule,
-                                                      const file_scope &scope);
 
 } // namespace peepx

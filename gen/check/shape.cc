@@ -174,6 +174,36 @@ for_each_unmoved_mem (std::vector<instruction> &insns, Visit visit)
     }
 }
 
+// Adds to MADE the nodes of E that take a place in operands[] of their own.
+void
+collect_made (const expr &e, bool is_emitted, std::vector<const expr *> &made)
+{
+  const bool is_leaf = e.kind == op::literal || e.kind == op::operand;
+  if (is_leaf
+      || !(e.kind == op::lowpart || e.is_constant || (is_emitted && e.operand)))
+    for (const expr &arg : e.args)
+      collect_made (arg, is_emitted, made);
+  else if (std::none_of (made.begin (), made.end (),
+                         [&] (const expr *known) { return equal (*known, e); }))
+    made.push_back (&e);
+}
+
+void
+check_operand_count (const instance &rule, std::size_t named)
+{
+  std::vector<const expr *> made;
+  for_each_part (rule.match,
+                 [&] (const expr &e) { collect_made (e, false, made); });
+  for_each_part (rule.emit,
+                 [&] (const expr &e) { collect_made (e, true, made); });
+  if (named + made.size () > limits::rtl_operands)
+    throw input_error{
+      rule.match[0].parts[0].where,
+      "an RTL rule may have at most " + std::to_string (limits::rtl_operands)
+          + " operands, counting the constants and low parts that it makes"
+    };
+}
+
 void
 put_constants_last (expr &e)
 {
@@ -251,6 +281,7 @@ shape_rtl (instance &rule)
   for_each_part (rule.match, check_host_width);
   for_each_part (rule.emit, check_host_width);
   for_each_part (rule.emit, check_constants_in);
+  check_operand_count (rule, rule.operands.size () - mems.size ());
 }
 
 std::vector<instance>

@@ -18,7 +18,7 @@ enum class context
 };
 
 // Every member throws input_error at a fault.  typer.cc holds names and
-// operators; calls.cc holds what is written as a call.
+// types, operations.cc operators, and calls.cc what is written as a call.
 class typer
 {
 public:

@@ -42,18 +42,32 @@ md_string (std::string_view text)
   return '"' + escaped (text, "\"\\") + '"';
 }
 
-// TEXT with its later lines moved right by COLUMN.  Blanks would change a
-// literal that goes on over a line, so such a text stays as it is.
+// The C++ TEXT with its later lines indented afresh from COLUMN, by their
+// brackets.  Lines within a literal or a comment stay as they are.
 std::string
 indented (std::string_view text, std::size_t column)
 {
   const std::string code = code_only (text);
   std::string result;
+  std::size_t depth = 0;
+  char last = ';';
   for (std::size_t i = 0; i < text.size (); ++i)
-    if (code[i] == '\n' && i + 1 < text.size () && text[i + 1] != '\n')
-      result += "\n" + std::string (column, ' ');
-    else
+    {
       result += text[i];
+      const char c = code[i];
+      depth += (c == '(' || c == '{') - (depth && (c == ')' || c == '}'));
+      if (c != '\n')
+        {
+          last = c == ' ' || c == '\t' ? last : c;
+          continue;
+        }
+      i = std::min (text.find_first_not_of (" \t", i + 1), text.size ()) - 1;
+      const char next = i + 1 < text.size () ? code[i + 1] : '\n';
+      const bool goes_on = last != ';' && last != '{' && last != '}';
+      if (next != '\n')
+        result.append (column + 2 * (depth + goes_on - (depth && next == '}')),
+                       ' ');
+    }
   return result;
 }
 
@@ -143,6 +157,21 @@ laid_out (const md_node &n, std::size_t column)
          + stacked ({ rest, n.items.end () }, column + 2) + ")";
 }
 
+// ARM, with a line for each of its alternatives if it is a long disjunction.
+std::string
+arm_text (const std::string &arm)
+{
+  const std::string inside
+      = arm.size () > 2 ? arm.substr (1, arm.size () - 2) : "";
+  if (arm.size () + 7 <= line_width || arm.front () != '('
+      || !is_balanced (inside) || has_line_comment (arm))
+    return indented (arm, 6);
+  std::string text;
+  for (const std::string &each : split_outside_brackets (inside, "||"))
+    text += (text.empty () ? "(" : "\n       || ") + indented (each, 10);
+  return text + arm.back ();
+}
+
 std::string
 condition_text (const std::vector<std::string> &conditions)
 {
@@ -152,7 +181,7 @@ condition_text (const std::vector<std::string> &conditions)
       const std::vector<std::string> arms = split_outside_brackets (each, "&&");
       const bool keeps_layout = has_line_comment (each);
       for (const std::string &arm : keeps_layout ? std::vector{ each } : arms)
-        text += (text.empty () ? "" : "\n   && ") + indented (arm, 6);
+        text += (text.empty () ? "" : "\n   && ") + arm_text (arm);
     }
   return md_string (text);
 }

@@ -2,74 +2,16 @@
 
 #include "check/operators.h"
 #include "check/scope.h"
+#include "emit/spelling.h"
 #include "syntax/cxx_text.h"
-#include "syntax/lexer.h"
-
-#include <algorithm>
 
 namespace peepx
 {
+
+using namespace spelling;
+
 namespace
 {
-
-const std::string unsigned_cast = "(unsigned HOST_WIDE_INT) ";
-
-std::string
-call (const std::string &function, std::initializer_list<std::string> args)
-{
-  std::string text;
-  for (const std::string &arg : args)
-    text += (text.empty () ? "" : ", ") + arg;
-  return function + " (" + text + ")";
-}
-
-std::string
-joined (const std::vector<std::string> &terms, const std::string &symbol)
-{
-  std::string text;
-  for (const std::string &term : terms)
-    text += (text.empty () ? "" : " " + symbol + " ") + term;
-  return terms.size () > 1 ? "(" + text + ")" : text;
-}
-
-std::string
-choice (const std::string &test, const std::string &yes, const std::string &no)
-{
-  return "(" + test + " ? " + yes + " : " + no + ")";
-}
-
-// A // comment must not swallow what follows it.
-std::string
-closed (const std::string &cxx)
-{
-  return has_line_comment (cxx) ? cxx + "\n" : cxx;
-}
-
-// Whether CXX is a name, or a call of one.
-bool
-is_primary (const std::string &cxx)
-{
-  const auto name_end
-      = std::find_if_not (cxx.begin (), cxx.end (), syntax::is_name_character);
-  const std::string rest (trimmed (std::string (name_end, cxx.end ())));
-  return rest.empty ()
-         || (rest.front () == '(' && rest.back () == ')'
-             && is_balanced (rest.substr (1, rest.size () - 2)));
-}
-
-std::string
-primary (const std::string &cxx)
-{
-  return is_primary (cxx) ? cxx : "(" + closed (cxx) + ")";
-}
-
-// The C operator for KIND, without its sign.
-std::string
-c_symbol (op kind)
-{
-  const operator_info &info = *info_of (kind);
-  return std::string (info.symbol.substr (info.signedness != sign::either));
-}
 
 const expr &
 whole_register (const expr &e)
@@ -169,194 +111,6 @@ rtl_text::is_lowpart (const std::string &narrow, const std::string &wide)
 }
 
 std::string
-rtl_text::as_signed (const expr &e) const
-{
-  if (e.kind == op::operand)
-    return call ("INTVAL", { rtx (e) });
-  if (e.kind == op::regno)
-    return "(HOST_WIDE_INT) " + regno (e.args[0]);
-  if (e.kind == op::literal)
-    {
-      const mpz_class value = signed_value (e);
-      if (value.fits_sint_p ())
-        return value.get_str ();
-      return mpz_class (-value).fits_slong_p ()
-                 ? call ("HOST_WIDE_INT_C", { value.get_str () })
-                 : "HOST_WIDE_INT_MIN";
-    }
-  if (e.type.bits == 64)
-    return "(HOST_WIDE_INT) " + bits_of (e);
-  return call ("sext_hwi", { bits_of (e), std::to_string (e.type.bits) });
-}
-
-std::string
-rtl_text::as_unsigned (const expr &e) const
-{
-  if (e.kind == op::literal)
-    return e.value.fits_sint_p () ? e.value.get_str () : bits_of (e);
-  if (e.type.bits == 64)
-    return bits_of (e);
-  return call ("zext_hwi", { bits_of (e), std::to_string (e.type.bits) });
-}
-
-// An unsigned HOST_WIDE_INT whose low bits are those of E.
-std::string
-rtl_text::bits_of (const expr &e) const
-{
-  switch (e.kind)
-    {
-    case op::literal:
-      return call ("HOST_WIDE_INT_UC", { e.value.get_str () });
-    case op::operand:
-      return call ("UINTVAL", { rtx (e) });
-    case op::cxx:
-    case op::symbol:
-      return unsigned_cast + primary (e.text);
-    case op::regno:
-      return unsigned_cast + regno (e.args[0]);
-    case op::truncate:
-      return bits_of (e.args[0]);
-    case op::zero_extend:
-      return unsigned_cast + as_unsigned (e.args[0]);
-    case op::sign_extend:
-      return unsigned_cast + as_signed (e.args[0]);
-    case op::neg:
-    case op::bit_not:
-      return "(" + c_symbol (e.kind) + bits_of (e.args[0]) + ")";
-    case op::abs:
-      return call ("absu_hwi", { as_signed (e.args[0]) });
-    case op::add:
-    case op::sub:
-    case op::mul:
-    case op::bit_and:
-    case op::bit_or:
-    case op::bit_xor:
-      return joined ({ bits_of (e.args[0]), bits_of (e.args[1]) },
-                     c_symbol (e.kind));
-    case op::sdiv:
-    case op::udiv:
-    case op::smod:
-    case op::umod:
-      return division (e);
-    case op::shl:
-    case op::lshr:
-    case op::ashr:
-    case op::rotl:
-    case op::rotr:
-      return shift (e);
-    case op::smin:
-    case op::smax:
-    case op::umin:
-    case op::umax:
-      {
-        expr test = e;
-        test.kind = e.kind <= op::smax ? op::slt : op::ult;
-        const bool is_min = e.kind == op::smin || e.kind == op::umin;
-        return choice (comparison (test), bits_of (e.args[!is_min]),
-                       bits_of (e.args[is_min]));
-      }
-    case op::if_then_else:
-      return choice (condition (e.args[0]), bits_of (e.args[1]),
-                     bits_of (e.args[2]));
-    case op::known_zero:
-    case op::known_one:
-    case op::sign_copies:
-      return register_fact (e);
-    default:
-      return unsigned_cast
-             + (is_comparison (e.kind) ? "(" + comparison (e) + ")"
-                                       : bit_count (e));
-    }
-}
-
-std::string
-rtl_text::shift (const expr &e) const
-{
-  const std::string width = std::to_string (e.type.bits),
-                    count = as_unsigned (e.args[1]),
-                    value = unsigned_cast + as_unsigned (e.args[0]);
-  if (e.kind == op::rotl || e.kind == op::rotr)
-    {
-      const std::string by = count + " % " + width,
-                        back = "(" + width + " - " + by + ") % " + width;
-      const bool left = e.kind == op::rotl;
-      return "(" + value + " << (" + (left ? by : back) + ") | " + value
-             + " >> (" + (left ? back : by) + "))";
-    }
-  const bool in_range
-      = e.args[1].kind == op::literal && e.args[1].value < e.type.bits;
-  if (e.kind == op::ashr)
-    return unsigned_cast + "((HOST_WIDE_INT) " + as_signed (e.args[0]) + " >> "
-           + (in_range ? count : call ("MIN", { count, "63" })) + ")";
-  const std::string shifted
-      = (e.kind == op::shl ? bits_of (e.args[0]) + " << " : value + " >> ")
-        + count;
-  return in_range ? "(" + shifted + ")"
-                  : choice (count + " < " + width, shifted, "0");
-}
-
-std::string
-rtl_text::division (const expr &e) const
-{
-  const expr &a = e.args[0], &b = e.args[1];
-  const bool is_signed = e.kind == op::sdiv || e.kind == op::smod,
-             is_quotient = e.kind == op::sdiv || e.kind == op::udiv;
-  std::string result
-      = is_signed
-            ? unsigned_cast
-                  + joined ({ as_signed (a), as_signed (b) }, c_symbol (e.kind))
-            : joined ({ unsigned_cast + as_unsigned (a), as_unsigned (b) },
-                      c_symbol (e.kind));
-  if (b.kind == op::literal && signed_value (b) > 0)
-    return result;
-  if (is_signed)
-    result = choice (as_signed (b) + " == -1",
-                     is_quotient ? "-" + bits_of (a) : "0", result);
-  const std::string by_zero
-      = !is_quotient ? bits_of (a)
-        : is_signed  ? choice (as_signed (a) + " < 0", "1", "HOST_WIDE_INT_M1U")
-                     : "HOST_WIDE_INT_M1U";
-  return choice (as_unsigned (b) + " == 0", by_zero, result);
-}
-
-std::string
-rtl_text::bit_count (const expr &e) const
-{
-  const std::string value = as_unsigned (e.args[0]),
-                    width = std::to_string (e.type.bits);
-  switch (e.kind)
-    {
-    case op::popcount:
-      return call ("popcount_hwi", { value });
-    case op::parity:
-      return "(" + call ("popcount_hwi", { value }) + " & 1)";
-    case op::clz:
-      return "(" + width + " - 1 - " + call ("floor_log2", { value }) + ")";
-    case op::ctz:
-      return call ("MIN", { call ("ctz_hwi", { value }), width });
-    case op::ffs:
-      return call ("ffs_hwi", { value });
-    case op::bswap:
-      return "(" + call ("__builtin_bswap64", { value }) + " >> (64 - " + width
-             + "))";
-    default:
-      return call ("floor_log2", { value });
-    }
-}
-
-std::string
-rtl_text::register_fact (const expr &e) const
-{
-  const std::string reg = rtx (e.args[0]);
-  if (m_host == host::plugin)
-    return unsigned_cast
-           + call ("peepx_" + std::string (info_of (e.kind)->name), { reg });
-  if (e.kind == op::known_zero)
-    return "(~" + call ("nonzero_bits", { reg, mode_text (e.type) }) + ")";
-  return e.kind == op::known_one ? "HOST_WIDE_INT_0U" : "HOST_WIDE_INT_1U";
-}
-
-std::string
 rtl_text::comparison (const expr &e) const
 {
   const bool is_unsigned = info_of (e.kind)->signedness == sign::is_unsigned;
@@ -426,6 +180,21 @@ rtl_text::condition (const expr &e) const
     }
 }
 
+// Such registers are the same if their numbers are, though no rtx_equal_p.
+bool
+rtl_text::are_registers_in_two_modes (const expr &a, const expr &b) const
+{
+  const auto is_register = [&] (const expr &e) {
+    if (e.kind != op::operand)
+      return e.kind != op::mem;
+    const operand_kind kind = m_rule.operands[e.operand.value_or (0)].kind;
+    return kind == operand_kind::reg || kind == operand_kind::any;
+  };
+  return is_register (a) && is_register (b)
+         && (a.type != b.type || a.kind == op::lowpart
+             || b.kind == op::lowpart);
+}
+
 std::string
 rtl_text::register_relation (const expr &e) const
 {
@@ -433,7 +202,7 @@ rtl_text::register_relation (const expr &e) const
   if (e.kind == op::overlap)
     return call ("reg_overlap_mentioned_p", { rtx (a), rtx (b) });
   std::vector<std::string> tests;
-  if (e.kind == op::same && a.kind != op::lowpart && b.kind != op::lowpart)
+  if (e.kind == op::same && !are_registers_in_two_modes (a, b))
     return call ("rtx_equal_p", { rtx (a), rtx (b) });
   for (const expr &arg : e.args)
     if (is_any (whole_register (arg)))
@@ -441,8 +210,7 @@ rtl_text::register_relation (const expr &e) const
 
   const std::string length = std::to_string (m_rule.match.size ());
   if (e.kind == op::same)
-    tests.push_back ("(!REG_WORDS_BIG_ENDIAN && " + regno (a)
-                     + " == " + regno (b) + ")");
+    tests.push_back (regno (a) + " == " + regno (b));
   else if (e.kind == op::only_low)
     tests.push_back (
         m_host == host::plugin

@@ -46,6 +46,7 @@ private:
   std::string may_alias (const expr &e) const;
   std::vector<std::string> occurrences (const expr &e) const;
   bool is_any (const expr &e) const;
+  bool are_registers_in_two_modes (const expr &a, const expr &b) const;
 
   const instance &m_rule;
   const target_facts &m_target;

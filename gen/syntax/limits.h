@@ -11,6 +11,8 @@ constexpr std::size_t nesting = 100;
 constexpr std::size_t number_bits = 1024;
 constexpr std::size_t declarations = 1000;
 constexpr std::size_t operands = 64;
+// GCC's MAX_RECOG_OPERANDS is never less.
+constexpr std::size_t rtl_operands = 30;
 constexpr std::size_t instructions = 16;
 constexpr std::size_t instruction_parts = 32;
 constexpr std::size_t commutative_operators = 8;

@@ -1,0 +1,202 @@
+// The part of rtl_text that works out constants.  No operation may be undefined
+// in C++, whatever the values: conditions are tested on any that match.
+
+#include "emit/rtl_text.h"
+#include "emit/spelling.h"
+
+namespace peepx
+{
+
+using namespace spelling;
+
+static const std::string unsigned_cast = "(unsigned HOST_WIDE_INT) ";
+
+std::string
+rtl_text::as_signed (const expr &e) const
+{
+  if (e.kind == op::operand)
+    return call ("INTVAL", { rtx (e) });
+  if (e.kind == op::regno)
+    return "(HOST_WIDE_INT) " + regno (e.args[0]);
+  if (e.kind == op::literal)
+    {
+      const mpz_class value = signed_value (e);
+      if (value.fits_sint_p ())
+        return value.get_str ();
+      return mpz_class (-value).fits_slong_p ()
+                 ? call ("HOST_WIDE_INT_C", { value.get_str () })
+                 : "HOST_WIDE_INT_MIN";
+    }
+  if (e.type.bits == 64)
+    return "(HOST_WIDE_INT) " + bits_of (e);
+  return call ("sext_hwi", { bits_of (e), std::to_string (e.type.bits) });
+}
+
+std::string
+rtl_text::as_unsigned (const expr &e) const
+{
+  if (e.kind == op::literal)
+    return e.value.fits_sint_p () ? e.value.get_str () : bits_of (e);
+  if (e.type.bits == 64)
+    return bits_of (e);
+  return call ("zext_hwi", { bits_of (e), std::to_string (e.type.bits) });
+}
+
+// An unsigned HOST_WIDE_INT whose low bits are those of E.
+std::string
+rtl_text::bits_of (const expr &e) const
+{
+  switch (e.kind)
+    {
+    case op::literal:
+      return call ("HOST_WIDE_INT_UC", { e.value.get_str () });
+    case op::operand:
+      return call ("UINTVAL", { rtx (e) });
+    case op::cxx:
+    case op::symbol:
+      return unsigned_cast + primary (e.text);
+    case op::regno:
+      return unsigned_cast + regno (e.args[0]);
+    case op::truncate:
+      return bits_of (e.args[0]);
+    case op::zero_extend:
+      return unsigned_cast + as_unsigned (e.args[0]);
+    case op::sign_extend:
+      return unsigned_cast + as_signed (e.args[0]);
+    case op::neg:
+    case op::bit_not:
+      return "(" + c_symbol (e.kind) + bits_of (e.args[0]) + ")";
+    case op::abs:
+      return call ("absu_hwi", { as_signed (e.args[0]) });
+    case op::add:
+    case op::sub:
+    case op::mul:
+    case op::bit_and:
+    case op::bit_or:
+    case op::bit_xor:
+      return joined ({ bits_of (e.args[0]), bits_of (e.args[1]) },
+                     c_symbol (e.kind));
+    case op::sdiv:
+    case op::udiv:
+    case op::smod:
+    case op::umod:
+      return division (e);
+    case op::shl:
+    case op::lshr:
+    case op::ashr:
+    case op::rotl:
+    case op::rotr:
+      return shift (e);
+    case op::smin:
+    case op::smax:
+    case op::umin:
+    case op::umax:
+      {
+        expr test = e;
+        test.kind = e.kind <= op::smax ? op::slt : op::ult;
+        const bool is_min = e.kind == op::smin || e.kind == op::umin;
+        return choice (comparison (test), bits_of (e.args[!is_min]),
+                       bits_of (e.args[is_min]));
+      }
+    case op::if_then_else:
+      return choice (condition (e.args[0]), bits_of (e.args[1]),
+                     bits_of (e.args[2]));
+    case op::known_zero:
+    case op::known_one:
+    case op::sign_copies:
+      return register_fact (e);
+    default:
+      return unsigned_cast
+             + (is_comparison (e.kind) ? "(" + comparison (e) + ")"
+                                       : bit_count (e));
+    }
+}
+
+std::string
+rtl_text::shift (const expr &e) const
+{
+  const std::string width = std::to_string (e.type.bits),
+                    count = as_unsigned (e.args[1]),
+                    value = unsigned_cast + as_unsigned (e.args[0]);
+  if (e.kind == op::rotl || e.kind == op::rotr)
+    {
+      const std::string by = count + " % " + width,
+                        back = "(" + width + " - " + by + ") % " + width;
+      const bool left = e.kind == op::rotl;
+      return "(" + value + " << (" + (left ? by : back) + ") | " + value
+             + " >> (" + (left ? back : by) + "))";
+    }
+  const bool in_range
+      = e.args[1].kind == op::literal && e.args[1].value < e.type.bits;
+  if (e.kind == op::ashr)
+    return unsigned_cast + "((HOST_WIDE_INT) " + as_signed (e.args[0]) + " >> "
+           + (in_range ? count : call ("MIN", { count, "63" })) + ")";
+  const std::string shifted
+      = (e.kind == op::shl ? bits_of (e.args[0]) + " << " : value + " >> ")
+        + count;
+  return in_range ? "(" + shifted + ")"
+                  : choice (count + " < " + width, shifted, "0");
+}
+
+std::string
+rtl_text::division (const expr &e) const
+{
+  const expr &a = e.args[0], &b = e.args[1];
+  const bool is_signed = e.kind == op::sdiv || e.kind == op::smod,
+             is_quotient = e.kind == op::sdiv || e.kind == op::udiv;
+  std::string result
+      = is_signed
+            ? unsigned_cast
+                  + joined ({ as_signed (a), as_signed (b) }, c_symbol (e.kind))
+            : joined ({ unsigned_cast + as_unsigned (a), as_unsigned (b) },
+                      c_symbol (e.kind));
+  if (b.kind == op::literal && signed_value (b) > 0)
+    return result;
+  if (is_signed)
+    result = choice (as_signed (b) + " == -1",
+                     is_quotient ? "-" + bits_of (a) : "0", result);
+  const std::string by_zero
+      = !is_quotient ? bits_of (a)
+        : is_signed  ? choice (as_signed (a) + " < 0", "1", "HOST_WIDE_INT_M1U")
+                     : "HOST_WIDE_INT_M1U";
+  return choice (as_unsigned (b) + " == 0", by_zero, result);
+}
+
+std::string
+rtl_text::bit_count (const expr &e) const
+{
+  const std::string value = as_unsigned (e.args[0]),
+                    width = std::to_string (e.type.bits);
+  switch (e.kind)
+    {
+    case op::popcount:
+      return call ("popcount_hwi", { value });
+    case op::parity:
+      return "(" + call ("popcount_hwi", { value }) + " & 1)";
+    case op::clz:
+      return "(" + width + " - 1 - " + call ("floor_log2", { value }) + ")";
+    case op::ctz:
+      return call ("MIN", { call ("ctz_hwi", { value }), width });
+    case op::ffs:
+      return call ("ffs_hwi", { value });
+    case op::bswap:
+      return "(" + call ("__builtin_bswap64", { value }) + " >> (64 - " + width
+             + "))";
+    default:
+      return call ("floor_log2", { value });
+    }
+}
+
+std::string
+rtl_text::register_fact (const expr &e) const
+{
+  const std::string reg = rtx (e.args[0]);
+  if (m_host == host::plugin)
+    return unsigned_cast
+           + call ("peepx_" + std::string (info_of (e.kind)->name), { reg });
+  if (e.kind == op::known_zero)
+    return "(~" + call ("nonzero_bits", { reg, mode_text (e.type) }) + ")";
+  return e.kind == op::known_one ? "HOST_WIDE_INT_0U" : "HOST_WIDE_INT_1U";
+}
+
+} // namespace peepx
