@@ -120,6 +120,8 @@ judge (const instance &rule, const target_facts &target,
 std::optional<bool>
 can_apply (const instance &rule, const target_facts &target)
 {
+  if (rule.unmodelled)
+    return std::nullopt;
   try
     {
       z3::context z3;
