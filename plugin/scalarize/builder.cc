@@ -74,19 +74,27 @@ relate_conditions (tree a, tree b)
              : relation::unknown;
 }
 
-/* Whether VALUE is a constant or was itself cast from a floating-point
-   number.  */
-bool
-holds_float_bits (tree value)
+/* The floating-point number whose bits the integer VALUE holds, or null.  */
+tree
+float_behind (tree value)
 {
   gassign *cast = assignment_of (value);
-  if (!cast)
-    return CONSTANT_CLASS_P (value);
+  if (!cast || !follow_scalar_definitions (value))
+    return NULL_TREE;
   tree source = gimple_assign_rhs1 (cast);
   if (gimple_assign_rhs_code (cast) == VIEW_CONVERT_EXPR)
-    return SCALAR_FLOAT_TYPE_P (TREE_TYPE (TREE_OPERAND (source, 0)));
+    {
+      source = TREE_OPERAND (source, 0);
+      return TREE_CODE (source) == SSA_NAME
+                     && SCALAR_FLOAT_TYPE_P (TREE_TYPE (source))
+                 ? source
+                 : NULL_TREE;
+    }
   return CONVERT_EXPR_CODE_P (gimple_assign_rhs_code (cast))
-         && holds_float_bits (source);
+                 && tree_nop_conversion_p (TREE_TYPE (value),
+                                           TREE_TYPE (source))
+             ? float_behind (source)
+             : NULL_TREE;
 }
 
 bool
@@ -96,6 +104,36 @@ is_xor_with (tree value, tree operand)
   return definition && gimple_assign_rhs_code (definition) == BIT_XOR_EXPR
          && (gimple_assign_rhs1 (definition) == operand
              || gimple_assign_rhs2 (definition) == operand);
+}
+
+struct bound
+{
+  tree_code code;
+  tree value;
+};
+
+/* If CONDITION ? LIMIT : x is the minimum or the maximum of x and the constant
+   LIMIT, says which, and what x is.  */
+std::optional<bound>
+as_bound (tree condition, tree limit)
+{
+  gassign *test = assignment_of (condition);
+  if (!test || TREE_CODE (limit) != INTEGER_CST
+      || !follow_scalar_definitions (condition))
+    return std::nullopt;
+  tree_code code = gimple_assign_rhs_code (test);
+  bool is_upper = code == GT_EXPR || code == GE_EXPR;
+  if (!is_upper && code != LT_EXPR && code != LE_EXPR)
+    return std::nullopt;
+  tree tested = gimple_assign_rhs2 (test);
+  if (TREE_CODE (tested) != INTEGER_CST
+      || !types_compatible_p (TREE_TYPE (tested), TREE_TYPE (limit)))
+    return std::nullopt;
+  /* x > 7 and x >= 8 both suit the limits 7 and 8.  */
+  widest_int gap = wi::to_widest (limit) - wi::to_widest (tested);
+  if (gap != 0 && gap != (code == GT_EXPR || code == LE_EXPR ? 1 : -1))
+    return std::nullopt;
+  return bound{ is_upper ? MIN_EXPR : MAX_EXPR, gimple_assign_rhs1 (test) };
 }
 
 } // namespace
@@ -240,6 +278,9 @@ builder::binary (tree_code code, tree a, tree b)
       if (tree result = combine_choices (code, b, a))
         return result;
     }
+  if (tree result
+      = is_narrow (TREE_TYPE (a)) ? narrow_binary (code, a, b) : NULL_TREE)
+    return result;
   return simplified (code, TREE_TYPE (a), a, b);
 }
 
@@ -256,7 +297,8 @@ tree
 builder::wrapping (tree_code code, tree a, tree b)
 {
   tree type = TREE_TYPE (a);
-  if (!INTEGRAL_TYPE_P (type) || !TYPE_OVERFLOW_UNDEFINED (type))
+  if (!INTEGRAL_TYPE_P (type) || !TYPE_OVERFLOW_UNDEFINED (type)
+      || is_narrow (type))
     return binary (code, a, b);
   tree left = as_unsigned (a);
   return convert (type, binary (code, left, as_unsigned (b)));
@@ -281,6 +323,51 @@ builder::compare (tree_code code, tree a, HOST_WIDE_INT b)
   return compare (code, a, build_int_cst (TREE_TYPE (a), b));
 }
 
+/* C has no way to choose between floating-point lanes but to mask their bits.
+   This keeps them in their own registers.  */
+tree
+builder::select_floats (tree condition, tree if_true, tree if_false)
+{
+  tree first = float_behind (if_true);
+  tree second = float_behind (if_false);
+  if ((!first && !second) || scalar_floats_are_inexact ())
+    return NULL_TREE;
+  tree type = TREE_TYPE (first ? first : second);
+  auto as_float = [&] (tree bits, tree known) {
+    return CONSTANT_CLASS_P (bits) ? const_unop (VIEW_CONVERT_EXPR, type, bits)
+                                   : known;
+  };
+  first = as_float (if_true, first);
+  second = as_float (if_false, second);
+  if (!first || !second
+      || !types_compatible_p (TREE_TYPE (first), TREE_TYPE (second)))
+    return NULL_TREE;
+  return assign (build1 (VIEW_CONVERT_EXPR, TREE_TYPE (if_true),
+                         select (condition, first, second)));
+}
+
+/* Recognizes the second half of a clamp whose two tests look at one value, as
+   in x < low ? low : x > high ? high : x.  Some targets clamp in one
+   instruction.  */
+tree
+builder::select_extreme (tree condition, tree if_true, tree if_false)
+{
+  std::optional<bound> outer = as_bound (condition, if_true);
+  std::optional<choice> rest = choice_of (if_false);
+  std::optional<bound> inner
+      = rest ? as_bound (rest->condition, rest->if_true) : std::nullopt;
+  if (!outer || !inner || outer->value != inner->value
+      || inner->value != rest->if_false || outer->code == inner->code)
+    return NULL_TREE;
+  tree low = outer->code == MAX_EXPR ? if_true : rest->if_true;
+  tree high = outer->code == MAX_EXPR ? rest->if_true : if_true;
+  if (!tree_int_cst_lt (low, high))
+    return NULL_TREE;
+  tree type = TREE_TYPE (if_true);
+  return verbatim (MAX_EXPR, type,
+                   { verbatim (MIN_EXPR, type, { outer->value, high }), low });
+}
+
 tree
 builder::select (tree condition, tree if_true, tree if_false)
 {
@@ -299,7 +386,7 @@ builder::select (tree condition, tree if_true, tree if_false)
     }
 
   choice chosen{ condition, if_true, if_false };
-  tree result;
+  tree result = NULL_TREE;
   if (chosen.is_mask () && INTEGRAL_TYPE_P (type))
     {
       /* Built by hand: the simplifier would answer with a name that exists
@@ -309,7 +396,13 @@ builder::select (tree condition, tree if_true, tree if_false)
                    ? verbatim (NEGATE_EXPR, type, { bit })
                    : verbatim (PLUS_EXPR, type, { bit, if_false });
     }
-  else
+  else if (INTEGRAL_TYPE_P (type))
+    {
+      result = select_floats (condition, if_true, if_false);
+      if (!result)
+        result = select_extreme (condition, if_true, if_false);
+    }
+  if (!result)
     result = verbatim (COND_EXPR, type, { condition, if_true, if_false });
   m_choices.emplace (result, chosen);
   return result;
@@ -326,6 +419,8 @@ builder::convert (tree type, tree a)
 {
   if (useless_type_conversion_p (type, TREE_TYPE (a)))
     return a;
+  if (tree result = narrow_conversion (type, a))
+    return result;
   bool from_float = SCALAR_FLOAT_TYPE_P (TREE_TYPE (a));
   if (from_float == SCALAR_FLOAT_TYPE_P (type))
     return unary (NOP_EXPR, type, a);
@@ -346,20 +441,18 @@ builder::bit_cast (tree type, tree a)
       return folded ? folded : assign (build1 (VIEW_CONVERT_EXPR, type, a));
     }
 
-  auto chosen = choice_of (a);
-  bool to_float = SCALAR_FLOAT_TYPE_P (type);
-  if (chosen && !SCALAR_FLOAT_TYPE_P (from) && !chosen->is_mask ()
-      && (!to_float
-          || (holds_float_bits (chosen->if_true)
-              && holds_float_bits (chosen->if_false))))
+  if (SCALAR_FLOAT_TYPE_P (type) || SCALAR_FLOAT_TYPE_P (from))
     {
-      tree if_true = bit_cast (type, chosen->if_true);
-      return select (chosen->condition, if_true,
-                     bit_cast (type, chosen->if_false));
+      tree source = float_behind (a);
+      return source && types_compatible_p (type, TREE_TYPE (source))
+                 ? source
+                 : unary (VIEW_CONVERT_EXPR, type, a);
     }
-  return unary (to_float || SCALAR_FLOAT_TYPE_P (from) ? VIEW_CONVERT_EXPR
-                                                       : NOP_EXPR,
-                type, a);
+  std::optional<choice> chosen = choice_of (a);
+  if (!chosen || chosen->is_mask ())
+    return convert (type, a);
+  tree if_true = bit_cast (type, chosen->if_true);
+  return select (chosen->condition, if_true, bit_cast (type, chosen->if_false));
 }
 
 tree

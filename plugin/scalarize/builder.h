@@ -81,12 +81,24 @@ private:
   std::optional<choice> choice_of (tree value) const;
   tree combine_choices (tree_code code, tree a, tree b);
   tree simplified (tree_code code, tree type, tree a, tree b);
+  tree select_floats (tree condition, tree if_true, tree if_false);
+  tree select_extreme (tree condition, tree if_true, tree if_false);
   tree finish_call (gcall *call, tree type);
+
+  /* In narrow.cc.  The last two return null for what they leave alone.  */
+  static bool is_narrow (tree type);
+  tree with_any_upper_bits (tree narrow);
+  tree extended (tree narrow);
+  tree truncated (tree type, tree wide);
+  tree narrow_binary (tree_code code, tree a, tree b);
+  tree narrow_conversion (tree type, tree a);
 
   gimple_seq m_pending = nullptr;
   location_t m_location = UNKNOWN_LOCATION;
   auto_bitmap m_defined;
   std::unordered_map<tree, choice> m_choices;
+  /* For a narrow value, an unsigned int whose lower bits are the same.  */
+  std::unordered_map<tree, tree> m_unextended;
 };
 
 } // namespace peepx::scalarize

@@ -163,7 +163,11 @@ regroup_cost (const operation &op, const layout &shape)
     return { 0, 0 };
   unsigned bits = bits_of (to.vector);
   unsigned packed = from.in_vector_registers () != to.in_vector_registers ();
-  return { packed, regrouping_cost (from.lane, to.lane, bits) };
+  /* A cast between lanes of one size mostly serves a mask, and then vanishes.
+   */
+  return { packed, from.lane_bits == to.lane_bits
+                       ? 0
+                       : regrouping_cost (from.lane, to.lane, bits) };
 }
 
 unsigned
@@ -178,7 +182,7 @@ lane_cost (const operation &op)
     case CONVERT_EXPR:
       return 0;
     default:
-      return 1;
+      return TREE_CODE_CLASS (op.code ()) == tcc_comparison ? 2 : 1;
     }
 }
 
@@ -244,6 +248,25 @@ only_moves_lanes (const operation &op)
          || op.kind == kind::shuffle;
 }
 
+/* Whether the masks of OP, if it has any, can stay packed.  */
+bool
+can_pack_masks (const operation &op)
+{
+  bool looks_inside = op.kind != kind::elementwise && op.kind != kind::phi;
+  return !any_vector (op, [&] (const layout &each) {
+    return each.is_mask () && (looks_inside || each.packed_as == packing::none);
+  });
+}
+
+bool
+has_inexact_lanes (const operation &op)
+{
+  return scalar_floats_are_inexact ()
+         && any_vector (op, [] (const layout &each) {
+              return SCALAR_FLOAT_TYPE_P (each.lane);
+            });
+}
+
 estimate
 cost_with_vector_registers (const operation &op, const layout &shape)
 {
@@ -251,10 +274,7 @@ cost_with_vector_registers (const operation &op, const layout &shape)
   bool whole = !any_vector (op, [] (const layout &each) {
     return each.packed_as != packing::native;
   });
-  bool mixes_masks
-      = any_vector (op, [] (const layout &each) { return each.is_mask (); })
-        && (op.kind == kind::regroup || op.kind == kind::shuffle);
-  cost.packed_is_whole = whole || mixes_masks || !cost.packed;
+  cost.packed_is_whole = whole || !can_pack_masks (op) || !cost.packed;
   if (only_moves_lanes (op) && cost.packed)
     return cost;
   if (target_has (op))
@@ -322,13 +342,14 @@ estimate_cost (const operation &op)
   else
     {
       cost = split_cost (op, shape);
-      if (any_vector (op, [] (const layout &each) { return each.is_mask (); }))
+      /* With a word for each lane, the packed form has nothing to offer.  */
+      bool shares_words = any_vector (
+          op, [] (const layout &each) { return each.lanes_per_piece () > 1; });
+      if (!can_pack_masks (op) || !(shares_words || has_inexact_lanes (op)))
         cost.packed.reset ();
     }
 
-  if (scalar_floats_are_inexact () && any_vector (op, [] (const layout &each) {
-        return SCALAR_FLOAT_TYPE_P (each.lane);
-      }))
+  if (has_inexact_lanes (op))
     return { 0, std::nullopt, cost.packed_is_whole || !cost.packed };
   return cost;
 }
@@ -338,8 +359,10 @@ conversion_cost (const layout &shape, form to)
 {
   if (shape.packed_as == packing::none)
     return 0;
+  if (shape.is_mask ())
+    return 3 * shape.lane_count;
   if (shape.in_vector_registers ())
-    return shape.lane_count * (shape.is_mask () ? 3 : 1);
+    return shape.lane_count;
   unsigned bits = bits_of (shape.vector);
   return to == form::lanes ? regrouping_cost (shape.piece, shape.lane, bits)
                            : regrouping_cost (shape.lane, shape.piece, bits);

@@ -102,7 +102,9 @@ layout_of (tree type)
           = shape.piece_count == 1 ? packing::native : packing::subvectors;
       shape.piece = shape.piece_count == 1 ? TYPE_MAIN_VARIANT (type) : piece;
     }
-  else if (shape.is_mask ())
+  else if (shape.is_mask ()
+           && (shape.lane_bits < BITS_PER_UNIT
+               || shape.lane_bits >= BITS_PER_WORD))
     {
       shape.packed_as = packing::none;
       shape.piece = shape.lane;

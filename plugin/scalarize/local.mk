@@ -5,6 +5,7 @@ peepx_so_SOURCES += \
   plugin/scalarize/cross-lane.cc plugin/scalarize/cross-lane.h \
   plugin/scalarize/elementwise.cc plugin/scalarize/elementwise.h \
   plugin/scalarize/indexing.cc plugin/scalarize/indexing.h \
+  plugin/scalarize/inlining.cc plugin/scalarize/inlining.h \
   plugin/scalarize/lane-operations.cc plugin/scalarize/lane-operations.h \
   plugin/scalarize/lanewise.cc plugin/scalarize/lanewise.h \
   plugin/scalarize/layout.cc plugin/scalarize/layout.h \
@@ -12,7 +13,9 @@ peepx_so_SOURCES += \
   plugin/scalarize/lower.cc plugin/scalarize/lower.h \
   plugin/scalarize/memory.cc plugin/scalarize/memory.h \
   plugin/scalarize/min-cut.cc plugin/scalarize/min-cut.h \
+  plugin/scalarize/narrow.cc \
   plugin/scalarize/operation.cc plugin/scalarize/operation.h \
+  plugin/scalarize/order.cc plugin/scalarize/order.h \
   plugin/scalarize/packed.cc plugin/scalarize/packed.h \
   plugin/scalarize/pass.cc \
   plugin/scalarize/plan.cc plugin/scalarize/plan.h \

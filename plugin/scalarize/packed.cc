@@ -61,6 +61,80 @@ add_lanes (builder &out, const layout &shape, tree_code code, tree a, tree b)
 }
 
 tree
+top_bits (const layout &shape)
+{
+  return in_every_lane (shape, wi::min_value (shape.lane_bits, SIGNED));
+}
+
+/* Sets the COUNT bits below each top bit that is set in TOPS, and no others. */
+tree
+spread_down (builder &out, tree tops, unsigned count)
+{
+  return out.binary (MINUS_EXPR, tops, out.binary (RSHIFT_EXPR, tops, count));
+}
+
+tree
+shift_signed_lanes (builder &out, const layout &shape, tree word,
+                    unsigned count)
+{
+  tree signs = spread_down (
+      out, out.binary (BIT_AND_EXPR, word, top_bits (shape)), count);
+  tree filled = out.binary (LSHIFT_EXPR, signs, 1);
+  return out.binary (BIT_IOR_EXPR, filled,
+                     shift_lanes (out, shape, RSHIFT_EXPR, word, count));
+}
+
+/* Takes the bits of A where MASK has ones, and those of B elsewhere.  */
+tree
+select_bits (builder &out, tree mask, tree a, tree b)
+{
+  return out.binary (
+      BIT_XOR_EXPR,
+      out.binary (BIT_AND_EXPR, out.binary (BIT_XOR_EXPR, a, b), mask), b);
+}
+
+/* A word whose lanes have their top bit set where A differs from B.  */
+tree
+lanes_differ (builder &out, const layout &shape, tree a, tree b)
+{
+  tree rest = in_every_lane (shape, wi::max_value (shape.lane_bits, SIGNED));
+  tree difference = out.binary (BIT_XOR_EXPR, a, b);
+  tree carried = out.binary (PLUS_EXPR,
+                             out.binary (BIT_AND_EXPR, difference, rest), rest);
+  return out.binary (BIT_IOR_EXPR, carried, difference);
+}
+
+/* The same where A is at least B.  The top bits decide unless they are equal,
+   and then the borrow from subtracting the other bits does.  */
+tree
+lanes_at_least (builder &out, const layout &shape, tree a, tree b)
+{
+  tree rest = in_every_lane (shape, wi::max_value (shape.lane_bits, SIGNED));
+  tree raised = out.binary (BIT_IOR_EXPR, a, top_bits (shape));
+  tree by_rest
+      = out.binary (MINUS_EXPR, raised, out.binary (BIT_AND_EXPR, b, rest));
+  return select_bits (out, out.binary (BIT_XOR_EXPR, a, b),
+                      TYPE_UNSIGNED (shape.lane) ? a : b, by_rest);
+}
+
+/* The mask of the lanes in which A CODE B.  SHAPE is the layout of both.  */
+tree
+compare_lanes (builder &out, const layout &shape, tree_code code, tree a,
+               tree b)
+{
+  if (code == GT_EXPR || code == LE_EXPR)
+    return compare_lanes (out, shape, swap_tree_comparison (code), b, a);
+  tree tops = code == EQ_EXPR || code == NE_EXPR
+                  ? lanes_differ (out, shape, a, b)
+                  : lanes_at_least (out, shape, a, b);
+  if (code == EQ_EXPR || code == LT_EXPR)
+    tops = out.unary (BIT_NOT_EXPR, shape.piece, tops);
+  tops = out.binary (BIT_AND_EXPR, tops, top_bits (shape));
+  return out.binary (BIT_IOR_EXPR, tops,
+                     spread_down (out, tops, shape.lane_bits - 1));
+}
+
+tree
 compute_word (builder &out, const operation &op, const layout &shape,
               const pieces &operands)
 {
@@ -81,11 +155,28 @@ compute_word (builder &out, const operation &op, const layout &shape,
     case NEGATE_EXPR:
       return add_lanes (out, shape, MINUS_EXPR, build_zero_cst (shape.piece),
                         a);
-    case LSHIFT_EXPR:
     case RSHIFT_EXPR:
+      if (!TYPE_UNSIGNED (shape.lane))
+        return shift_signed_lanes (out, shape, a, *constant_count (op, shape));
+      [[fallthrough]];
+    case LSHIFT_EXPR:
       return shift_lanes (out, shape, code, a, *constant_count (op, shape));
-    default:
+    case VEC_COND_EXPR:
+      return select_bits (out, a, operands[1], operands[2]);
+    case MIN_EXPR:
+    case MAX_EXPR:
+      return select_bits (out,
+                          compare_lanes (out, shape,
+                                         code == MAX_EXPR ? GE_EXPR : LE_EXPR,
+                                         a, operands[1]),
+                          a, operands[1]);
+    case BIT_AND_EXPR:
+    case BIT_IOR_EXPR:
+    case BIT_XOR_EXPR:
       return out.binary (code, a, operands[1]);
+    default:
+      return compare_lanes (out, layout_of_value (op.operands[0]), code, a,
+                            operands[1]);
     }
 }
 
@@ -216,6 +307,46 @@ shuffle_subvector (builder &out, const layout &shape, const pieces &inputs,
   return result;
 }
 
+std::optional<unsigned>
+arithmetic_steps_per_word (const operation &op, const layout &shape)
+{
+  if (op.operands.empty () || !is_vector (op.operands[0]))
+    return std::nullopt;
+  tree lane = layout_of_value (op.operands[0]).lane;
+  if (TREE_CODE (lane) != INTEGER_TYPE || TYPE_OVERFLOW_TRAPS (lane)
+      || !INTEGRAL_TYPE_P (shape.lane) || shape.lanes_per_piece () == 1)
+    return std::nullopt;
+  switch (op.code ())
+    {
+    case NOP_EXPR:
+    case CONVERT_EXPR:
+      return shape.is_mask () ? std::nullopt : std::optional (0);
+    case NEGATE_EXPR:
+      return 5;
+    case PLUS_EXPR:
+    case MINUS_EXPR:
+      return CONSTANT_CLASS_P (op.operands[1]) ? 5 : 6;
+    case LSHIFT_EXPR:
+    case RSHIFT_EXPR:
+      if (!constant_count (op, shape))
+        return std::nullopt;
+      return op.code () == LSHIFT_EXPR || TYPE_UNSIGNED (lane) ? 2 : 7;
+    case EQ_EXPR:
+    case NE_EXPR:
+      return 8;
+    case LT_EXPR:
+    case LE_EXPR:
+    case GT_EXPR:
+    case GE_EXPR:
+      return 11;
+    case MIN_EXPR:
+    case MAX_EXPR:
+      return 13;
+    default:
+      return std::nullopt;
+    }
+}
+
 } // namespace
 
 std::optional<unsigned>
@@ -226,39 +357,21 @@ steps_per_word (const operation &op)
     if (layout other = layout_of_value (vector);
         other.packed_as != packing::words || other.lane_bits != shape.lane_bits)
       return std::nullopt;
-  if (op.code () == COND_EXPR)
-    return 2;
-  if (!INTEGRAL_TYPE_P (shape.lane))
-    return std::nullopt;
-
-  bool may_add
-      = shape.lanes_per_piece () > 1 && !TYPE_OVERFLOW_TRAPS (shape.lane);
   switch (op.code ())
     {
-    case NOP_EXPR:
-    case CONVERT_EXPR:
-      return 0;
+    case COND_EXPR:
+      return 2;
+    case VEC_COND_EXPR:
+      if (!integer_zerop (op.operands[2]))
+        return 3;
+      return integer_all_onesp (op.operands[1]) ? 0 : 1;
     case BIT_AND_EXPR:
     case BIT_IOR_EXPR:
     case BIT_XOR_EXPR:
     case BIT_NOT_EXPR:
       return 1;
-    case PLUS_EXPR:
-    case MINUS_EXPR:
-    case NEGATE_EXPR:
-      if (may_add)
-        return op.code () == NEGATE_EXPR || CONSTANT_CLASS_P (op.operands[1])
-                   ? 5
-                   : 6;
-      return std::nullopt;
-    case LSHIFT_EXPR:
-    case RSHIFT_EXPR:
-      if ((op.code () == LSHIFT_EXPR || TYPE_UNSIGNED (shape.lane))
-          && constant_count (op, shape))
-        return 2;
-      return std::nullopt;
     default:
-      return std::nullopt;
+      return arithmetic_steps_per_word (op, shape);
     }
 }
 

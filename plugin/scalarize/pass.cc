@@ -25,6 +25,7 @@
 
 #include "scalarize/cost.h"
 #include "scalarize/indexing.h"
+#include "scalarize/inlining.h"
 #include "scalarize/lanewise.h"
 #include "scalarize/rewrite.h"
 #include "support/options.h"
@@ -104,6 +105,29 @@ describe (const plan &steps)
   return text;
 }
 
+/* The DECL_UID of the last function in which lanes that could share a word are
+   best stored one by one.  */
+std::optional<unsigned> stores_narrow_lanes;
+
+bool
+is_narrow_store (const step &each)
+{
+  if (each.op.kind != operation_kind::store || each.split_into != form::lanes)
+    return false;
+  return layout_of_value (each.op.operands[0]).lane_bits < BITS_PER_WORD;
+}
+
+/* On a target without vectors, all that GCC's block vectorizer can do is to
+   pack lanes into words, and it would do that to those stores.  */
+void
+spare_narrow_stores (void *runs, void *)
+{
+  if (cfun && stores_narrow_lanes == DECL_UID (cfun->decl)
+      && current_pass->tv_id == TV_TREE_SLP_VECTORIZATION
+      && !VECTOR_MODE_P (targetm.vectorize.preferred_simd_mode (QImode)))
+    *static_cast<bool *> (runs) = false;
+}
+
 unsigned
 carry_out (function *fn, const plan &steps)
 {
@@ -112,8 +136,17 @@ carry_out (function *fn, const plan &steps)
       || !claim_change (pass_id::scalarize, fn->decl, where))
     return 0;
   remark_done (pass_id::scalarize, fn->decl, where, describe (steps));
+  if (std::any_of (steps.steps.begin (), steps.steps.end (), is_narrow_store))
+    stores_narrow_lanes = DECL_UID (fn->decl);
   rewrite (fn, steps);
   return TODO_update_ssa_only_virtuals;
+}
+
+unsigned
+mark_for_inlining (function *fn)
+{
+  inline_if_cheaper_than_call (fn);
+  return 0;
 }
 
 unsigned
@@ -144,8 +177,18 @@ note_function (void *function, void *)
 } // namespace scalarize
 
 opt_pass *
+make_scalarize_inlining_pass (gcc::context *context)
+{
+  return make_function_pass (context, pass_id::scalarize, GIMPLE_PASS,
+                             "peepx-scalarize-inlining",
+                             scalarize::mark_for_inlining);
+}
+
+opt_pass *
 make_scalarize_pass (gcc::context *context)
 {
+  register_callback (plugin_name, PLUGIN_OVERRIDE_GATE,
+                     scalarize::spare_narrow_stores, nullptr);
   register_callback (plugin_name, PLUGIN_FINISH_PARSE_FUNCTION,
                      scalarize::note_function, nullptr);
   return make_function_pass (context, pass_id::scalarize, GIMPLE_PASS,

@@ -148,19 +148,6 @@ planner::charge_conversions (cut_graph &graph, const value &vector)
                   weight * conversion_cost (shape, form::packed));
 }
 
-/* Whether OP has a word for each lane, so that its two forms differ in the
-   types alone.  */
-bool
-has_word_per_lane (const operation &op)
-{
-  pieces vectors = op.vectors ();
-  return std::all_of (vectors.begin (), vectors.end (), [] (tree vector) {
-    layout shape = layout_of_value (vector);
-    return shape.packed_as == packing::words && shape.lanes_per_piece () == 1
-           && INTEGRAL_TYPE_P (shape.lane);
-  });
-}
-
 void
 planner::choose_forms ()
 {
@@ -181,9 +168,7 @@ planner::choose_forms ()
 
   std::vector<bool> as_lanes = graph.cut ();
   for (unsigned i = 0; i < m_costs.size (); i++)
-    if (step &each = m_plan.steps[i];
-        as_lanes[node_of (i)]
-        || (m_costs[i].lanes && has_word_per_lane (each.op)))
+    if (step &each = m_plan.steps[i]; as_lanes[node_of (i)])
       each.split_into = form::lanes;
     else if (!m_costs[i].packed_is_whole)
       each.split_into = form::packed;

@@ -5,6 +5,7 @@
 #include "scalarize/rewrite.h"
 
 #include "scalarize/lower.h"
+#include "scalarize/order.h"
 
 namespace peepx::scalarize
 {
@@ -204,6 +205,7 @@ rewriter::sweep ()
                                 SSA_OP_USE)
         live.push_back (USE_FROM_PTR (use));
     }
+  bitmap_and_compl_into (m_out.defined_names (), dead);
   release_defs_bitset (dead);
 }
 
@@ -225,6 +227,8 @@ rewriter::run (const plan &steps)
     finish_phi (open.whole, open.split_into, open.parts);
   gsi_commit_edge_inserts ();
   sweep ();
+  if (!getenv ("NOORDER"))
+    order_statements (m_function, m_out.defined_names ());
 }
 
 } // namespace

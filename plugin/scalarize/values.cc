@@ -53,6 +53,20 @@ mask_of_lanes (builder &out, tree mask_type, pieces lanes)
                                   { vector, build_zero_cst (type) });
 }
 
+/* In a word, all bits of a lane that is on are set.  */
+pieces
+change_form_of_mask_words (builder &out, const layout &shape, pieces parts,
+                           form to)
+{
+  tree lane_type = unsigned_type (shape.lane_bits);
+  if (to == form::lanes)
+    parts = regroup (out, parts, lane_type);
+  for (tree &lane : parts)
+    lane = to == form::lanes ? out.compare (NE_EXPR, lane, HOST_WIDE_INT (0))
+                             : out.all_ones_if (lane, lane_type);
+  return to == form::lanes ? parts : regroup (out, parts, shape.piece);
+}
+
 /* Whether VALUE is a variable that was never set.  */
 bool
 is_undefined (tree value)
@@ -124,6 +138,9 @@ value_table::change_form (const layout &shape, const pieces &parts, form to)
     return regroup (m_out, parts, shape.type_in (to));
   if (shape.packed_as == packing::none)
     return parts;
+
+  if (shape.packed_as == packing::words)
+    return change_form_of_mask_words (m_out, shape, parts, to);
 
   pieces result;
   for (unsigned i = 0; i < shape.piece_count; i++)

@@ -1,0 +1,84 @@
+/* Vector code is written with many small helpers.  GCC takes a call of one for
+   a few moves, but the caller has to put each vector together in memory and to
+   take the result apart again, and it cannot drop the lanes that nobody
+   reads.  */
+
+#include "scalarize/inlining.h"
+
+#include "scalarize/cost.h"
+#include "support/remarks.h"
+
+namespace peepx::scalarize
+{
+
+namespace
+{
+
+/* What a caller spends on an argument or a result of TYPE.  */
+unsigned
+transfer_cost (tree type)
+{
+  if (!VECTOR_TYPE_P (type) || obstacle_in_type (type))
+    return 0;
+  layout shape = layout_of (type);
+  if (VECTOR_MODE_P (TYPE_MODE (type)) || shape.in_vector_registers ())
+    return 0;
+  return shape.lane_count + shape.piece_count;
+}
+
+unsigned
+call_cost (tree function)
+{
+  unsigned cost = transfer_cost (TREE_TYPE (TREE_TYPE (function)));
+  for (tree parameter = DECL_ARGUMENTS (function); parameter;
+       parameter = DECL_CHAIN (parameter))
+    cost += transfer_cost (TREE_TYPE (parameter));
+  return cost;
+}
+
+/* Whether FN only computes, in no more than BUDGET instructions.  */
+bool
+body_fits (function *fn, unsigned budget)
+{
+  unsigned size = 0;
+  basic_block block;
+  FOR_EACH_BB_FN (block, fn)
+    for (gimple_stmt_iterator at = gsi_start_nondebug_after_labels_bb (block);
+         !gsi_end_p (at); gsi_next_nondebug (&at))
+      {
+        gimple *stmt = gsi_stmt (at);
+        if (is_a<greturn *> (stmt))
+          continue;
+        std::optional<operation> op = classify (stmt);
+        if (op ? op->kind == operation_kind::boundary
+               : is_gimple_call (stmt) || is_a<gasm *> (stmt))
+          return false;
+        size += op ? estimate_cost (*op).lanes.value_or (budget + 1)
+                   : estimate_num_insns (stmt, &eni_size_weights);
+        if (size > budget)
+          return false;
+      }
+  return true;
+}
+
+} // namespace
+
+void
+inline_if_cheaper_than_call (function *fn)
+{
+  tree decl = fn->decl;
+  unsigned budget = call_cost (decl);
+  cgraph_node *node = cgraph_node::get (decl);
+  if (budget == 0 || DECL_DISREGARD_INLINE_LIMITS (decl) || !node->callers
+      || node->get_availability () <= AVAIL_INTERPOSABLE
+      || !(DECL_DECLARED_INLINE_P (decl) || flag_inline_small_functions)
+      || !body_fits (fn, budget) || !tree_inlinable_function_p (decl)
+      || !claim_change (pass_id::scalarize, decl, UNKNOWN_LOCATION))
+    return;
+  DECL_DISREGARD_INLINE_LIMITS (decl) = true;
+  remark_done (pass_id::scalarize, decl, UNKNOWN_LOCATION,
+               "marked for inlining: its vectors cost more to pass than to "
+               "compute with");
+}
+
+} // namespace peepx::scalarize
