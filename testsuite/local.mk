@@ -14,6 +14,7 @@ include testsuite/random/local.mk
 include testsuite/md/local.mk
 include testsuite/bench/size.mk
 include testsuite/bench/speed.mk
+include testsuite/scalarize/local.mk
 include testsuite/bench/scalarize.mk
 
 # $(call run_suite,NAME,VARIABLES) runs a suite in the folder of the target.

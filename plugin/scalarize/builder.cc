@@ -334,8 +334,15 @@ builder::select_floats (tree condition, tree if_true, tree if_false)
     return NULL_TREE;
   tree type = TREE_TYPE (first ? first : second);
   auto as_float = [&] (tree bits, tree known) {
-    return CONSTANT_CLASS_P (bits) ? const_unop (VIEW_CONVERT_EXPR, type, bits)
-                                   : known;
+    if (!CONSTANT_CLASS_P (bits))
+      return known;
+    /* -ffast-math may take other constants for undefined, or for one another.
+     */
+    tree real = const_unop (VIEW_CONVERT_EXPR, type, bits);
+    return real && real_isfinite (TREE_REAL_CST_PTR (real))
+                   && !real_isnegzero (TREE_REAL_CST_PTR (real))
+               ? real
+               : NULL_TREE;
   };
   first = as_float (if_true, first);
   second = as_float (if_false, second);
@@ -449,10 +456,13 @@ builder::bit_cast (tree type, tree a)
                  : unary (VIEW_CONVERT_EXPR, type, a);
     }
   std::optional<choice> chosen = choice_of (a);
-  if (!chosen || chosen->is_mask ())
+  /* Half of a select by masks has to stay recognizable for the other half.  */
+  if (!chosen || chosen->is_mask ()
+      || !(CONSTANT_CLASS_P (chosen->if_true)
+           || CONSTANT_CLASS_P (chosen->if_false)))
     return convert (type, a);
-  tree if_true = bit_cast (type, chosen->if_true);
-  return select (chosen->condition, if_true, bit_cast (type, chosen->if_false));
+  tree if_true = convert (type, chosen->if_true);
+  return select (chosen->condition, if_true, convert (type, chosen->if_false));
 }
 
 tree

@@ -146,9 +146,9 @@ lowering::rearrange ()
     return construct ();
   if (is_gimple_val (rhs))
     return pieces_of (rhs);
-  unsigned offset = TREE_CODE (rhs) == BIT_FIELD_REF
-                        ? bit_field_offset (rhs).to_constant ()
-                        : 0;
+  HOST_WIDE_INT offset, size;
+  bool reversed;
+  get_ref_base_and_extent_hwi (rhs, &offset, &size, &reversed);
   return result_from_bits (bits_of_operand (m_op.operands[0]), offset);
 }
 

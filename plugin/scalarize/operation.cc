@@ -21,13 +21,15 @@ is_mask (tree value)
   return VECTOR_BOOLEAN_TYPE_P (TREE_TYPE (value));
 }
 
-/* Whether RHS casts or extracts from a register, and not from memory.  */
-bool
-views_register (tree rhs)
+/* The register that RHS casts or extracts from, or null if it does not.  */
+tree
+viewed_register (tree rhs)
 {
-  return (TREE_CODE (rhs) == VIEW_CONVERT_EXPR
-          || TREE_CODE (rhs) == BIT_FIELD_REF)
-         && is_gimple_val (TREE_OPERAND (rhs, 0));
+  if (!handled_component_p (rhs))
+    return NULL_TREE;
+  while (handled_component_p (rhs))
+    rhs = TREE_OPERAND (rhs, 0);
+  return is_gimple_val (rhs) ? rhs : NULL_TREE;
 }
 
 pieces
@@ -52,8 +54,8 @@ operands_of (gimple *stmt)
   else if (tree rhs = gimple_assign_rhs1 (stmt); TREE_CODE (rhs) == CONSTRUCTOR)
     for (unsigned i = 0; i < CONSTRUCTOR_NELTS (rhs); i++)
       operands.push_back (CONSTRUCTOR_ELT (rhs, i)->value);
-  else if (views_register (rhs))
-    operands = { TREE_OPERAND (rhs, 0) };
+  else if (tree viewed = viewed_register (rhs))
+    operands = { viewed };
   else if (!gimple_assign_load_p (stmt))
     for (unsigned i = 1; i < gimple_num_ops (stmt); i++)
       operands.push_back (gimple_op (stmt, i));
@@ -91,14 +93,13 @@ can_regroup (const operation &op)
   tree rhs = gimple_assign_rhs1 (op.stmt);
   if (TREE_CODE (rhs) == CONSTRUCTOR || is_gimple_val (rhs))
     return true;
-  if (!has_known_bits (op.operands[0]))
-    return false;
-  if (TREE_CODE (rhs) == VIEW_CONVERT_EXPR)
-    return has_known_bits (op.result);
-  /* One lane of a mask is a signed boolean of the lane's size.  */
-  return has_known_bits (op.result)
-         && multiple_p (bit_field_offset (rhs), BITS_PER_UNIT)
-         && known_eq (bit_field_size (rhs), bits_of (TREE_TYPE (op.result)));
+  HOST_WIDE_INT offset, size;
+  bool reversed;
+  return has_known_bits (op.operands[0]) && has_known_bits (op.result)
+         && get_ref_base_and_extent_hwi (rhs, &offset, &size, &reversed)
+         && !reversed && offset % BITS_PER_UNIT == 0
+         && size == bits_of (TREE_TYPE (op.result))
+         && offset + size <= bits_of (TREE_TYPE (op.operands[0]));
 }
 
 bool
@@ -124,11 +125,6 @@ kind_of_assignment (const operation &op)
                : kind::boundary;
   switch (op.code ())
     {
-    case VIEW_CONVERT_EXPR:
-    case BIT_FIELD_REF:
-      if (op.operands.empty ())
-        return kind::load;
-      [[fallthrough]];
     case SSA_NAME:
     case VECTOR_CST:
     case CONSTRUCTOR:
@@ -139,6 +135,8 @@ kind_of_assignment (const operation &op)
       return TREE_CODE (op.operands[2]) == VECTOR_CST ? kind::shuffle
                                                       : kind::lookup;
     default:
+      if (viewed_register (gimple_assign_rhs1 (op.stmt)))
+        return can_regroup (op) ? kind::regroup : kind::boundary;
       return gimple_assign_load_p (op.stmt) ? kind::load : kind::boundary;
     }
 }

@@ -83,7 +83,7 @@ block_order::block_order (basic_block block, const_bitmap movable)
     : m_block (block)
 {
   std::unordered_map<gimple *, unsigned> index_of;
-  for (gimple_stmt_iterator at = gsi_after_labels (block); !gsi_end_p (at);
+  for (gimple_stmt_iterator at = gsi_start_bb (block); !gsi_end_p (at);
        gsi_next (&at))
     {
       unsigned index = m_nodes.size ();
@@ -267,13 +267,15 @@ block_order::apply ()
   place_all_waiting ();
   release_debug_statements ();
 
+  /* Moving a statement by an iterator would rewrite its debug uses.  */
+  gimple_seq ordered = nullptr;
   for (gimple *stmt : m_order)
     {
-      gimple_stmt_iterator from = gsi_for_stmt (stmt);
-      gimple_stmt_iterator last = gsi_last_bb (m_block);
-      if (gsi_stmt (last) != stmt)
-        gsi_move_after (&from, &last);
+      stmt->next = nullptr;
+      stmt->prev = stmt;
+      gimple_seq_add_stmt_without_update (&ordered, stmt);
     }
+  set_bb_seq (m_block, ordered);
 }
 
 } // namespace

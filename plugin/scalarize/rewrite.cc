@@ -227,8 +227,8 @@ rewriter::run (const plan &steps)
     finish_phi (open.whole, open.split_into, open.parts);
   gsi_commit_edge_inserts ();
   sweep ();
-  if (!getenv ("NOORDER"))
-    order_statements (m_function, m_out.defined_names ());
+
+  order_statements (m_function, m_out.defined_names ());
 }
 
 } // namespace
