@@ -22,6 +22,7 @@ peepx_so_SOURCES += \
   plugin/scalarize/policy.h \
   plugin/scalarize/regroup.cc plugin/scalarize/regroup.h \
   plugin/scalarize/rewrite.cc plugin/scalarize/rewrite.h \
+  plugin/scalarize/saturate.cc plugin/scalarize/saturate.h \
   plugin/scalarize/scattered.cc plugin/scalarize/scattered.h \
   plugin/scalarize/target-queries.h \
   plugin/scalarize/values.cc plugin/scalarize/values.h

@@ -29,7 +29,9 @@ viewed_register (tree rhs)
     return NULL_TREE;
   while (handled_component_p (rhs))
     rhs = TREE_OPERAND (rhs, 0);
-  return is_gimple_val (rhs) ? rhs : NULL_TREE;
+  return TREE_CODE (rhs) == SSA_NAME || is_gimple_min_invariant (rhs)
+             ? rhs
+             : NULL_TREE;
 }
 
 pieces

@@ -70,12 +70,15 @@ names_used_by (gimple *stmt)
   return names;
 }
 
+/* A vector that arrives whole is best taken apart at once, to free its
+   registers.  */
 bool
 is_movable (gimple *stmt, const_bitmap movable)
 {
   tree lhs = is_gimple_assign (stmt) ? gimple_assign_lhs (stmt) : NULL_TREE;
   return lhs && TREE_CODE (lhs) == SSA_NAME
          && bitmap_bit_p (movable, SSA_NAME_VERSION (lhs))
+         && gimple_assign_rhs_code (stmt) != BIT_FIELD_REF
          && !stmt_could_throw_p (cfun, stmt);
 }
 

@@ -28,6 +28,7 @@
 #include "scalarize/inlining.h"
 #include "scalarize/lanewise.h"
 #include "scalarize/rewrite.h"
+#include "scalarize/saturate.h"
 #include "support/options.h"
 #include "support/remarks.h"
 
@@ -105,9 +106,20 @@ describe (const plan &steps)
   return text;
 }
 
-/* The DECL_UID of the last function in which lanes that could share a word are
-   best stored one by one.  */
-std::optional<unsigned> stores_narrow_lanes;
+/* What later stages know of the function that was split last.  */
+struct split_function
+{
+  unsigned uid;
+  /* Whether lanes that could share a word are best stored one by one.  */
+  bool stores_narrow_lanes;
+};
+std::optional<split_function> last_split;
+
+bool
+was_split (function *fn)
+{
+  return fn && last_split && last_split->uid == DECL_UID (fn->decl);
+}
 
 bool
 is_narrow_store (const step &each)
@@ -122,7 +134,7 @@ is_narrow_store (const step &each)
 void
 spare_narrow_stores (void *runs, void *)
 {
-  if (cfun && stores_narrow_lanes == DECL_UID (cfun->decl)
+  if (was_split (cfun) && last_split->stores_narrow_lanes
       && current_pass->tv_id == TV_TREE_SLP_VECTORIZATION
       && !VECTOR_MODE_P (targetm.vectorize.preferred_simd_mode (QImode)))
     *static_cast<bool *> (runs) = false;
@@ -136,8 +148,9 @@ carry_out (function *fn, const plan &steps)
       || !claim_change (pass_id::scalarize, fn->decl, where))
     return 0;
   remark_done (pass_id::scalarize, fn->decl, where, describe (steps));
-  if (std::any_of (steps.steps.begin (), steps.steps.end (), is_narrow_store))
-    stores_narrow_lanes = DECL_UID (fn->decl);
+  last_split = { DECL_UID (fn->decl),
+                 std::any_of (steps.steps.begin (), steps.steps.end (),
+                              is_narrow_store) };
   rewrite (fn, steps);
   return TODO_update_ssa_only_virtuals;
 }
@@ -164,6 +177,15 @@ unsigned
 split_new_vectors (function *fn)
 {
   return options ().scalarize_all ? carry_out (fn, make_plan (fn)) : 0;
+}
+
+unsigned
+finish_lanes (function *fn)
+{
+  unsigned todo = split_new_vectors (fn);
+  return was_split (fn) && use_saturating_instructions (fn)
+             ? TODO_update_ssa_only_virtuals
+             : todo;
 }
 
 void
@@ -208,8 +230,7 @@ opt_pass *
 make_scalarize_late_pass (gcc::context *context)
 {
   return make_function_pass (context, pass_id::scalarize, GIMPLE_PASS,
-                             "peepx-scalarize-late",
-                             scalarize::split_new_vectors);
+                             "peepx-scalarize-late", scalarize::finish_lanes);
 }
 
 } // namespace peepx
