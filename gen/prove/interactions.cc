@@ -129,20 +129,19 @@ translate (const binding &bound, const expr &condition, std::vector<expr> &all)
 
 // Whether SUBJECT can apply when all of EXTRA hold as well.
 std::optional<bool>
-can_apply_with (instance subject, const std::vector<expr> &extra,
-                const target_facts &target)
+can_apply_with (instance subject, const std::vector<expr> &extra, judge &oracle)
 {
   subject.emit.clear ();
   subject.replacement = subject.pattern;
   subject.assertions.clear ();
   subject.conditions.insert (subject.conditions.end (), extra.begin (),
                              extra.end ());
-  return can_apply (subject, target);
+  return oracle.can_apply (subject);
 }
 
 // Whether EARLIER fires on everything that LATER would.
 bool
-hides (const entry &earlier, const entry &later, const target_facts &target)
+hides (const entry &earlier, const entry &later, judge &oracle)
 {
   const instance &general = *earlier.subject;
   if (!general.guards.empty () || !general.preparation.empty ()
@@ -164,7 +163,7 @@ hides (const entry &earlier, const entry &later, const target_facts &target)
                             { make_condition (
                                 op::logical_not,
                                 { make_condition (op::logical_and, needed) }) },
-                            target)
+                            oracle)
                 == false;
 }
 
@@ -182,7 +181,7 @@ cxx_in (const std::vector<expr> &conditions)
 
 // Whether SECOND can turn what FIRST emits back into what it matched.
 bool
-undoes (const entry &second, const entry &first, const target_facts &target)
+undoes (const entry &second, const entry &first, judge &oracle)
 {
   if (first.owner->early != second.owner->early)
     return false;
@@ -208,14 +207,13 @@ undoes (const entry &second, const entry &first, const target_facts &target)
                         theirs = cxx_in (needed);
   if (!ours.empty () && !theirs.empty () && ours != theirs)
     return false;
-  return can_apply_with (*first.subject, needed, target) == true;
+  return can_apply_with (*first.subject, needed, oracle) == true;
 }
 
 // The rules in INDEX that between them hide every instance of LATER; none if
 // some is left.
 std::vector<const rule *>
-find_hiders (const rule &later, const pattern_index &index,
-             const target_facts &target)
+find_hiders (const rule &later, const pattern_index &index, judge &oracle)
 {
   std::vector<const rule *> hiders;
   for (const instance &subject : later.instances)
@@ -223,7 +221,7 @@ find_hiders (const rule &later, const pattern_index &index,
       std::vector<entry> found = index.candidates (match_shape (subject));
       auto hider = std::find_if (
           found.begin (), found.end (), [&] (const entry &earlier) {
-            return hides (earlier, { &later, &subject }, target);
+            return hides (earlier, { &later, &subject }, oracle);
           });
       if (hider == found.end ())
         return {};
@@ -236,7 +234,7 @@ find_hiders (const rule &later, const pattern_index &index,
 
 void
 report_undoing (const rule_file &file, const pattern_index &index,
-                diagnostics &faults)
+                judge &oracle, diagnostics &faults)
 {
   std::set<std::pair<const rule *, const rule *>> reported;
   for (const rule &first : file.rules)
@@ -246,7 +244,7 @@ report_undoing (const rule_file &file, const pattern_index &index,
           std::pair<const rule *, const rule *> pair
               = std::minmax (&first, second.owner);
           if (reported.count (pair)
-              || !undoes (second, { &first, &subject }, file.target))
+              || !undoes (second, { &first, &subject }, oracle))
             continue;
           reported.insert (pair);
           if (second.owner == &first)
@@ -265,11 +263,12 @@ report_undoing (const rule_file &file, const pattern_index &index,
 void
 report_interactions (const rule_file &file, diagnostics &faults)
 {
+  judge oracle (file.target);
   pattern_index index;
   for (const rule &r : file.rules)
     {
       std::string names;
-      for (const rule *hider : find_hiders (r, index, file.target))
+      for (const rule *hider : find_hiders (r, index, oracle))
         names += (names.empty () ? "" : " and ") + in_quotes (hider->name);
       if (!names.empty ())
         faults.warning (r.where,
@@ -279,7 +278,7 @@ report_interactions (const rule_file &file, diagnostics &faults)
       for (const instance &subject : r.instances)
         index.add ({ &r, &subject });
     }
-  report_undoing (file, index, faults);
+  report_undoing (file, index, oracle, faults);
 }
 
 } // namespace peepx::prove

@@ -27,6 +27,8 @@ public:
   struct job
   {
     const instance *subject;
+    const rule *opens;   // The rule, if SUBJECT is its first instance.
+    bool rule_can_match; // Valid once RESULT is.
     std::promise<bool> takes_long;
     std::promise<verdict> result;
   };
@@ -36,7 +38,11 @@ public:
     for (const rule &r : file.rules)
       for (const instance &subject : r.instances)
         if (!subject.is_commuted)
-          m_jobs.push_back ({ &subject, {}, {} });
+          m_jobs.push_back ({ &subject,
+                              &subject == r.instances.data () ? &r : nullptr,
+                              true,
+                              {},
+                              {} });
     std::size_t count = std::max (std::thread::hardware_concurrency (), 1u);
     while (m_threads.size () < std::min (count, m_jobs.size ()))
       m_threads.emplace_back ([this] { work (); });
@@ -51,20 +57,41 @@ public:
   job &next () { return m_jobs[m_read++]; }
 
 private:
+  // Which proofs share a judge depends only on how many there are.
   void work ()
   {
-    for (std::size_t i = m_started++; i < m_jobs.size (); i = m_started++)
+    const std::size_t batch = 1 + m_jobs.size () / most_batches;
+    for (std::size_t first = batch * m_started++; first < m_jobs.size ();
+         first = batch * m_started++)
       {
-        job &mine = m_jobs[i];
-        bool is_long = false;
-        mine.result.set_value (prove::judge (*mine.subject, m_target, [&] {
-          is_long = true;
-          mine.takes_long.set_value (true);
-        }));
-        if (!is_long)
-          mine.takes_long.set_value (false);
+        prove::judge judge (m_target);
+        for (std::size_t i = first;
+             i < std::min (first + batch, m_jobs.size ()); ++i)
+          run (m_jobs[i], judge);
       }
   }
+
+  static void run (job &mine, prove::judge &judge)
+  {
+    bool is_long = false;
+    verdict result = judge.decide (*mine.subject, [&] {
+      is_long = true;
+      mine.takes_long.set_value (true);
+    });
+    if (!is_long)
+      mine.takes_long.set_value (false);
+    if (mine.opens && result.kind != finding::wrong)
+      {
+        const std::vector<instance> &all = mine.opens->instances;
+        mine.rule_can_match = std::any_of (
+            all.begin (), all.end (), [&] (const instance &each) {
+              return judge.can_apply (each) != false;
+            });
+      }
+    mine.result.set_value (std::move (result));
+  }
+
+  static constexpr std::size_t most_batches = 64;
 
   const target_facts &m_target;
   std::vector<job> m_jobs;
@@ -125,10 +152,11 @@ report_wrong (const rule &r, const instance &subject, const verdict &result,
 // Takes the results for R from QUEUE, and reports the first instance that is
 // refused.
 void
-conclude (const rule &r, const target_facts &target, proof_queue &queue,
-          diagnostics &faults, proof_summary &summary)
+conclude (const rule &r, proof_queue &queue, diagnostics &faults,
+          proof_summary &summary)
 {
-  bool is_refused = false, needs_trust = false;
+  bool is_refused = false, needs_trust = false,
+       can_match = !r.instances.empty ();
   for (const instance &subject : r.instances)
     {
       if (subject.is_commuted)
@@ -138,6 +166,7 @@ conclude (const rule &r, const target_facts &target, proof_queue &queue,
         std::clog << "peepx-gen: still proving " << title (r, subject)
                   << std::endl;
       verdict result = job.result.get_future ().get ();
+      can_match &= job.rule_can_match;
       if (is_refused || result.kind == finding::proved)
         continue;
       if (r.trusted
@@ -155,11 +184,7 @@ conclude (const rule &r, const target_facts &target, proof_queue &queue,
                       title (r, subject) + " cannot be proved: " + result.reason
                           + "; mark it 'trusted' to use it without a proof");
     }
-  auto may_match = [&] (const instance &subject) {
-    return prove::can_apply (subject, target) != false;
-  };
-  if (!is_refused
-      && std::none_of (r.instances.begin (), r.instances.end (), may_match))
+  if (!is_refused && !can_match)
     faults.error (
         r.where,
         "rule " + in_quotes (r.name)
@@ -180,7 +205,7 @@ prove_rules (const rule_file &file, diagnostics &faults, bool lint)
   std::size_t done = 0;
   for (const rule &r : file.rules)
     {
-      conclude (r, file.target, queue, faults, summary);
+      conclude (r, queue, faults, summary);
       if (++done % rules_between_reports == 0)
         std::clog << "peepx-gen: checked " << done << " of "
                   << file.rules.size () << " rules" << std::endl;

@@ -12,7 +12,7 @@ namespace
 
 // In the units of Z3's "rlimit", which count the steps of its search.
 constexpr unsigned quick_budget = 2'000'000, long_proof = 5'000'000,
-                   whole_budget = 60'000'000;
+                   whole_budget = 40'000'000;
 
 z3::tactic
 bit_vector_tactic (z3::context &z3)
@@ -28,13 +28,13 @@ bit_vector_tactic (z3::context &z3)
 }
 
 // The work done so far in the context of ENGINE.
-unsigned
+std::uint64_t
 work_done (const z3::solver &engine)
 {
   z3::stats all = engine.statistics ();
   for (unsigned i = 0; i < all.size (); ++i)
     if (all.key (i) == "rlimit count")
-      return all.uint_value (i);
+      return all.is_uint (i) ? all.uint_value (i) : all.double_value (i);
   return 0;
 }
 
@@ -60,8 +60,9 @@ solver::search (const z3::expr &formula, unsigned allowance)
   z3::solver engine = m_tactic.mk_solver ();
   engine.set ("rlimit", std::min (allowance, whole_budget - m_spent));
   engine.add (formula);
+  std::uint64_t before = work_done (engine);
   z3::check_result result = engine.check ();
-  m_spent = work_done (engine);
+  m_spent += work_done (engine) - before;
   if (m_spent >= long_proof && m_takes_long)
     std::exchange (m_takes_long, nullptr) ();
   if (result == z3::sat)

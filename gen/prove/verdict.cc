@@ -87,19 +87,15 @@ refute (solver &engine, const claim &one)
 } // namespace
 
 verdict
-judge (const instance &rule, const target_facts &target,
-       const std::function<void ()> &takes_long)
+judge::decide (const instance &rule, const std::function<void ()> &takes_long)
 {
   if (rule.unmodelled)
     return { finding::unmodelled, *rule.unmodelled, {} };
   try
     {
-      // With a context of its own, the work that a proof takes depends on no
-      // other.
-      z3::context z3;
-      solver engine (z3, takes_long);
+      solver engine (m_z3, takes_long);
       std::optional<verdict> failure;
-      for_each_claim (z3, rule, target, [&] (const claim &one) {
+      for_each_claim (m_z3, rule, m_target, [&] (const claim &one) {
         failure = refute (engine, one);
         return !failure;
       });
@@ -118,16 +114,15 @@ judge (const instance &rule, const target_facts &target,
 }
 
 std::optional<bool>
-can_apply (const instance &rule, const target_facts &target)
+judge::can_apply (const instance &rule)
 {
   if (rule.unmodelled)
     return std::nullopt;
   try
     {
-      z3::context z3;
-      solver engine (z3, [] {});
+      solver engine (m_z3, [] {});
       z3::check_result result = z3::unsat;
-      for_each_claim (z3, rule, target, [&] (const claim &one) {
+      for_each_claim (m_z3, rule, m_target, [&] (const claim &one) {
         result = engine.find_example (one.applies).result;
         return result == z3::unsat;
       });

@@ -5,6 +5,7 @@
 #include "check/rules.h"
 
 #include <functional>
+#include <z3++.h>
 
 namespace peepx::prove
 {
@@ -25,13 +26,24 @@ struct verdict
   std::vector<std::string> counterexample;
 };
 
-// Calls TAKES_LONG once if the proof goes past a fixed amount of work.
-verdict judge (const instance &rule, const target_facts &target,
-               const std::function<void ()> &takes_long);
+// Setting up Z3 costs more than an easy proof, so one judge hears several.  The
+// work that a proof takes depends a little on those before it.
+class judge
+{
+public:
+  explicit judge (const target_facts &target) : m_target (target) {}
 
-// Whether some code matches RULE and meets its conditions; nothing if that is
-// not known.
-std::optional<bool> can_apply (const instance &rule,
-                               const target_facts &target);
+  // Calls TAKES_LONG once if the proof goes past a fixed amount of work.
+  verdict decide (const instance &rule,
+                  const std::function<void ()> &takes_long);
+
+  // Whether some code matches RULE and meets its conditions; nothing if that is
+  // not known.
+  std::optional<bool> can_apply (const instance &rule);
+
+private:
+  const target_facts &m_target;
+  z3::context m_z3;
+};
 
 } // namespace peepx::prove

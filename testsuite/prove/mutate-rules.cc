@@ -113,9 +113,10 @@ main (int argc, char **argv)
     {
       if (r.trusted)
         continue;
-      auto judge = [&] (const instance &subject) { return prove::judge (subject, file->target, [] {}).kind; };
+      prove::judge prover (file->target);
+      auto judge = [&] (const instance &subject) { return prover.decide (subject, [] {}).kind; };
       auto original = r.instances.begin ();
-      while (original != r.instances.end () && prove::can_apply (*original, file->target) == false)
+      while (original != r.instances.end () && prover.can_apply (*original) == false)
         ++original;
       if (original == r.instances.end () || judge (*original) != prove::finding::proved)
         return 1;
