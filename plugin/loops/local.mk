@@ -33,6 +33,7 @@ peepx_so_SOURCES += \
   plugin/loops/model/polynomial.cc \
   plugin/loops/model/polynomial.h \
   plugin/loops/model/preconditions.h \
+  plugin/loops/model/row-tables.cc \
   plugin/loops/model/scalars.cc \
   plugin/loops/model/scalars.h \
   plugin/loops/model/scop.h \

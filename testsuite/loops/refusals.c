@@ -17,7 +17,7 @@ void is_volatile (int n, volatile int *a) { NEST a[i * n + j] = 1; }
 void leaves (int n, int *a) { NEST { if (!a[i * n + j]) return; a[i * n + j]++; } }
 void squares (int n, int *a) { NEST a[i * i] += j; }
 void gathers (int n, int *a, const int *at) { NEST a[at[i]] += j; }
-void rows (int n, int **a) { NEST a[i][j]++; }
+void planes (int n, int ***a) { NEST a[i][j][0]++; }
 void fields (int n, struct bits *a) { NEST a[i * n + j].low++; }
 void doubles (int n, int *a) { for (int j = 0; j < n; j++) for (int i = 1; i < n; i *= 2) a[i] += j; }
 void speeds_up (int n, int *a) { for (int j = 0; j < n; j++) for (int i = 0, k = 3; i < n; k += ++i) a[k] += j; }

@@ -46,6 +46,8 @@ public:
 
 private:
   tree available (tree value);
+  tree value_of (symbol_id id);
+  void walk (const row_table &table);
   tree replay (gassign *stmt);
   integer parameter (symbol_id id);
   integer parameter (const isl::id &name);
@@ -61,6 +63,7 @@ private:
   void require_distinct_cells (const footprint &array);
   integer span (const scaled_range &dimension);
   const byte_range &range_of (unsigned footprint);
+  tree are_interleaved (const footprint &a, const footprint &b, tree distance);
   void require_disjoint (unsigned a, unsigned b);
   void describe (const footprint &touched, array &result);
 
@@ -70,6 +73,7 @@ private:
   const test_sequence::lookup m_lookup;
   /* By SSA version.  */
   std::map<unsigned, tree> m_replayed;
+  std::map<symbol_id, tree> m_table_symbols;
   std::map<symbol_id, integer> m_parameters;
   std::map<unsigned, byte_range> m_ranges;
   std::vector<std::pair<isl::set, interval>> m_bounds;
@@ -140,30 +144,88 @@ check_builder::replay (gassign *stmt)
   return result;
 }
 
+/* Requires the rows of TABLE to be evenly spaced, and finds where they lie.
+   Entries between two that the source reads can be read too.  */
+void
+check_builder::walk (const row_table &table)
+{
+  require_assumptions (m_facts.assumptions.size ());
+  require (isl::set (isl_set_params (table.rows.copy ())));
+  const interval rows = bounds (table.rows);
+  m_tests.require (
+      m_tests.compare (LT_EXPR, rows.least.value, rows.greatest.value));
+
+  tree start = as_pointer (table.start);
+  auto times = [this] (tree row, tree size) {
+    return m_tests.binary (MULT_EXPR, sizetype, m_tests.convert (sizetype, row),
+                           size);
+  };
+  auto entry = [&] (tree row) {
+    tree model = gimple_assign_rhs1 (table.loads.front ());
+    tree place = m_tests.binary (POINTER_PLUS_EXPR, ptr_type_node, start,
+                                 times (row, size_int (table.entry_size)));
+    tree value = make_ssa_name (TYPE_MAIN_VARIANT (TREE_TYPE (model)));
+    m_tests.add (gimple_build_assign (
+        value, build2 (MEM_REF,
+                       build_aligned_type (TREE_TYPE (value),
+                                           get_object_alignment (model)),
+                       place, build_int_cst (ptr_type_node, 0))));
+    return value;
+  };
+  tree first = entry (rows.least.value);
+  auto past_first = [&] (tree row) {
+    return m_tests.binary (MINUS_EXPR, sizetype,
+                           m_tests.convert (sizetype, entry (row)),
+                           m_tests.convert (sizetype, first));
+  };
+  tree pitch = past_first (
+      m_tests.sum (rows.least, test_sequence::constant (1)).value);
+  tree skipped = times (rows.least.value, pitch);
+  m_tests.require_each (rows.least, rows.greatest, [&] (tree row) {
+    tree expected
+        = m_tests.binary (MINUS_EXPR, sizetype, times (row, pitch), skipped);
+    return m_tests.compare (EQ_EXPR, past_first (row), expected);
+  });
+
+  m_table_symbols[table.pitch]
+      = m_tests.quotient (m_tests.convert (ssizetype, pitch), table.unit);
+  m_table_symbols[table.origin] = m_tests.binary (
+      POINTER_PLUS_EXPR, TREE_TYPE (first), first,
+      m_tests.binary (MINUS_EXPR, sizetype, size_zero_node, skipped));
+}
+
+/* The value of a parameter or pointer, in a type of its own.  */
+tree
+check_builder::value_of (symbol_id id)
+{
+  const symbol &each = m_facts.symbols[id];
+  if (each.table)
+    {
+      if (m_table_symbols.count (id) == 0)
+        walk (m_facts.row_tables[*each.table]);
+      return m_table_symbols[id];
+    }
+  if (each.value && TREE_CODE (each.value) == ADDR_EXPR)
+    mark_addressable (TREE_OPERAND (each.value, 0));
+  if (each.value)
+    return unshare_expr (available (each.value));
+  const bool is_distance = each.definition.mentions ([this] (symbol_id part) {
+    return m_facts.symbols[part].kind == symbol_kind::pointer;
+  });
+  return m_tests.quotient (
+      is_distance ? m_tests.convert (ssizetype, wrapped (each.definition))
+                  : evaluate (each.definition).value,
+      each.divisor);
+}
+
 integer
 check_builder::parameter (symbol_id id)
 {
   if (m_parameters.count (id) == 0)
     {
       const symbol &each = m_facts.symbols[id];
-      const bool is_distance
-          = each.definition.mentions ([this] (symbol_id part) {
-              return m_facts.symbols[part].kind == symbol_kind::pointer;
-            });
-      tree value = each.value ? available (each.value)
-                   : is_distance
-                       ? m_tests.convert (ssizetype, wrapped (each.definition))
-                       : evaluate (each.definition).value;
-      if (each.divisor != 1)
-        {
-          tree type = TREE_TYPE (value);
-          tree divisor = build_int_cst (type, each.divisor);
-          m_tests.require (m_tests.compare (
-              EQ_EXPR, m_tests.binary (TRUNC_MOD_EXPR, type, value, divisor),
-              build_zero_cst (type)));
-          value = m_tests.binary (EXACT_DIV_EXPR, type, value, divisor);
-        }
-      const integer result = m_tests.within (value, each.least, each.greatest);
+      const integer result
+          = m_tests.within (value_of (id), each.least, each.greatest);
       m_parameters[id] = result;
     }
   return m_parameters[id];
@@ -203,10 +265,8 @@ check_builder::wrapped (const polynomial &value)
       tree term = build_int_cst (sizetype, factor);
       for (const symbol_id id : symbols)
         {
-          const symbol &each = m_facts.symbols[id];
-          if (each.value && TREE_CODE (each.value) == ADDR_EXPR)
-            mark_addressable (TREE_OPERAND (each.value, 0));
-          tree one = each.value ? available (each.value) : parameter (id).value;
+          const bool is_derived = m_facts.symbols[id].definition.degree () > 0;
+          tree one = is_derived ? parameter (id).value : value_of (id);
           term = m_tests.binary (MULT_EXPR, sizetype, term,
                                  m_tests.convert (sizetype, one));
         }
@@ -223,13 +283,11 @@ check_builder::as_pointer (const polynomial &address)
     if (symbols.size () == 1
         && m_facts.symbols[symbols[0]].kind == symbol_kind::pointer)
       {
-        tree pointer = available (m_facts.symbols[symbols[0]].value);
-        if (TREE_CODE (pointer) == ADDR_EXPR)
-          mark_addressable (TREE_OPERAND (pointer, 0));
+        tree pointer = value_of (symbols[0]);
         tree offset = wrapped (address - polynomial::of (symbols[0]));
         tree base = make_ssa_name (ptr_type_node);
-        m_tests.add (gimple_build_assign (base, POINTER_PLUS_EXPR,
-                                          unshare_expr (pointer), offset));
+        m_tests.add (
+            gimple_build_assign (base, POINTER_PLUS_EXPR, pointer, offset));
         return base;
       }
   gcc_unreachable ();
@@ -269,11 +327,8 @@ check_builder::bounds (const isl::set &values)
         isl_ast_build_expr_from_pw_aff (build.get (), function.copy ()),
         m_lookup);
   };
-  /* Holes in the set do not matter, and would cost much.  */
-  const isl::set solid
-      = isl_set_coalesce (isl_set_remove_divs (values.copy ()));
-  const interval ends{ end (isl_set_dim_min (solid.copy (), 0)),
-                       end (isl_set_dim_max (solid.copy (), 0)) };
+  const interval ends{ end (isl_set_dim_min (values.copy (), 0)),
+                       end (isl_set_dim_max (values.copy (), 0)) };
   m_bounds.emplace_back (values, ends);
   return ends;
 }
@@ -391,19 +446,62 @@ check_builder::range_of (unsigned index)
   return m_ranges[index] = { start, m_tests.convert (sizetype, length.value) };
 }
 
+/* Whether two matrices, whose ranges overlap and start DISTANCE apart, take
+   turns along the same rows, as blocks side by side in a larger one do.  */
+tree
+check_builder::are_interleaved (const footprint &a, const footprint &b,
+                                tree distance)
+{
+  auto is_matrix = [] (const footprint &each) {
+    return each.dimensions.size () == 2
+           && each.dimensions[0].factor.degree () > 0
+           && each.dimensions[1].factor.degree () == 0;
+  };
+  if (!is_matrix (a) || !is_matrix (b))
+    return boolean_false_node;
+  auto in_bytes = [this] (const footprint &each, integer elements) {
+    return m_tests.product (elements,
+                            test_sequence::constant (each.element_size));
+  };
+  auto pitch_of = [&] (const footprint &each) {
+    return in_bytes (each,
+                     m_tests.absolute (evaluate (each.dimensions[0].factor)));
+  };
+  auto width_of = [&] (const footprint &each) {
+    return in_bytes (each, m_tests.sum (span (each.dimensions[1]),
+                                        test_sequence::constant (1)));
+  };
+
+  const integer pitch = pitch_of (a);
+  const integer divisor
+      = m_tests.bounded (MAX_EXPR, pitch, test_sequence::constant (1));
+  tree wide = m_tests.convert (test_sequence::integer_type (),
+                               m_tests.convert (ssizetype, distance));
+  const integer column{ m_tests.binary (FLOOR_MOD_EXPR, TREE_TYPE (wide), wide,
+                                        divisor.value),
+                        divisor.bound };
+  tree same_pitch = m_tests.compare (EQ_EXPR, pitch.value, pitch_of (b).value);
+  tree starts_after
+      = m_tests.compare (GE_EXPR, column.value, width_of (a).value);
+  tree ends_before = m_tests.compare (
+      LE_EXPR, m_tests.sum (column, width_of (b)).value, pitch.value);
+  return m_tests.both (same_pitch, m_tests.both (starts_after, ends_before));
+}
+
 /* Neither range starts within the other, counting round the address space.  */
 void
 check_builder::require_disjoint (unsigned a, unsigned b)
 {
-  for (const auto &[first, second] : { std::pair (a, b), std::pair (b, a) })
-    {
-      const byte_range &one = range_of (first);
-      const byte_range &other = range_of (second);
-      m_tests.require (m_tests.compare (
-          GE_EXPR,
-          m_tests.binary (MINUS_EXPR, sizetype, other.start, one.start),
-          one.length));
-    }
+  const byte_range &one = range_of (a);
+  const byte_range &other = range_of (b);
+  tree ahead = m_tests.binary (MINUS_EXPR, sizetype, other.start, one.start);
+  tree behind = m_tests.binary (MINUS_EXPR, sizetype, one.start, other.start);
+  tree starts_after = m_tests.compare (GE_EXPR, ahead, one.length);
+  tree apart = m_tests.both (starts_after,
+                             m_tests.compare (GE_EXPR, behind, other.length));
+  m_tests.require (
+      m_tests.either (apart, are_interleaved (m_facts.footprints[a],
+                                              m_facts.footprints[b], ahead)));
 }
 
 void
@@ -473,6 +571,9 @@ dump_preconditions (FILE *file, const modelled_region &region)
       fputs ("hoisted: ", file);
       print_gimple_stmt (file, plan.statement, 0, TDF_SLIM);
     }
+  for (const row_table &each : facts.row_tables)
+    fprintf (file, "assumed: rows %s of a table are evenly spaced\n",
+             each.rows.str ().c_str ());
   for (const assumption &each : facts.assumptions)
     if (each.excluded)
       fprintf (file, "assumed: not %s\n", each.excluded.str ().c_str ());

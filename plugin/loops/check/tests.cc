@@ -64,8 +64,12 @@ code_for (isl_ast_expr_op_type operation)
 test_sequence::~test_sequence ()
 {
   for (const test &each : release ())
-    for (gimple *stmt = each.statements; stmt; stmt = stmt->next)
-      release_defs (stmt);
+    {
+      for (gimple *stmt = each.statements; stmt; stmt = stmt->next)
+        release_defs (stmt);
+      if (each.repeats)
+        release_ssa_name (each.repeats->counter);
+    }
 }
 
 std::vector<test_sequence::test>
@@ -82,6 +86,19 @@ test_sequence::require (tree condition)
     m_cannot_pass = true;
   else if (TREE_CODE (condition) != INTEGER_CST)
     m_tests.push_back ({ std::exchange (m_open, nullptr), condition });
+}
+
+void
+test_sequence::require_each (integer first, integer last,
+                             const std::function<tree (tree)> &condition)
+{
+  m_tests.push_back ({ std::exchange (m_open, nullptr), boolean_true_node });
+  tree counter = make_ssa_name (integer_type (), gimple_build_nop ());
+  tree holds = condition (counter);
+  tree goes_on = compare (LT_EXPR, counter, last.value);
+  tree next = binary (PLUS_EXPR, integer_type (), counter, constant (1).value);
+  m_tests.push_back ({ std::exchange (m_open, nullptr), holds,
+                       repetition{ counter, first.value, next, goes_on } });
 }
 
 tree
@@ -106,6 +123,12 @@ tree
 test_sequence::either (tree a, tree b)
 {
   return binary (BIT_IOR_EXPR, boolean_type_node, a, b);
+}
+
+tree
+test_sequence::both (tree a, tree b)
+{
+  return binary (BIT_AND_EXPR, boolean_type_node, a, b);
 }
 
 integer
@@ -175,6 +198,16 @@ test_sequence::absolute (integer a)
   return { gimple_build (&m_open, m_location, ABS_EXPR, integer_type (),
                          a.value),
            a.bound };
+}
+
+tree
+test_sequence::quotient (tree value, int64_t divisor)
+{
+  tree type = TREE_TYPE (value);
+  tree constant = build_int_cst (type, divisor);
+  require (compare (EQ_EXPR, binary (TRUNC_MOD_EXPR, type, value, constant),
+                    build_zero_cst (type)));
+  return binary (EXACT_DIV_EXPR, type, value, constant);
 }
 
 integer

@@ -20,11 +20,19 @@ struct integer
 class test_sequence
 {
 public:
+  /* A test is made with COUNTER set to FIRST, and again with it set to NEXT for
+     as long as GOES_ON is true.  */
+  struct repetition
+  {
+    tree counter, first, next, goes_on;
+  };
+
   /* STATEMENTS, after which CONDITION must be true to go on.  */
   struct test
   {
     gimple_seq statements;
     tree condition;
+    std::optional<repetition> repeats = std::nullopt;
   };
 
   explicit test_sequence (location_t location) : m_location (location) {}
@@ -35,6 +43,10 @@ public:
   std::vector<test> release ();
 
   void require (tree condition);
+  /* Requires CONDITION, which must add no test, of each integer from FIRST to
+     LAST.  There must be one.  */
+  void require_each (integer first, integer last,
+                     const std::function<tree (tree)> &condition);
   /* Whether some test is already known to fail.  */
   bool cannot_pass () const { return m_cannot_pass; }
 
@@ -46,6 +58,7 @@ public:
   tree binary (tree_code code, tree type, tree a, tree b);
   tree compare (tree_code code, tree a, tree b);
   tree either (tree a, tree b);
+  tree both (tree a, tree b);
 
   static tree integer_type () { return long_long_integer_type_node; }
   static integer constant (int64_t value);
@@ -55,6 +68,8 @@ public:
   integer difference (integer a, integer b);
   integer product (integer a, integer b);
   integer absolute (integer a);
+  /* Requires DIVISOR to divide VALUE, which is of any signed type.  */
+  tree quotient (tree value, int64_t divisor);
   /* CODE is one whose result is no larger than its larger operand.  */
   integer bounded (tree_code code, integer a, integer b);
   integer select (tree condition, integer a, integer b);

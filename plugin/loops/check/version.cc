@@ -36,6 +36,37 @@ new_block_after (basic_block before, profile_count count)
   return bb;
 }
 
+/* Ends BB with a branch that goes to TARGET, with the odds LEAVING, if
+   CONDITION is WANTED.  Returns a new block for the other case.  */
+basic_block
+branch (basic_block bb, tree condition, bool wanted, basic_block target,
+        profile_probability leaving, location_t location)
+{
+  gcond *test = gimple_build_cond (wanted ? NE_EXPR : EQ_EXPR, condition,
+                                   boolean_false_node, NULL_TREE, NULL_TREE);
+  gimple_set_location (test, location);
+  append (bb, test);
+  basic_block next
+      = new_block_after (bb, bb->count.apply_probability (leaving.invert ()));
+  make_edge (bb, target, EDGE_TRUE_VALUE)->probability = leaving;
+  make_edge (bb, next, EDGE_FALSE_VALUE)->probability = leaving.invert ();
+  return next;
+}
+
+/* Makes a loop from HEADER to LATCH, and returns the block after it.  */
+basic_block
+repeat (basic_block header, basic_block latch,
+        const test_sequence::repetition &trips, location_t location)
+{
+  edge entry = single_pred_edge (header);
+  basic_block after = branch (latch, trips.goes_on, true, header,
+                              profile_probability::likely (), location);
+  gphi *phi = create_phi_node (trips.counter, header);
+  add_phi_arg (phi, trips.first, entry, location);
+  add_phi_arg (phi, trips.next, find_edge (latch, header), location);
+  return after;
+}
+
 /* Chains TESTS from FIRST, an empty block without successors.  Each leads to
    FALLBACK if it fails.  Returns the block that is reached if none does.  */
 basic_block
@@ -46,23 +77,14 @@ insert_tests (basic_block first, const std::vector<test_sequence::test> &tests,
   for (const test_sequence::test &each : tests)
     {
       append (bb, each.statements);
-      if (&each == &tests.back ())
-        break;
-      gcond *branch = gimple_build_cond (
-          NE_EXPR, each.condition, boolean_false_node, NULL_TREE, NULL_TREE);
-      gimple_set_location (branch, location);
-      append (bb, branch);
-
-      /* Small sizes are as likely as large ones; the rest hardly fails.  */
-      const profile_probability passing
-          = bb == first ? profile_probability::even ()
-                        : profile_probability::very_likely ();
+      /* Small sizes are as likely as large ones; the rest hardly fails.  A
+         test that cannot fail is left for GCC's clean-up to remove.  */
       basic_block next
-          = new_block_after (bb, bb->count.apply_probability (passing));
-      make_edge (bb, next, EDGE_TRUE_VALUE)->probability = passing;
-      make_edge (bb, fallback, EDGE_FALSE_VALUE)->probability
-          = passing.invert ();
-      bb = next;
+          = branch (bb, each.condition, false, fallback,
+                    bb == first ? profile_probability::even ()
+                                : profile_probability::very_unlikely (),
+                    location);
+      bb = each.repeats ? repeat (bb, next, *each.repeats, location) : next;
     }
   return bb;
 }
@@ -160,7 +182,6 @@ version_region (const region &original, modelled_region &modelled,
   const std::vector<basic_block> blocks
       = blocks_between (original.entry, original.exit);
   free_dominance_info (CDI_DOMINATORS);
-  free_dominance_info (CDI_POST_DOMINATORS);
 
   basic_block join = split_edge (original.exit);
   edge from_old = single_pred_edge (join);
@@ -168,12 +189,8 @@ version_region (const region &original, modelled_region &modelled,
   basic_block fallback = split_edge (single_succ_edge (first));
   remove_edge (single_succ_edge (first));
 
-  std::vector<test_sequence::test> all = tests.release ();
-  /* Keep the original reachable until GCC's own clean-up removes it.  */
-  if (all.size () == 1)
-    all.push_back (all.back ()), all.back ().statements = nullptr;
-  basic_block passed
-      = insert_tests (first, all, fallback, modelled.model.location);
+  basic_block passed = insert_tests (first, tests.release (), fallback,
+                                     modelled.model.location);
   basic_block done = new_block_after (passed, passed->count);
   edge room = make_single_succ_edge (passed, done, EDGE_FALLTHRU);
   edge from_new = make_single_succ_edge (done, join, EDGE_FALLTHRU);

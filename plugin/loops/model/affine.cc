@@ -159,7 +159,7 @@ analysis::piecewise_symbol (const isl::pw_aff &function, loop_p loop)
 std::optional<isl::pw_aff>
 analysis::affine (const polynomial &value, unsigned dimensions, gimple *user)
 {
-  if (value.is_too_large ()
+  if (value.is_too_large () || involves_row_table (value)
       || std::abs (value.constant_term ()) > max_affine_constant)
     return fail (cause::not_affine, user);
 

@@ -6,8 +6,8 @@
    assumed not to.  Both leave a precondition for the run-time check.
 
    The members are defined in control.cc, evolution.cc, induction.cc,
-   invariants.cc and affine.cc.  One that returns nothing has left the reason in
-   failure ().  */
+   invariants.cc, row-tables.cc and affine.cc.  One that returns nothing has
+   left the reason in failure ().  */
 
 #pragma once
 
@@ -226,6 +226,11 @@ private:
   tree find_witness (gassign *load) const;
   polynomial with_usual_span (const polynomial &bytes, tree type);
 
+  /* row-tables.cc.  */
+  std::optional<evolution> evolve_row_pointer (gassign *load);
+  std::optional<unsigned> row_table_at (gassign *load, const polynomial &bytes);
+  bool involves_row_table (const polynomial &value) const;
+
   /* affine.cc.  */
   symbol_id add_symbol (symbol fresh);
   polynomial symbol_for (tree value);
@@ -250,6 +255,7 @@ private:
   /* The order of the first PHI argument on an edge, by its ends.  */
   std::map<std::pair<int, int>, unsigned> m_edge_orders;
   unsigned m_final_order = 0;
+  bool m_has_modelled_control = false;
 
   /* By SSA version.  */
   std::map<unsigned, evolution> m_evolutions;

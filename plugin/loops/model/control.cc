@@ -229,6 +229,7 @@ analysis::model_control ()
     if (!model_block (bb) || m_isl.failed ())
       return false;
   m_settled_assumptions = m_facts.assumptions.size ();
+  m_has_modelled_control = true;
   return true;
 }
 

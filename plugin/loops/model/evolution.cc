@@ -186,7 +186,10 @@ analysis::evolve_name (tree name)
   if (!assignment)
     return fail (cause::data_dependent, stmt);
   if (gimple_assign_load_p (assignment))
-    return evolve_invariant (name);
+    {
+      const auto row = evolve_row_pointer (assignment);
+      return row ? row : evolve_invariant (name);
+    }
 
   if (auto result = evolve_assignment (assignment))
     return result;
@@ -300,9 +303,10 @@ analysis::evolve_arithmetic (gassign *stmt)
     }
 
   const polynomial difference = left->value - right->value;
-  if (difference.mentions ([this] (symbol_id id) {
-        return (*this)[id].kind == symbol_kind::pointer;
-      }))
+  if (involves_row_table (difference)
+      || difference.mentions ([this] (symbol_id id) {
+           return (*this)[id].kind == symbol_kind::pointer;
+         }))
     return fail (cause::not_affine, stmt);
   return evolution{ difference, is_exact && code == MINUS_EXPR };
 }

@@ -40,7 +40,8 @@ are_alike (const memory_reference &a, const memory_reference &b)
 bool
 is_lane_variable (tree pointer)
 {
-  return TREE_CODE (pointer) == ADDR_EXPR && VAR_P (TREE_OPERAND (pointer, 0))
+  return pointer && TREE_CODE (pointer) == ADDR_EXPR
+         && VAR_P (TREE_OPERAND (pointer, 0))
          && lookup_attribute ("omp simd array",
                               DECL_ATTRIBUTES (TREE_OPERAND (pointer, 0)));
 }
@@ -239,6 +240,13 @@ memory_model::form_array (group &references)
   const auto shape = delinearize (m_nest, accesses, row_lengths);
   if (!shape)
     return false;
+  /* Pointers to single objects, rather than rows, are seldom evenly spaced.  */
+  if (m_nest[references.pointer].table && shape->strides.size () == 1
+      && shape->strides[0].degree () > 0)
+    {
+      m_nest.fail (cause::row_pointers, first.statement);
+      return false;
+    }
   result.rank = shape->strides.size ();
   footprint touched{ start + shape->origin * size, size };
   touched.array = m_model.arrays.size ();
@@ -274,6 +282,37 @@ memory_model::may_overlap (const group &a, const group &b) const
   return false;
 }
 
+/* The stores that may change what LOAD reads, each with its array.  */
+std::vector<std::pair<const memory_reference *, const memory_model::group *>>
+memory_model::possible_overwriters (const gassign *load) const
+{
+  std::vector<std::pair<const memory_reference *, const group *>> result;
+  tree loaded = gimple_assign_rhs1 (load);
+  for (const group &written : m_groups)
+    for (const unsigned i : written.members)
+      if (const memory_reference &use = m_references[i];
+          use.is_store () && written.footprint
+          && may_share_object (use.reference, loaded)
+          && types_may_alias (use.reference, loaded))
+        result.emplace_back (&use, &written);
+  return result;
+}
+
+/* The index of a footprint, new or not, for what LOAD reads.  */
+unsigned
+memory_model::footprint_of (const hoisted_load &load)
+{
+  std::vector<footprint> &all = m_nest.facts ().footprints;
+  const int64_t size
+      = int_size_in_bytes (TREE_TYPE (gimple_assign_lhs (load.statement)));
+  for (unsigned i = 0; i < all.size (); i++)
+    if (all[i].dimensions.empty () && all[i].base == load.address
+        && all[i].element_size == size)
+      return i;
+  all.push_back ({ load.address, size });
+  return all.size () - 1;
+}
+
 bool
 memory_model::find_conflicts ()
 {
@@ -285,34 +324,31 @@ memory_model::find_conflicts ()
 
   std::vector<std::pair<gimple *, gimple *>> overwriters;
   for (const hoisted_load &load : m_nest.hoisted_loads ())
-    {
-      tree loaded = gimple_assign_rhs1 (load.statement);
-      const footprint read{ load.address,
-                            int_size_in_bytes (TREE_TYPE (loaded)) };
-      const auto twin = std::find_if (
-          facts.footprints.begin (), facts.footprints.end (), [&] (auto &each) {
-            return !each.array && each.base == read.base
-                   && each.element_size == read.element_size;
-          });
-      const unsigned index = twin - facts.footprints.begin ();
-      if (twin == facts.footprints.end ())
-        facts.footprints.push_back (read);
-
-      for (const group &written : m_groups)
-        for (const unsigned i : written.members)
+    for (const auto &[use, written] : possible_overwriters (load.statement))
+      {
+        if (use->location.bytes == load.address)
           {
-            const memory_reference &use = m_references[i];
-            if (!use.is_store () || !may_share_object (use.reference, loaded)
-                || !types_may_alias (use.reference, loaded))
-              continue;
-            if (use.location.bytes == load.address || !written.footprint)
-              {
-                m_nest.fail (cause::bound_overwritten, use.statement);
-                return false;
-              }
-            facts.disjoint.emplace (*written.footprint, index);
-            overwriters.emplace_back (use.statement, load.statement);
+            m_nest.fail (cause::bound_overwritten, use->statement);
+            return false;
           }
+        facts.disjoint.emplace (*written->footprint, footprint_of (load));
+        overwriters.emplace_back (use->statement, load.statement);
+      }
+
+  for (const row_table &table : facts.row_tables)
+    {
+      /* With a bound in doubt, the source might never reach the last row.  */
+      if (!overwriters.empty () && !table.loads.empty ())
+        {
+          m_nest.fail (cause::unsafe_hoist, table.loads.front ());
+          return false;
+        }
+      facts.footprints.push_back (
+          { table.start, table.entry_size, { { 1, table.rows } } });
+      for (const gassign *load : table.loads)
+        for (const auto &[use, written] : possible_overwriters (load))
+          facts.disjoint.emplace (*written->footprint,
+                                  facts.footprints.size () - 1);
     }
   return m_nest.secure_hoists (overwriters);
 }

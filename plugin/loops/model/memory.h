@@ -59,6 +59,9 @@ private:
   bool form_array (group &references);
   void form_lane_variable (const group &references);
   bool may_overlap (const group &a, const group &b) const;
+  std::vector<std::pair<const memory_reference *, const group *>>
+  possible_overwriters (const gassign *load) const;
+  unsigned footprint_of (const hoisted_load &load);
   std::optional<symbol_id> pointer_in (const polynomial &bytes) const;
 
   analysis &m_nest;

@@ -31,6 +31,8 @@ struct symbol
   tree value = NULL_TREE;
   polynomial definition;
   int64_t divisor = 1;
+  /* Or it is the origin or the pitch of this row table.  */
+  std::optional<unsigned> table;
   /* A parameter's name in isl, and the range that the check confirms.  */
   isl::id id;
   int64_t least = 0;
@@ -79,6 +81,19 @@ struct footprint
   std::optional<unsigned> array = std::nullopt;
 };
 
+/* For each x of ROWS, the pointer at START + x * ENTRY_SIZE is
+   ORIGIN + x * PITCH * UNIT.  The source reads those entries by LOADS.  */
+struct row_table
+{
+  polynomial start;
+  int64_t entry_size = 0;
+  isl::set rows;
+  symbol_id origin = 0;
+  symbol_id pitch = 0;
+  int64_t unit = 0;
+  std::vector<gassign *> loads;
+};
+
 /* A value that is used after the region, and the rank-0 array of the model in
    which the new code leaves it.  */
 struct live_out
@@ -95,6 +110,7 @@ struct preconditions
   /* For each invariant name of the region, the hoisted one that equals it.  */
   std::map<unsigned, tree> representatives;
   std::vector<assumption> assumptions;
+  std::vector<row_table> row_tables;
   std::vector<footprint> footprints;
   /* Footprints that must not overlap.  */
   std::set<std::pair<unsigned, unsigned>> disjoint;
