@@ -77,8 +77,7 @@ wording_of (cause why)
       return { "a size or address cannot safely be computed before the nest",
                "load it into a local variable before the nest" };
     case cause::unsafe_condition:
-      return { "a condition mixes tests on counters with tests on data",
-               "write them as two nested ifs" };
+      return { "a condition has too many parts" };
     case cause::never_valid:
       return { "its run-time check could never pass" };
     case cause::no_effect:

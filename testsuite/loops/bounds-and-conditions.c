@@ -45,6 +45,14 @@ TWICE (selected, (int n, CELL a[n][n], CELL b[n][n]),
     for (int i = 0; i < n; i++)
       a[i][j] = b[i][j] > 100 ? b[i][j] * 3 : a[i][j] - 1;)
 
+TWICE (mixed, (int n, CELL a[n][n], CELL b[n][n]),
+  for (int j = 0; j < n; j++)
+    for (int i = 0; i < n; i++)
+      if (i > 0 && b[i - 1][j] > 100)
+        a[i][j] += 3;
+      else
+        a[i][j] = b[i][j];)
+
 TWICE (masked, (int n, CELL a[n][n], CELL b[n][n]),
   for (int j = 0; j < n; j++)
     for (int i = 0; i < n; i++)
@@ -75,7 +83,7 @@ main (void)
     {
       int n = sizes[t];
       BOTH (triangle, n), BOTH (band, n), BOTH (blocked, n), BOTH (off_diagonal, n);
-      BOTH (clamped, n), BOTH (selected, n), BOTH (masked, n);
+      BOTH (clamped, n), BOTH (selected, n), BOTH (mixed, n), BOTH (masked, n);
       BOTH (sparse_product, n), BOTH (swapped, n);
     }
   TAKES_NEW_CODE (triangle, 83);
@@ -88,5 +96,5 @@ main (void)
   return 0;
 }
 
-/* { dg-final { scan-remark-times "rescheduled|no other order" 9 } } */
+/* { dg-final { scan-remark-times "rescheduled|no other order" 10 } } */
 /* { dg-final { same-code-with-debug } } */

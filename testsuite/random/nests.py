@@ -40,12 +40,15 @@ class Array:
     name: str
     element: str
     rank: int
-    # flat: a[i * pitch + j]; rows: a[i][j]; fixed: a[i * 80 + j]; view: a->cells[...]
+    # flat: a[i * pitch + j]; rows: a[i][j]; fixed: a[i * 80 + j]; view: a->cells[...];
+    # table: a[i][j] through row pointers
     style: str
 
     def parameters(self, counter_type):
         if self.style == "view":
             return f"const struct view_{self.name} *{self.name}"
+        if self.style == "table":
+            return f"{self.element} **{self.name}"
         pitch = f"{counter_type} {self.name}_pitch"
         if self.style == "rows":
             rows = f"[{self.name}_pitch]" * (self.rank - 1)
@@ -53,7 +56,7 @@ class Array:
         return f"{pitch}, {self.element} *{self.name}"
 
     def cell(self, subscripts):
-        if self.style == "rows":
+        if self.style in ("rows", "table"):
             return self.name + "".join(f"[{each}]" for each in subscripts)
         pitch = {"flat": f"{self.name}_pitch", "fixed": FIXED_PITCH,
                  "view": f"{self.name}->pitch"}[self.style]
@@ -92,7 +95,8 @@ class Kernel:
         rng = self.rng
         kin = REAL if self.element in REAL else [each for each in ELEMENTS if each not in REAL]
         rank = rng.choice([1, 2, 2, 2, 2, 2, 3 if self.unusual() else 2])
-        styles = ["flat", "flat", "view", "fixed"] + ["rows", "rows"] * (rank > 1)
+        styles = ["flat", "flat", "view", "fixed"] + ["rows", "rows"] * (rank > 1) \
+            + ["table"] * (rank == 2)
         return Array(name, rng.choice(kin) if self.unusual() else self.element, rank,
                      rng.choice(styles))
 
@@ -266,8 +270,11 @@ class Kernel:
             used[array.element] = max(used.get(array.element, 0),
                                       start + sum(each for each in steps if each > 0) + 1)
             cells = f"(void *) ({pool_of(array.element)} + {start})"
-            arguments.append(f"&(struct view_{array.name}) {{ {pitch}, {cells} }}"
-                             if array.style == "view" else f"{pitch}, {cells}")
+            odd_row = rng.randrange(extent) if rng.random() < 0.2 else -1
+            arguments.append({
+                "view": f"&(struct view_{array.name}) {{ {pitch}, {cells} }}",
+                "table": f"TABLE ({array.element}, {cells}, {extent}, {pitch}, {odd_row})",
+            }.get(array.style, f"{pitch}, {cells}"))
         for element, count in used.items():
             pools[element] = max(pools.get(element, 0), count)
         numbers = ", ".join(map(str, sizes + [top, rng.randint(0, 3)]))
@@ -303,6 +310,11 @@ static void report (const char *name) { printf ("%s %08x\n", name, hash); hash =
       if (IS_REAL (cells)) cells[at] = (int) (state >> 12) / 524288.0f - 1; \
       else cells[at] = state >> 12; \
     }
+/* Pointers to COUNT rows, of which row ODD is the first one again.  */
+#define TABLE(type, cells, count, pitch, odd) \
+  ({ static type *rows[count]; \
+     for (int at = 0; at < count; at++) rows[at] = (type *) cells + (at == odd ? 0 : at * pitch); \
+     rows; })
 #define SUM(cells, count) \
   for (int at = 0; at < count; at++) \
     if (IS_REAL (cells)) mix_real (cells[at]); else mix (cells[at])

@@ -100,7 +100,10 @@ struct hoisted_load
 class analysis
 {
 public:
-  analysis (const region &region, const isl::context &isl);
+  /* The branches in DATA_TESTS count as branches on data even if they are
+     affine.  Where model_control needs more of that, it adds them and fails. */
+  analysis (const region &region, const isl::context &isl,
+            std::set<const gimple *> &data_tests);
 
   /* control.cc.  */
 
@@ -182,6 +185,7 @@ private:
   bool model_block (basic_block bb);
   bool always_leads_to (basic_block above, basic_block bb) const;
   std::optional<execution> join (basic_block bb);
+  void demote_tests (basic_block above, basic_block bb);
   bool model_branch (gcond *test);
   std::optional<comparison> compare (tree_code code, tree left, tree right,
                                      gimple *user);
@@ -244,6 +248,7 @@ private:
 
   const region &m_region;
   const isl::context &m_isl;
+  std::set<const gimple *> &m_data_tests;
   preconditions m_facts;
   refusal m_failure{ cause::not_affine };
 

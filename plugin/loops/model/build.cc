@@ -393,12 +393,18 @@ build_model (const region &region, const isl::context &isl)
     return *fault;
 
   isl.set_budget (max_operations.get ());
-  analysis nest (region, isl);
-  draft_model drafts;
   modelled_region result;
-  const auto fault = draft_region (nest, drafts);
-  if (!fault && !isl.failed ())
-    finisher (nest, drafts, result).run ();
+  std::optional<refusal> fault;
+  std::set<const gimple *> data_tests;
+  for (size_t known = SIZE_MAX; known != data_tests.size () && !isl.failed ();)
+    {
+      known = data_tests.size ();
+      analysis nest (region, isl, data_tests);
+      draft_model drafts;
+      fault = draft_region (nest, drafts);
+      if (!fault && !isl.failed ())
+        finisher (nest, drafts, result).run ();
+    }
   if (isl.failed ())
     return over_budget (cause::too_many_operations, max_operations);
   if (fault)

@@ -47,8 +47,9 @@ is_flag (tree value)
 
 } // namespace
 
-analysis::analysis (const region &region, const isl::context &isl)
-    : m_region (region), m_isl (isl)
+analysis::analysis (const region &region, const isl::context &isl,
+                    std::set<const gimple *> &data_tests)
+    : m_region (region), m_isl (isl), m_data_tests (data_tests)
 {
   m_facts.ranges = isl_set_params (universe (0).release ());
 }
@@ -310,9 +311,23 @@ analysis::join (basic_block bb)
         result.guard.insert (result.guard.end (), other.guard.begin (),
                              other.guard.end ());
       else
-        return fail (cause::unsafe_condition, last_stmt (above));
+        {
+          demote_tests (above, bb);
+          return fail (cause::unsafe_condition, last_stmt (above));
+        }
     }
   return result;
+}
+
+/* The `else' of `if (i > 0 && a[i] > 0)' has no one domain and guard, unless
+   the tests from ABOVE to BB all count as tests on data.  */
+void
+analysis::demote_tests (basic_block above, basic_block bb)
+{
+  for (auto each = std::find (m_blocks.begin (), m_blocks.end (), above);
+       *each != bb; ++each)
+    if ((*each)->loop_father == bb->loop_father && !single_succ_p (*each))
+      m_data_tests.insert (last_stmt (*each));
 }
 
 bool
@@ -320,8 +335,11 @@ analysis::model_branch (gcond *test)
 {
   m_settled_assumptions = m_facts.assumptions.size ();
   const execution &before = runs (gimple_bb (test));
-  const auto taken = where (gimple_cond_code (test), gimple_cond_lhs (test),
-                            gimple_cond_rhs (test), test);
+  const auto taken
+      = m_data_tests.count (test) != 0
+            ? std::nullopt
+            : where (gimple_cond_code (test), gimple_cond_lhs (test),
+                     gimple_cond_rhs (test), test);
   for (edge e : gimple_bb (test)->succs)
     {
       const bool is_true = (e->flags & EDGE_TRUE_VALUE) != 0;

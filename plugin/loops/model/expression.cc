@@ -296,7 +296,7 @@ expression_builder::from_phi (gphi *phi, unsigned part)
   if (const polynomial *value = scalars.counter_value (phi))
     return from_counter (*value, type);
 
-  if (gimple_phi_num_args (phi) == 1 || scalars.is_select (phi))
+  if (!scalars.is_stored (phi))
     {
       basic_block bb = gimple_bb (phi);
       unsigned chosen = value_of (gimple_phi_arg_def (phi, 0), part);

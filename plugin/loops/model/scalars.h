@@ -36,8 +36,7 @@ public:
 
   /* The value of PHI inside its loop, if it is a plain counter.  */
   const polynomial *counter_value (gphi *phi) const;
-  /* Whether PHI merely chooses between values by branches on data.  */
-  bool is_select (gphi *phi) const;
+  bool is_stored (const gimple *stmt) const;
   /* The outermost loop that holds the definition of NAME but not AT.  */
   loop_p loop_left (tree name, loop_p at) const;
   /* The PHI in the header of LOOP that has been given NAME when LOOP ends.  */
@@ -48,7 +47,8 @@ private:
   bool add_live_out (tree name);
   bool follow (tree name, loop_p at);
   void need (tree value, loop_p at);
-  bool is_stored (const gimple *stmt) const;
+  /* Whether PHI merely chooses between values by branches on data.  */
+  bool is_select (gphi *phi) const;
   gphi *holder (tree value, loop_p at) const;
   void unite (gphi *a, gphi *b);
   unsigned private_depth (const gphi *phi) const;
