@@ -91,6 +91,15 @@ mutants_of (instance original)
       if (expr &node = *emitted_nodes (copy)[i]; damage (node, copy))
         mutants.push_back ({ "with " + to_text (node, copy.operand_names ()), copy });
     }
+  if (original.emit.empty () && !original.match.empty ())
+    {
+      instance copy = original;
+      expr clobber = original.match.back ().parts.front ();
+      clobber.kind = op::clobber;
+      clobber.args.resize (1);
+      copy.emit.push_back ({ { clobber }, false });
+      mutants.push_back ({ "with a clobber", copy });
+    }
   drop_each (original, &instance::emit, "instruction", mutants);
   drop_each (original, &instance::conditions, "condition", mutants);
   drop_each (original, &instance::derived, "derived condition", mutants);
