@@ -101,6 +101,8 @@ COMPOUNDS = [
 class Generator:
     def __init__(self, seed):
         self.random = random.Random(seed)
+        # The holes in which the blocks of a state machine differ.
+        self.free_kinds = self.random.sample(["number", "global", "word", "real", "string", "updater", "count"], 4)
 
     def expand(self, form, depth):
         """Replaces @v, @e, @c and @s by a value, an expression, a condition and a statement."""
@@ -111,27 +113,31 @@ class Generator:
             return self.expand(self.random.choice(forms), depth - 1)
         return re.sub(r"@(\w)", part, form)
 
-    def fragment(self):
+    def fragment(self, form, depth):
         """Text whose holes name their usual filling."""
-        text = self.expand(" ".join(["@s"] * self.random.randint(1, 5)), 3)
+        text = self.expand(form, depth)
         return re.sub(r"<(\w+)>", lambda hole: f"<{hole[1]} {self.random.randrange(len(HOLES[hole[1]]))}>", text)
 
-    def copy_of(self, fragment):
+    def copy_of(self, fragment, keeps_shape):
         """Some copies change one filling wherever it occurs, and some change single holes."""
         renamed = {}
         for kind in self.random.sample(sorted(HOLES), self.random.randint(0, 3)):
             renamed[kind, self.random.randrange(len(HOLES[kind]))] = self.random.choice(HOLES[kind])
         noise = self.random.choice([0, 0, 0.03, 0.1])
+        if keeps_shape:
+            renamed, noise = {}, 0
 
         def fill(hole):
             kind, usual = hole[1], int(hole[2])
+            if keeps_shape and kind in self.free_kinds:
+                return self.random.choice(HOLES[kind][:5] if kind == "global" else HOLES[kind])
             if self.random.random() < noise * (4 if kind in ("number", "function", "word") else 1):
                 return self.random.choice(HOLES[kind])
             return renamed.get((kind, usual), HOLES[kind][usual])
         return re.sub(r"<(\w+) (\d+)>", fill, fragment)
 
     def function(self, name, fragments):
-        body = "\n".join("  " + self.copy_of(fragment) for fragment in fragments)
+        body = "\n".join("  " + self.copy_of(fragment, len(fragments) > 3) for fragment in fragments)
         return (f"{self.random.choice(['NOINLINE', 'static NOINLINE', 'static'])} "
                 f"u32 {name}(u32 x, u32 y, struct record *p, struct record *q)\n{{\n"
                 "  u32 z = x + 1, t = y ^ 5, (*chosen)(u32, u32) = x & 1 ? mix : stir;\n"
@@ -140,10 +146,13 @@ class Generator:
                 f"  return {self.random.choice(['x', 'x + y', 'z ^ t', 'x + y * z - t'])};\n}}\n")
 
     def program(self):
-        fragments = [self.fragment() for _ in range(self.random.randint(2, 5))]
-        recipes = [self.random.choices(fragments, k=self.random.randint(1, 4)) for _ in range(5)]
-        names = [f"f{i}" for i in range(self.random.randint(6, 10))]
-        functions = [self.function(name, self.random.choice(recipes)) for name in names]
+        fragments = [self.fragment("@s " * self.random.randint(1, 5), 3) for _ in range(self.random.randint(2, 5))]
+        recipes = [self.random.choices(fragments, k=self.random.randint(1, 3)) for _ in range(3)]
+        # A state machine: one small block many times over.
+        block = self.fragment(self.random.choice(["if (@c) { @s @s }", "if (@c) { @s return @v; } @s", "@s"]), 1)
+        recipes.append([block] * self.random.randint(4, 24))
+        names = [f"f{i}" for i in range(self.random.randint(5, 8))]
+        functions = [self.function(name, recipes[-1 - i % len(recipes)]) for i, name in enumerate(names)]
         calls = "".join(f"    note({name}(sum >> (i & 31), i, &many[i & 3], i & 4 ? &one : &many[1]));\n"
                         "    g0 += sum; one.a += i; many[i & 3].b ^= sum;\n" for name in names)
         return "\n".join([PRELUDE, *functions, f"""\

@@ -62,6 +62,7 @@ private:
   std::vector<tree> build_operands (position offset);
   tree build_term (const term &form, const value *&next);
   std::pair<tree, HOST_WIDE_INT> build_address (const value &original);
+  tree read_parameter (unsigned index);
   tree build_value (const value &original);
   gimple *build_assignment (position offset, std::vector<tree> operands);
   gimple *build_call (position offset, std::vector<tree> operands);
@@ -82,7 +83,7 @@ private:
   std::vector<basic_block> m_blocks;
   std::vector<tree> m_results;
   std::vector<tree> m_parameters;
-  tree m_record = NULL_TREE;
+  tree m_row = NULL_TREE, m_record = NULL_TREE;
   basic_block m_return_block = nullptr;
   std::unordered_map<edge, edge> m_edges;
   std::vector<ending> m_endings;
@@ -141,6 +142,11 @@ body_builder::prepare ()
                                            parameter_value (formal));
       formal = DECL_CHAIN (formal);
     }
+  if (m_interface.constants)
+    {
+      m_row = parameter_value (formal);
+      formal = DECL_CHAIN (formal);
+    }
   if (formal)
     m_record = parameter_value (formal);
 }
@@ -183,15 +189,22 @@ body_builder::build_operands (position offset)
   return operands;
 }
 
+/* A field is read at each use, which ties up no register in between.  */
+tree
+body_builder::read_parameter (unsigned index)
+{
+  return m_plan.parameters[index].in_table
+             ? m_interface.constants->load (m_out, m_row, index)
+             : m_parameters[index];
+}
+
 /* ORIGINAL, a value of the first copy, as an operand and an offset to add.  */
 std::pair<tree, HOST_WIDE_INT>
 body_builder::build_address (const value &original)
 {
   const source &from
       = m_plan.sources[&original - m_code.values_of (m_start).begin ()];
-  if (from.from == source::parameter)
-    return { m_parameters[from.index], from.displacement };
-  if (from.from == source::constant)
+  if (from.from == source::constant && !from.offset_parameter)
     {
       const HOST_WIDE_INT kept
           = original.kind == value_kind::global && original.use == role::address
@@ -202,10 +215,14 @@ body_builder::build_address (const value &original)
                    { original.kind, 0, original.base, original.offset - kept }),
                kept };
     }
-  tree pointer = m_results[from.index];
+  tree pointer = from.from == source::internal ? m_results[from.index]
+                 : from.from == source::parameter
+                     ? read_parameter (from.index)
+                     : m_out.materialize (
+                         ptr_type_node, { original.kind, 0, original.base, 0 });
   if (from.offset_parameter)
     pointer = m_out.compute (ptr_type_node, POINTER_PLUS_EXPR, pointer,
-                             m_parameters[*from.offset_parameter]);
+                             read_parameter (*from.offset_parameter));
   return { pointer, from.displacement };
 }
 
@@ -491,7 +508,7 @@ build_body (const listing &code, const signature &interface, phase when)
 {
   const plan &chosen = interface.chosen;
   const std::vector<description> descriptions = describe_region (code, chosen);
-  const linkage symbol = choose_linkage (code, interface, descriptions, when);
+  const linkage symbol = choose_linkage (code, interface, descriptions);
   tree model = code.owner (chosen.starts[0]).node->decl;
   tree body = start_function (symbol.name, interface.return_type (),
                               interface.parameter_types (), model,

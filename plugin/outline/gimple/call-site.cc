@@ -49,8 +49,12 @@ class site_rewriter
 public:
   site_rewriter (const listing &code, const signature &interface, unsigned copy)
       : m_code (code), m_interface (interface), m_plan (interface.chosen),
-        m_copy (copy), m_start (m_plan.starts[copy])
+        m_copy (copy), m_last_copy (copy), m_first (m_plan.starts[copy])
   {
+    while (m_last_copy + 1 < m_plan.starts.size ()
+           && m_plan.continues_run[m_last_copy + 1])
+      m_last_copy++;
+    m_start = m_plan.starts[m_last_copy];
   }
 
   void run (tree body, location_t where);
@@ -60,6 +64,10 @@ private:
   edge isolate_start ();
   void find_blocks (edge way_in);
   void advance (int flags, profile_probability probability);
+  tree build_argument (unsigned index) const;
+  argument cursor_at (unsigned copy) const;
+  void begin_loop ();
+  void end_loop ();
   tree build_call (tree body);
   void route_exceptions (gcall *call);
   tree define_outputs (tree returned);
@@ -77,7 +85,13 @@ private:
   const signature &m_interface;
   const plan &m_plan;
   const unsigned m_copy;
-  const position m_start;
+  unsigned m_last_copy;
+  /* The start of the first copy of the run, and of the last.  */
+  const position m_first;
+  position m_start;
+  /* In a run, the PHIs of the loop: its cursor, and those of parameters.  */
+  gphi *m_cursor = nullptr;
+  std::map<unsigned, gphi *> m_carried;
   emitter m_out;
   /* An edge for each of the plan's exits.  */
   std::vector<edge> m_exits;
@@ -98,6 +112,8 @@ site_rewriter::run (tree body, location_t where)
   add_bb_to_loop (m_out.block, way_in->src->loop_father);
   redirect_edge_succ (way_in, m_out.block);
   m_out.location = where;
+  if (m_first != m_start)
+    begin_loop ();
   tree selector = define_outputs (build_call (body));
   if (!m_exits.empty ())
     move_debug_bindings ();
@@ -110,7 +126,7 @@ edge
 site_rewriter::isolate_end ()
 {
   const entry &last = m_code[m_start + m_plan.length - 1];
-  if (last.kind == entry_kind::phi)
+  if (last.kind == entry_kind::phi || last.kind == entry_kind::label)
     return split_block_after_labels (last.block);
   return stmt_ends_bb_p (last.stmt) ? find_fallthru_edge (last.block->succs)
                                     : split_block (last.block, last.stmt);
@@ -120,14 +136,14 @@ site_rewriter::isolate_end ()
 edge
 site_rewriter::isolate_start ()
 {
-  const entry &first = m_code[m_start];
+  const entry &first = m_code[m_first];
   if (!first.stmt)
     {
       gimple *last = gsi_stmt (gsi_last_bb (first.block));
       /* A call with a handler has to stay at the end of its block.  */
       if (!last || !stmt_ends_bb_p (last))
         return split_block (first.block, last);
-      return m_code.links_of (m_start)[0].arc;
+      return m_code.links_of (m_first)[0].arc;
     }
   gimple_stmt_iterator before = gsi_for_stmt (first.stmt);
   gsi_prev (&before);
@@ -140,7 +156,9 @@ site_rewriter::find_blocks (edge way_in)
   std::unordered_set<edge> boundary (m_exits.begin (), m_exits.end ());
   for (const way_out &exit : m_plan.exits)
     for (departure each : exit)
-      boundary.insert (link_of (each).arc);
+      for (position start = m_first; start <= m_start; start += m_plan.length)
+        boundary.insert (
+            m_code.links_of (start + each.offset)[each.choice].arc);
   std::unordered_set<basic_block> seen = { way_in->dest };
   m_blocks = { way_in->dest };
   for (size_t i = 0; i < m_blocks.size (); i++)
@@ -162,16 +180,79 @@ site_rewriter::advance (int flags, profile_probability probability)
 }
 
 tree
+site_rewriter::build_argument (unsigned index) const
+{
+  const parameter &formal = m_plan.parameters[index];
+  return m_out.materialize (formal.type, formal.arguments[m_copy]);
+}
+
+/* What a loop counts by: the row of COPY, or else its place in the run.  */
+argument
+site_rewriter::cursor_at (unsigned copy) const
+{
+  return m_interface.constants
+             ? m_interface.constants->row (copy)
+             : argument{ value_kind::absolute, 0, NULL_TREE,
+                         HOST_WIDE_INT (copy) - m_last_copy - 1 };
+}
+
+void
+site_rewriter::begin_loop ()
+{
+  tree type = m_interface.constants ? ptr_type_node : integer_type_node;
+  std::vector<std::pair<unsigned, tree>> initial;
+  for (unsigned index : m_interface.order)
+    if (m_plan.parameters[index].carries)
+      initial.emplace_back (index, build_argument (index));
+  advance (EDGE_FALLTHRU, profile_probability::always ());
+  m_out.block->count
+      = m_out.block->count.apply_scale (m_last_copy - m_copy + 1, 1);
+  auto begin_with = [&] (tree type, tree first) {
+    gphi *phi = create_phi_node (make_ssa_name (type), m_out.block);
+    add_phi_arg (phi, first, single_pred_edge (m_out.block), UNKNOWN_LOCATION);
+    return phi;
+  };
+  m_cursor = begin_with (type, m_out.materialize (type, cursor_at (m_copy)));
+  for (auto [index, first] : initial)
+    m_carried[index] = begin_with (m_plan.parameters[index].type, first);
+}
+
+void
+site_rewriter::end_loop ()
+{
+  tree cursor = gimple_phi_result (m_cursor);
+  tree next = m_out.displace (
+      cursor, m_interface.constants ? m_interface.constants->row_bytes () : 1);
+  tree end
+      = m_out.materialize (TREE_TYPE (cursor), cursor_at (m_last_copy + 1));
+  m_out.add (gimple_build_cond (NE_EXPR, next, end, NULL_TREE, NULL_TREE));
+  edge back = make_edge (m_out.block, gimple_bb (m_cursor), EDGE_TRUE_VALUE);
+  const unsigned turns = m_last_copy - m_copy + 1;
+  back->probability
+      = profile_probability::guessed_always ().apply_scale (turns - 1, turns);
+  add_phi_arg (m_cursor, next, back, UNKNOWN_LOCATION);
+  for (auto [index, phi] : m_carried)
+    {
+      const position output = m_plan.outputs[*m_plan.parameters[index].carries];
+      add_phi_arg (phi, m_code[m_start + output].result, back,
+                   UNKNOWN_LOCATION);
+    }
+  advance (EDGE_FALSE_VALUE, back->probability.invert ());
+}
+
+tree
 site_rewriter::build_call (tree body)
 {
   auto_vec<tree> arguments;
   for (unsigned index : m_interface.order)
-    {
-      const parameter &formal = m_plan.parameters[index];
-      arguments.safe_push (m_out.convert (
-          passed_type (formal.type),
-          m_out.materialize (formal.type, formal.arguments[m_copy])));
-    }
+    arguments.safe_push (m_out.convert (
+        passed_type (m_plan.parameters[index].type),
+        m_carried.count (index) ? gimple_phi_result (m_carried[index])
+                                : build_argument (index)));
+  if (m_interface.constants)
+    arguments.safe_push (
+        m_cursor ? gimple_phi_result (m_cursor)
+                 : m_out.materialize (ptr_type_node, cursor_at (m_copy)));
   if (m_interface.has_record ())
     {
       m_record = create_tmp_var (m_interface.record_type (), "results");
@@ -192,7 +273,7 @@ void
 site_rewriter::route_exceptions (gcall *call)
 {
   const handler *route = nullptr;
-  for (position at = m_start; at < m_start + m_plan.length; at++)
+  for (position at = m_first; at < m_start + m_plan.length; at++)
     if (m_code[at].may_throw)
       route = &m_code[at].on_throw;
   gimple_call_set_nothrow (call, !route);
@@ -231,14 +312,14 @@ site_rewriter::define_outputs (tree returned)
         gimple_set_lhs (old.stmt, stand_in);
       m_out.add (gimple_build_assign (
           old.result, m_out.convert (TREE_TYPE (old.result), values[index++])));
-      /* The name is now also defined on the path that does not use it.  */
-      if (results.has_selector)
+      /* The name is now also defined on other paths and in other turns.  */
+      if (results.has_selector || m_cursor)
         reset_flow_sensitive_info (old.result);
       is_output[offset] = true;
     }
-  for (position offset = 0; offset < m_plan.length; offset++)
-    if (m_code[m_start + offset].result && !is_output[offset])
-      forget_name (m_code[m_start + offset].result);
+  for (position at = m_first; at < m_start + m_plan.length; at++)
+    if (m_code[at].result && (at < m_start || !is_output[at - m_start]))
+      forget_name (m_code[at].result);
   return results.has_selector ? values[0] : NULL_TREE;
 }
 
@@ -251,7 +332,7 @@ site_rewriter::move_debug_bindings ()
     for (auto at = gsi_start_bb (block); !gsi_end_p (at);)
       if (gimple *stmt = gsi_stmt (at); gimple_debug_bind_p (stmt))
         {
-          if (m_blocks.size () > 1)
+          if (m_blocks.size () > 1 || m_cursor)
             gimple_debug_bind_reset_value (stmt);
           gsi_move_to_bb_end (&at, m_out.block);
           update_stmt (stmt);
@@ -283,7 +364,10 @@ site_rewriter::build_exits (tree selector)
                : i       ? EDGE_TRUE_VALUE
                          : EDGE_FALSE_VALUE,
                chance);
-      restore_deaths (m_plan.exits[i]);
+      if (!m_cursor)
+        restore_deaths (m_plan.exits[i]);
+      else if (m_plan.exits[i].empty ())
+        end_loop ();
       imitate_edge (m_out.block, m_exits[i], EDGE_FALLTHRU)->probability
           = profile_probability::always ();
     }

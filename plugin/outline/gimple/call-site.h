@@ -7,7 +7,8 @@
 namespace peepx::outline
 {
 
-/* Replaces copy number COPY, which is in the current function.  The copies of
+/* Replaces copy number COPY, and those that continue its run, in the current
+   function.  The copies of
    a function must be replaced last to first, so that what the listing says of
    the earlier ones stays true; repair_function must follow.  */
 void replace_copy (const listing &code, const signature &interface,

@@ -10,12 +10,13 @@ namespace peepx::outline
 namespace
 {
 
-/* The start of every body's name.  */
+constexpr char body_kind[] = "shared";
+
 std::string
-prefix ()
+prefix (const char *kind = body_kind)
 {
   const char dot = symbol_table::symbol_suffix_separator ();
-  return std::string ("peepx") + dot + "shared" + dot;
+  return std::string ("peepx") + dot + kind + dot;
 }
 
 /* Whether the linker gives STRING one address, whichever unit names it.  */
@@ -187,7 +188,7 @@ is_taken (const std::string &name)
 
 linkage
 choose_linkage (const listing &code, const signature &interface,
-                const std::vector<description> &descriptions, phase when)
+                const std::vector<description> &descriptions)
 {
   const std::vector<position> &starts = interface.chosen.starts;
   const bool serves_comdats
@@ -200,14 +201,20 @@ choose_linkage (const listing &code, const signature &interface,
         content && !is_taken (prefix () + *content))
       return { prefix () + *content, true };
 
-  /* Early bodies reach the link-time compiler, which names late ones.  */
-  static unsigned count;
+  return { private_name (body_kind), false };
+}
+
+std::string
+private_name (const char *kind)
+{
+  /* What was named before link time keeps its name then.  */
+  static std::map<std::string, unsigned> counts;
   std::string name;
   do
-    name = prefix () + (when == phase::early ? "e" : "")
-           + std::to_string (count++);
+    name = prefix (kind) + (in_lto_p ? "l" : "")
+           + std::to_string (counts[kind]++);
   while (is_taken (name));
-  return { name, false };
+  return name;
 }
 
 void

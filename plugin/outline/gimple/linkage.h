@@ -18,8 +18,10 @@ struct linkage
 };
 
 linkage choose_linkage (const listing &code, const signature &interface,
-                        const std::vector<description> &descriptions,
-                        phase when);
+                        const std::vector<description> &descriptions);
+
+/* A name for a new symbol of the unit, such as peepx.KIND.7.  */
+std::string private_name (const char *kind);
 
 void apply_linkage (const linkage &symbol, tree body);
 

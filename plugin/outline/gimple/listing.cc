@@ -1,6 +1,7 @@
 #include "outline/gimple/listing.h"
 
 #include "outline/gimple/layout.h"
+#include "support/gate.h"
 #include "support/new-function.h"
 
 namespace peepx::outline
@@ -111,7 +112,7 @@ private:
   unsigned arrival (edge arc);
   void connect_label (entry &label);
   void describe_entry (position at);
-  bool suits_phase (description &what) const;
+  bool suits_phase (gimple *stmt, description &what) const;
   void record (position at, description &what);
   void record_handler (entry &call);
   void record_uses (position at);
@@ -144,7 +145,10 @@ function_lister::run (cgraph_node *node)
 {
   const position first = m_code.entries.size ();
   const size_t first_link = m_code.links.size ();
-  m_code.functions.push_back ({ node, first, 0, 0, current_target_costs () });
+  m_code.functions.push_back (
+      { node, first, 0, 0, current_target_costs (),
+        !node->get_comdat_group () && !chosen_section (node),
+        pass_enabled (pass_id::outline_machine, node->decl) });
   /* Only functions with the same options and section share code.  */
   m_kinship = m_numbers.of_facts (
       { intptr_t (opts_for_fn (node->decl)),
@@ -316,7 +320,7 @@ function_lister::describe_entry (position at)
   m_code.functions.back ().calls += here.is_call;
   m_has_inner_call
       |= here.is_call && !gimple_call_tail_p (as_a<gcall *> (here.stmt));
-  if (what && suits_phase (*what) && !is_hot (here.block))
+  if (what && suits_phase (here.stmt, *what) && !is_hot (here.block))
     record (at, *what);
   else
     {
@@ -329,10 +333,12 @@ function_lister::describe_entry (position at)
 /* Before inlining, the address of a local would keep it from becoming scalars,
    and a call through a pointer could not be inlined.  */
 bool
-function_lister::suits_phase (description &what) const
+function_lister::suits_phase (gimple *stmt, description &what) const
 {
   if (m_phase == phase::late)
     return true;
+  if (m_phase == phase::unoptimized && stmt && may_fold_away (stmt))
+    return false;
   for (value &each : what.values)
     if (each.kind == value_kind::local)
       return false;

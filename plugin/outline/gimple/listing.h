@@ -105,6 +105,11 @@ struct listed_function
   position first, end;
   unsigned calls;
   target_costs costs;
+  /* Whether a table would stay with it: it is no COMDAT, in no named section.
+   */
+  bool may_use_table;
+  /* Whether the machine outliner will work on it too.  */
+  bool is_outlined_again;
 };
 
 template <typename T>

@@ -2,6 +2,7 @@ peepx_so_SOURCES += \
   %D%/body.cc %D%/body.h \
   %D%/call-site.cc %D%/call-site.h \
   %D%/costs.cc %D%/costs.def %D%/costs.h \
+  %D%/emitter.cc %D%/emitter.h \
   %D%/layout.cc %D%/layout.h \
   %D%/linkage.cc %D%/linkage.h \
   %D%/listing.cc %D%/listing.h \
@@ -13,9 +14,13 @@ peepx_so_SOURCES += \
   %D%/pipeline.cc %D%/pipeline.h \
   %D%/plan.cc %D%/plan.h \
   %D%/policy.h \
+  %D%/price.cc \
   %D%/rules.cc %D%/rules.h \
+  %D%/runs.cc %D%/runs.h \
   %D%/search.cc %D%/search.h \
   %D%/signature.cc %D%/signature.h \
+  %D%/stack-usage.cc %D%/stack-usage.h \
+  %D%/table.cc %D%/table.h \
   plugin/support/new-function.cc plugin/support/new-function.h
 PLUGIN_RULES += plugin/outline-gimple.rules
 

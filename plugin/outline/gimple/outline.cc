@@ -63,14 +63,16 @@ report (const listing &code, const site &done, location_t where, phase when)
   details.bytes_saved = (chosen.savings[done.copy]
                          - chosen.body_cost / cost (chosen.starts.size ()))
                         / one_byte;
-  remark_done (pass_of (when), code.owner (done.start ()).node->decl, where,
-               "moved " + count_of (statements, "statement") + " to "
-                   + details.body + " ("
-                   + std::to_string (chosen.starts.size ()) + " copies, "
-                   + count_of (chosen.parameters.size (), "parameter") + ", "
-                   + count_of (chosen.outputs.size (), "output") + ", "
-                   + count_of (chosen.exits.size (), "exit") + ")",
-               details);
+  remark_done (
+      pass_of (when), code.owner (done.start ()).node->decl, where,
+      "moved " + count_of (statements, "statement") + " to " + details.body
+          + " (" + std::to_string (chosen.starts.size ()) + " copies, "
+          + count_of (chosen.parameters.size (), "parameter") + ", "
+          + count_of (chosen.outputs.size (), "output") + ", "
+          + count_of (chosen.exits.size (), "exit")
+          + (done.interface->constants ? ", constants in a table" : "")
+          + (chosen.continues_run[done.copy] ? ", called in a loop" : "") + ")",
+      details);
 }
 
 /* Replaces the sites from FIRST to END, which are all those of one
@@ -86,7 +88,8 @@ rewrite_function (const listing &code, const site *first, const site *end,
                                                 each->interface->chosen.length);
       if (remarks_wanted ())
         report (code, *each, where, when);
-      replace_copy (code, *each->interface, each->copy, each->body, where);
+      if (!each->interface->chosen.continues_run[each->copy])
+        replace_copy (code, *each->interface, each->copy, each->body, where);
     }
   repair_function (when);
   cgraph_edge::rebuild_edges ();
@@ -99,9 +102,9 @@ outline_repeats (const std::vector<cgraph_node *> &nodes, phase when)
 {
   const listing code = list_functions (nodes, when);
   const tuning &min_saving
-      = when == phase::early ? early_min_saving : late_min_saving;
+      = when == phase::late ? late_min_saving : early_min_saving;
   const std::vector<plan> plans
-      = find_plans (code, min_saving.get () * one_byte);
+      = find_plans (code, min_saving.get () * one_byte, when);
 
   std::deque<signature> interfaces;
   std::vector<site> sites;

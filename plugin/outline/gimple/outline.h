@@ -11,7 +11,7 @@ namespace peepx::outline
 inline pass_id
 pass_of (phase when)
 {
-  return when == phase::early ? pass_id::outline_early : pass_id::outline_late;
+  return when == phase::late ? pass_id::outline_late : pass_id::outline_early;
 }
 
 /* Shares what repeats in the functions of NODES, and returns the new

@@ -1,6 +1,7 @@
 #include "support/gcc.h"
 
 #include "outline/gimple/overlay.h"
+#include "outline/gimple/table.h"
 #include "support/options.h"
 
 namespace peepx::outline
@@ -12,6 +13,8 @@ const tuning max_parameters ("outline-max-parameters", 12, 0, 64,
                              "most parameters of a shared body");
 const tuning max_outputs ("outline-max-outputs", 6, 0, 64,
                           "most values that a shared body hands back");
+
+constexpr unsigned max_row_bytes = 128;
 
 /* Where in the region at START a value is defined, if there.  */
 position
@@ -48,6 +51,14 @@ is_uniform (const std::vector<argument> &column)
 {
   return std::all_of (column.begin (), column.end (), [&] (const argument &a) {
     return a.number == column[0].number && a.offset == column[0].offset;
+  });
+}
+
+bool
+has_one_base (const std::vector<argument> &column)
+{
+  return std::all_of (column.begin (), column.end (), [&] (const argument &a) {
+    return a.number == column[0].number;
   });
 }
 
@@ -114,9 +125,10 @@ wiring_hash (const listing &code, position start, position offset)
   return hash.end ();
 }
 
-overlay::overlay (const listing &code, const std::vector<position> &starts)
+overlay::overlay (const listing &code, const std::vector<position> &starts,
+                  passing style)
     : m_code (code), m_costs (code.owner (starts[0]).costs),
-      m_leader (starts[0]), m_copies (starts.size ())
+      m_leader (starts[0]), m_style (style), m_copies (starts.size ())
 {
   m_plan.starts = starts;
 }
@@ -144,6 +156,7 @@ overlay::grow ()
   for (unsigned i = 0; i < next.value_count; i++)
     if (!add_value (i))
       return false;
+  m_common_end += next.bare_cost;
   for (size_t i = 0; i < m_copies.size (); i++)
     {
       const entry &own = m_code[m_plan.starts[i] + length ()];
@@ -151,6 +164,7 @@ overlay::grow ()
       m_plan.may_throw |= own.may_throw;
       if (own.may_throw)
         m_copies[i].on_throw = own.on_throw;
+      m_plan.has_handlers |= own.on_throw.landing_pad != 0;
       if (own.on_throw.arc)
         m_last_caught = length ();
     }
@@ -159,6 +173,7 @@ overlay::grow ()
   if (next.is_call && next.kind != entry_kind::dead_end)
     m_last_call = length ();
   m_calls += next.is_call;
+  m_has_branch |= next.kind == entry_kind::branch;
   m_plan.length++;
   return true;
 }
@@ -190,26 +205,57 @@ overlay::add_value (unsigned index)
   std::optional<source> from;
   if (position offset = internal_offset (first, m_leader); offset != nowhere)
     {
-      from = { source::internal, offset, first.offset };
-      for (argument &each : m_column)
-        each = { value_kind::absolute, 0, NULL_TREE, each.offset };
-      if (!is_uniform (m_column))
-        {
-          const std::optional<source> added = as_parameter (sizetype, index);
-          if (!added)
-            return false;
-          from->displacement = added->displacement;
-          from->offset_parameter = added->index;
-          charge_use (first, *added);
-          m_body_size += weight (item::at_index);
-        }
+      from = { source::internal, offset };
+      if (!add_offsets (*from, index))
+        return false;
     }
   else if (first.is_constant () && is_uniform (m_column))
     from = { source::constant };
-  else if (!first.is_passable || !(from = as_parameter (first.type, index)))
+  else if (!first.is_passable)
+    return false;
+  else if (m_style == passing::by_table && first.kind == value_kind::global
+           && has_one_base (m_column))
+    {
+      from = { source::constant };
+      if (!add_offsets (*from, index))
+        return false;
+    }
+  else if (m_style == passing::by_table && first.use == role::address
+           && is_all (m_column, value_kind::name))
+    {
+      /* One pointer then serves all the fields of what it points to.  */
+      for (argument &each : m_column)
+        each.offset = 0;
+      from = as_parameter (first.type, index);
+      read_column (index);
+      if (!from || !add_offsets (*from, index))
+        return false;
+    }
+  else if (!(from = as_parameter (first.type, index)))
     return false;
   charge_use (first, *from);
   m_plan.sources.push_back (*from);
+  return true;
+}
+
+/* Adds the offsets of m_column to the pointer FROM.  */
+bool
+overlay::add_offsets (source &from, unsigned index)
+{
+  for (argument &each : m_column)
+    each = { value_kind::absolute, 0, NULL_TREE, each.offset };
+  if (is_uniform (m_column))
+    {
+      from.displacement += m_column[0].offset;
+      return true;
+    }
+  const std::optional<source> added = as_parameter (sizetype, index);
+  if (!added)
+    return false;
+  from.displacement += added->displacement;
+  from.offset_parameter = added->index;
+  charge_use (m_code.values_of (m_leader + length ())[index], *added);
+  m_body_size += weight (item::at_index);
   return true;
 }
 
@@ -217,29 +263,62 @@ overlay::add_value (unsigned index)
 std::optional<source>
 overlay::as_parameter (tree type, unsigned index)
 {
+  if (!is_all (m_column, value_kind::name))
+    m_common_end = 0;
   std::vector<parameter> &parameters = m_plan.parameters;
   for (unsigned i = 0; i < parameters.size (); i++)
     if (parameters[i].type == type)
       if (auto by = common_displacement (m_column, parameters[i].arguments))
         return source{ source::parameter, i, *by };
-  if (long (parameters.size ()) >= max_parameters.get ())
-    return {};
 
   const HOST_WIDE_INT displacement = is_all (m_column, value_kind::absolute)
                                          ? 0
                                          : remove_least_offset (m_column);
-  const bool on_stack = parameters.size () >= m_costs.argument_registers;
+  const bool in_table = suits_table (type);
+  if (in_table)
+    add_field (type);
+  else if (long (m_passed_count) >= max_parameters.get ())
+    return {};
+  else
+    add_argument (index);
+  parameters.push_back ({ type, m_column, {}, in_table });
+  m_saved_parameters.push_back (false);
+  return source{ source::parameter, unsigned (parameters.size () - 1),
+                 displacement };
+}
+
+bool
+overlay::suits_table (tree type) const
+{
+  /* One table for several functions would keep alive what dead ones name.  */
+  const bool in_one_function
+      = m_code[m_leader].owner == m_code[m_plan.starts.back ()].owner;
+  return m_style == passing::by_table && m_row_bytes < max_row_bytes
+         && (in_one_function || !POINTER_TYPE_P (type))
+         && fits_table (type, m_column);
+}
+
+void
+overlay::add_field (tree type)
+{
+  m_row_bytes += field_bytes (type, m_column);
+  if (POINTER_TYPE_P (type))
+    for (const argument &each : m_column)
+      m_listed_addresses.emplace (each.number, each.offset);
+}
+
+/* Charges each copy for passing its part of m_column.  */
+void
+overlay::add_argument (unsigned index)
+{
+  const bool on_stack = m_passed_count++ >= m_costs.argument_registers;
   for (size_t i = 0; i < m_copies.size (); i++)
     {
       const value &own = m_code.values_of (m_plan.starts[i] + length ())[index];
       m_copies[i].arguments += weight (argument_item (m_column[i], own))
-                               + on_stack * weight (item::stack_argument) + 0;
+                               + on_stack * weight (item::stack_argument);
     }
   m_body_size += on_stack * weight (item::at_local);
-  parameters.push_back ({ type, m_column, {} });
-  m_saved_parameters.push_back (false);
-  return source{ source::parameter, unsigned (parameters.size () - 1),
-                 displacement };
 }
 
 /* Adds to the size of the body what it costs to take USE from FROM.  */
@@ -258,6 +337,14 @@ overlay::charge_use (const value &use, const source &from)
       return;
     }
 
+  if (const parameter &formal = m_plan.parameters[from.index]; formal.in_table)
+    {
+      m_body_size += weight (item::load) + weight (item::extend);
+      if (POINTER_TYPE_P (formal.type))
+        m_body_size += weight (item::load) + weight (item::at_global)
+                       + weight (item::at_index);
+      return;
+    }
   if (m_last_call && !m_saved_parameters[from.index])
     {
       m_saved_parameters[from.index] = true;
@@ -321,9 +408,8 @@ const plan *
 overlay::close ()
 {
   const entry_kind last = m_code[m_leader + length () - 1].kind;
-  if (length () < m_min_length || last == entry_kind::label
-      || (last == entry_kind::jump && length () == 1) || !find_exits ()
-      || !find_outputs ())
+  if (length () < m_min_length || (last == entry_kind::jump && length () == 1)
+      || !find_exits () || !find_outputs ())
     return nullptr;
   price ();
   return &m_plan;
@@ -374,7 +460,8 @@ overlay::find_exits ()
         return false;
     }
   const entry_kind last = m_code[m_leader + length () - 1].kind;
-  if (last == entry_kind::plain || last == entry_kind::phi)
+  if (last == entry_kind::plain || last == entry_kind::phi
+      || last == entry_kind::label)
     exits.emplace_back ();
   return exits.size () <= 2;
 }
@@ -394,74 +481,6 @@ overlay::leaves_alike (position start) const
       if (arrival (open) != arrival (exit[0]))
         return false;
   return true;
-}
-
-/* What a call costs the code around it, where there was none.  */
-cost
-overlay::site_penalty (position start) const
-{
-  if (m_calls > 0)
-    return 0;
-  const unsigned live = std::min ({ m_code[start].live_names,
-                                    m_code[start + length ()].live_names,
-                                    m_costs.saved_registers });
-  const bool is_tail = m_code[start + length ()].is_return;
-  return live * weight (item::saved_register) * 30 / 100
-         + (m_code.owner (start).calls == 0 && !is_tail) * weight (item::frame);
-}
-
-void
-overlay::price ()
-{
-  const result_layout results (m_code, m_leader, m_plan.outputs,
-                               m_plan.exits.size ());
-  const unsigned in_memory = results.types.size () - results.returned;
-  const entry &last = m_code[m_leader + length () - 1];
-  const bool ends_in_tail_call
-      = last.is_call && m_plan.exits.size () == 1
-        && (m_plan.outputs.empty () || m_plan.outputs[0] == length () - 1);
-
-  const unsigned saved = m_saved_parameter_count + (in_memory && m_calls);
-  const cost frame = (m_calls > ends_in_tail_call) * weight (item::frame)
-                     + (saved * 100 + std::min (m_saved_result_count, 4u) * 60)
-                           * weight (item::saved_register) / 100;
-  cost body = m_body_size + frame + in_memory * weight (item::store)
-              + !ends_in_tail_call * weight (item::function) + 30;
-  cost call = weight (item::call)
-              + results.returned * weight (item::call_result) + 10;
-  if (results.has_selector)
-    {
-      body += 2 * weight (item::move_small) + weight (item::jump);
-      call += weight (item::branch) + 0;
-    }
-  if (results.returned == 2)
-    {
-      body += 2 * weight (item::move_name);
-      call += weight (item::move_name) + 0;
-    }
-  if (in_memory)
-    call += weight (item::move_local) + 0
-            + in_memory * (weight (item::load) + weight (item::at_local));
-  if (m_costs.unwinds_always || m_plan.may_throw)
-    body += m_costs.unwind_entry * one_byte;
-
-  m_plan.body_cost = body * 100 / 100;
-  m_plan.savings.resize (m_copies.size ());
-  for (size_t i = 0; i < m_copies.size (); i++)
-    {
-      const position start = m_plan.starts[i];
-      /* A function that keeps only the call needs no frame of its own.  */
-      const bool is_whole = m_code.owner (start).calls == m_calls
-                            && m_code[start + length ()].is_return
-                            && start == m_code.owner (start).first;
-      const cost saving = m_copies[i].size * 100 / 100 - m_copies[i].arguments
-                          - call + (is_whole ? frame : -site_penalty (start));
-      m_plan.savings[i] = !leaves_alike (start) ? unfit
-                          : options ().stress   ? length () * one_byte
-                                                : saving;
-    }
-  if (options ().stress)
-    m_plan.body_cost = length () * one_byte;
 }
 
 } // namespace peepx::outline

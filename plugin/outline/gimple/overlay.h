@@ -19,13 +19,18 @@ bool wired_alike (const listing &code, position a, position b, position offset);
 /* Equal for entries that are wired alike.  */
 hashval_t wiring_hash (const listing &code, position start, position offset);
 
-/* The saving of a copy that cannot use the body.  */
-constexpr cost unfit = INT64_MIN;
+/* How constants that differ reach the body.  */
+enum class passing
+{
+  by_argument,
+  by_table
+};
 
 class overlay
 {
 public:
-  overlay (const listing &code, const std::vector<position> &starts);
+  overlay (const listing &code, const std::vector<position> &starts,
+           passing style);
 
   position length () const { return m_plan.length; }
 
@@ -56,6 +61,10 @@ private:
   };
 
   bool add_value (unsigned index);
+  bool add_offsets (source &from, unsigned index);
+  bool suits_table (tree type) const;
+  void add_field (tree type);
+  void add_argument (unsigned index);
   void read_column (unsigned index);
   std::optional<source> as_parameter (tree type, unsigned index);
   void charge_use (const value &use, const source &from);
@@ -65,12 +74,19 @@ private:
   bool find_exits ();
   bool leaves_alike (position start) const;
   void price ();
+  cost frame_cost (const result_layout &results) const;
+  cost body_cost (const result_layout &results) const;
+  cost call_cost (const result_layout &results) const;
+  cost size_without_body (unsigned copy) const;
+  bool shares_its_end (unsigned copy) const;
+  bool ends_in_tail_call () const;
   cost site_penalty (position start) const;
   cost weight (item what) const { return m_costs.weights[unsigned (what)]; }
 
   const listing &m_code;
   const target_costs &m_costs;
   const position m_leader;
+  const passing m_style;
   plan m_plan;
   std::vector<copy_state> m_copies;
   std::vector<argument> m_column;
@@ -82,7 +98,12 @@ private:
   std::optional<position> m_last_caught;
   std::optional<position> m_last_call;
   unsigned m_calls = 0;
+  bool m_has_branch = false;
   cost m_body_size = 0;
+  /* The size of what follows the last constant that differs.  */
+  cost m_common_end = 0;
+  unsigned m_passed_count = 0, m_row_bytes = 0;
+  std::set<std::pair<unsigned, HOST_WIDE_INT>> m_listed_addresses;
   /* The parameters and results that the body must keep over a call.  */
   std::vector<bool> m_saved_parameters, m_saved_results;
   unsigned m_saved_parameter_count = 0, m_saved_result_count = 0;

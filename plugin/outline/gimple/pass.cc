@@ -19,6 +19,7 @@
 
 #include "outline/gimple/outline.h"
 #include "outline/gimple/pipeline.h"
+#include "outline/gimple/stack-usage.h"
 #include "support/new-function.h"
 #include "support/options.h"
 #include "support/pass.h"
@@ -33,6 +34,8 @@ namespace
 
 const tuning late_rounds ("outline-late-rounds", 1, 1, 16,
                           "how often outline-late searches its own output");
+
+constexpr int min_blocks_for_runs = 32;
 
 /* The functions that PASS is on for, callees first.  */
 std::vector<cgraph_node *>
@@ -59,7 +62,8 @@ leave_out (std::vector<cgraph_node *> &nodes, phase when,
 {
   auto is_barred = [&] (cgraph_node *node) {
     const char *reason = obstacle (node);
-    if (reason)
+    /* The next stage gives the same reason.  */
+    if (reason && when != phase::unoptimized)
       remark_missed (pass_of (when), node->decl, UNKNOWN_LOCATION,
                      std::string ("function left alone: ") + reason);
     return reason != nullptr;
@@ -105,18 +109,39 @@ inlinable_into_exempt_code ()
 }
 
 void
-outline_early (opt_pass &)
+outline_before_inlining (std::vector<cgraph_node *> nodes, phase when)
 {
-  std::vector<cgraph_node *> nodes = enabled_functions (pass_id::outline_early);
   if (nodes.empty ())
     return;
   const pass_timer timer (pass_id::outline_early);
   const std::unordered_set<cgraph_node *> risky = inlinable_into_exempt_code ();
-  leave_out (nodes, phase::early, [&] (cgraph_node *node) {
+  leave_out (nodes, when, [&] (cgraph_node *node) {
     return risky.count (node) ? "it may be inlined into exempt code" : nullptr;
   });
-  leave_out_unfit (nodes, phase::early);
-  outline_repeats (nodes, phase::early);
+  leave_out_unfit (nodes, when);
+  outline_repeats (nodes, when);
+}
+
+void
+outline_runs (opt_pass &)
+{
+  /* Counters must stand for the blocks that the author wrote.  */
+  if (profile_arc_flag || flag_test_coverage || flag_branch_probabilities
+      || flag_auto_profile)
+    return;
+  std::vector<cgraph_node *> nodes;
+  for (cgraph_node *node : enabled_functions (pass_id::outline_early))
+    if (options ().stress
+        || n_basic_blocks_for_fn (node->get_fun ()) >= min_blocks_for_runs)
+      nodes.push_back (node);
+  outline_before_inlining (nodes, phase::unoptimized);
+}
+
+void
+outline_early (opt_pass &)
+{
+  outline_before_inlining (enabled_functions (pass_id::outline_early),
+                           phase::early);
 }
 
 void
@@ -174,6 +199,13 @@ private:
 } // namespace outline
 
 opt_pass *
+make_outline_runs_pass (gcc::context *context)
+{
+  return new outline::unit_pass (context, "peepx-outline-runs",
+                                 outline::outline_runs);
+}
+
+opt_pass *
 make_outline_early_pass (gcc::context *context)
 {
   return new outline::unit_pass (context, "peepx-outline-early",
@@ -184,6 +216,7 @@ opt_pass *
 make_outline_late_pass (gcc::context *context)
 {
   outline::register_pipeline_callbacks ();
+  outline::register_stack_usage_callback ();
   return new outline::unit_pass (context, "peepx-outline-late",
                                  outline::outline_late);
 }

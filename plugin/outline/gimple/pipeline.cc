@@ -63,6 +63,7 @@ public:
     free (crtl->emit.regno_pointer_align);
     memset (static_cast<void *> (crtl), 0, sizeof *crtl);
     regno_reg_rtx = nullptr;
+    cfun->su = nullptr;
   }
 };
 

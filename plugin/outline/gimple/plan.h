@@ -23,6 +23,10 @@ struct parameter
   std::vector<argument> arguments;
   /* The argument of the body's first call that it is, if any.  */
   std::optional<unsigned> passed_on_as;
+  /* Whether the body reads it from the copy's row of a table.  */
+  bool in_table = false;
+  /* In a run, the output of the copy before that it takes.  */
+  std::optional<unsigned> carries = {};
 };
 
 /* Where the body gets one of the values of the region.  */
@@ -36,7 +40,7 @@ struct source
   } from;
   unsigned index = 0;
   HOST_WIDE_INT displacement = 0;
-  /* A parameter to add, where an internal pointer is used at several
+  /* A parameter to add, where one pointer is used at several
      offsets.  */
   std::optional<unsigned> offset_parameter = {};
 };
@@ -52,6 +56,9 @@ struct departure
    running off its end.  */
 using way_out = std::vector<departure>;
 
+/* The saving of a copy that cannot use the body.  */
+constexpr cost unfit = INT64_MIN;
+
 struct plan
 {
   position length = 0;
@@ -63,7 +70,10 @@ struct plan
   std::vector<position> outputs;
   /* With two, the body returns which one it took.  */
   std::vector<way_out> exits;
-  bool may_throw = false;
+  /* Whether an exception may leave the body, and may not pass through.  */
+  bool may_throw = false, has_handlers = false;
+  /* Whether each copy is a further turn of a loop; see runs.h.  */
+  std::vector<bool> continues_run;
   /* What each copy saves, and what the body costs.  */
   std::vector<cost> savings;
   cost body_cost = 0;

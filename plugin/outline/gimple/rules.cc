@@ -50,6 +50,7 @@ may_outline_builtin (tree callee)
     return false;
   switch (DECL_FUNCTION_CODE (callee))
     {
+    case BUILT_IN_EXPECT:
     case BUILT_IN_TRAP:
     case BUILT_IN_UNREACHABLE:
     case BUILT_IN_PREFETCH:
@@ -158,7 +159,20 @@ function_obstacle (function *fn, phase when)
   FOR_EACH_BB_FN (block, fn)
     if (bb_has_abnormal_pred (block))
       return "control can enter it abnormally";
-  return when == phase::early ? early_obstacle (fn) : nullptr;
+  return when == phase::late ? nullptr : early_obstacle (fn);
+}
+
+bool
+may_fold_away (gimple *stmt)
+{
+  if (gimple_assign_load_p (stmt))
+    {
+      tree object = get_base_address (gimple_assign_rhs1 (stmt));
+      return VAR_P (object) && TREE_READONLY (object) && DECL_INITIAL (object);
+    }
+  tree callee = is_gimple_call (stmt) ? gimple_call_fndecl (stmt) : NULL_TREE;
+  return callee && DECL_DECLARED_INLINE_P (callee)
+         && !DECL_UNINLINABLE (callee);
 }
 
 bool

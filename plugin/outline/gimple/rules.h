@@ -8,15 +8,18 @@
 namespace peepx::outline
 {
 
-/* Before inlining, or just before expansion.  */
 enum class phase
 {
-  early,
-  late
+  unoptimized, /* As written; only long runs of blocks are taken.  */
+  early,       /* Before inlining.  */
+  late         /* Just before expansion.  */
 };
 
 /* Why no code can be taken out of FN, or null.  */
 const char *function_obstacle (function *fn, phase when);
+
+/* Whether the early optimizers are likely to do away with much of STMT.  */
+bool may_fold_away (gimple *stmt);
 
 /* Whether CALL does the same in whichever function it stands.  */
 bool may_outline_call (gcall *call);

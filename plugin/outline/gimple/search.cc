@@ -31,6 +31,9 @@ constexpr likeness spellings[]
 /* How often a set of copies may be split into sets that are wired alike.  */
 constexpr unsigned max_splits = 4;
 
+/* With fewer copies, reading a table costs more than it saves.  */
+constexpr unsigned min_rows = 6;
+
 repeats::symbol
 spell (const listing &code, position at, likeness degree)
 {
@@ -54,10 +57,44 @@ spell (const listing &code, position at, likeness degree)
   return hash.end () / 2;
 }
 
+/* The least shift under which the LENGTH symbols at TEXT match themselves.  */
+position
+shortest_period (const repeats::symbol *text, position length)
+{
+  std::vector<position> border (length);
+  for (position i = 1, matched = 0; i < length; i++)
+    {
+      while (matched > 0 && text[i] != text[matched])
+        matched = border[matched - 1];
+      border[i] = matched += text[i] == text[matched];
+    }
+  return length - border.back ();
+}
+
+/* Whether POSSIBLE is mostly a long run of conditions on memory.  Optimizers
+   make such blocks unlike one another, yet remove little of them.  */
+bool
+is_state_machine (const listing &code, const plan &possible)
+{
+  const size_t turns = std::count (possible.continues_run.begin (),
+                                   possible.continues_run.end (), true);
+  if (turns < (options ().stress ? 2 : 16)
+      || 2 * turns < possible.starts.size ())
+    return false;
+  bool branches = false, uses_memory = false;
+  for (position offset = 0; offset < possible.length; offset++)
+    {
+      const entry &each = code[possible.starts[0] + offset];
+      branches |= each.kind == entry_kind::branch;
+      uses_memory |= each.stmt && gimple_vuse (each.stmt);
+    }
+  return branches && uses_memory;
+}
+
 class planner : public repeats::client
 {
 public:
-  planner (const listing &code, cost min_benefit);
+  planner (const listing &code, cost min_benefit, phase when);
   std::vector<plan> run ();
 
   repeats::benefit bound (position start, position length,
@@ -68,27 +105,34 @@ public:
 private:
   void explore (const std::vector<position> &starts, position max_length,
                 position min_length, unsigned splits);
+  std::optional<overlay> try_lengths (const std::vector<position> &starts,
+                                      passing style, position min_length,
+                                      position max_length);
+  void explore_periods (const repeats::repeat &candidate, position spelling);
   bool all_grow_alike (const overlay &copies,
                        const std::vector<position> &starts) const;
-  void note (const plan &possible);
+  void note (const plan &possible, passing style);
   bool settle ();
 
   const listing &m_code;
   const position m_size;
   const cost m_min_benefit;
+  const phase m_phase;
   /* The cost of all the entries before each position.  */
   std::vector<cost> m_cost_before;
   /* Shared by the three spellings.  */
   std::vector<bool> m_taken;
   repeats::repeat m_best;
   cost m_best_benefit = 0;
+  passing m_best_style = passing::by_argument;
+  std::vector<repeats::symbol> m_text;
   plan m_latest;
   std::vector<plan> m_plans;
 };
 
-planner::planner (const listing &code, cost min_benefit)
+planner::planner (const listing &code, cost min_benefit, phase when)
     : m_code (code), m_size (code.entries.size ()), m_min_benefit (min_benefit),
-      m_cost_before (1), m_taken (m_size)
+      m_phase (when), m_cost_before (1), m_taken (m_size)
 {
   for (const entry &each : code.entries)
     m_cost_before.push_back (m_cost_before.back () + each.full_cost);
@@ -97,14 +141,13 @@ planner::planner (const listing &code, cost min_benefit)
 std::vector<plan>
 planner::run ()
 {
-  std::vector<repeats::symbol> text;
-  text.reserve (m_size * std::size (spellings));
+  m_text.reserve (m_size * std::size (spellings));
   for (likeness degree : spellings)
     for (position at = 0; at < m_size; at++)
-      text.push_back (spell (m_code, at, degree));
+      m_text.push_back (spell (m_code, at, degree));
   repeats::limits limits;
   limits.effort = effort.get ();
-  repeats::choose (text, *this, limits);
+  repeats::choose (m_text, *this, limits);
   return std::move (m_plans);
 }
 
@@ -119,7 +162,9 @@ planner::bound (position start, position length, position copies) const
     return cost (length) * one_byte * (copies - 1);
   const cost size = m_cost_before[start + length] - m_cost_before[start];
   const cost call = m_code.owner (start).costs.weights[unsigned (item::call)];
-  return (size - call) * copies - size - m_min_benefit;
+  /* Copies in a run need no calls.  */
+  return size * (copies - 1) - call * std::min (copies, min_rows)
+         - m_min_benefit;
 }
 
 repeats::benefit
@@ -132,7 +177,10 @@ planner::evaluate (repeats::repeat &candidate)
       starts.push_back (start - spelling);
   m_best_benefit = 0;
   if (starts.size () > 1)
-    explore (starts, candidate.length, 0, 0);
+    {
+      explore (starts, candidate.length, 0, 0);
+      explore_periods (candidate, spelling);
+    }
   if (m_best_benefit == 0 || !settle ())
     return 0;
   candidate = m_best;
@@ -147,15 +195,18 @@ void
 planner::explore (const std::vector<position> &starts, position max_length,
                   position min_length, unsigned splits)
 {
-  overlay copies (m_code, starts);
-  while (copies.length () < max_length && all_grow_alike (copies, starts))
-    {
-      if (!copies.grow ())
-        return;
-      if (copies.length () >= min_length)
-        if (const plan *possible = copies.close ())
-          note (*possible);
-    }
+  std::optional<overlay> reached
+      = try_lengths (starts, passing::by_argument, min_length, max_length);
+  if (starts.size () >= (options ().stress ? 2 : min_rows)
+      && std::all_of (starts.begin (), starts.end (), [&] (position start) {
+           return m_code.owner (start).may_use_table;
+         }))
+    if (auto further
+        = try_lengths (starts, passing::by_table, min_length, max_length))
+      reached.emplace (std::move (*further));
+  if (!reached)
+    return;
+  const overlay &copies = *reached;
   const position length = copies.length ();
   if (length == max_length || splits == max_splits || starts.size () == 2)
     return;
@@ -169,6 +220,45 @@ planner::explore (const std::vector<position> &starts, position max_length,
         && bound (set[0], max_length, set.size ()) + m_min_benefit
                > m_best_benefit)
       explore (set, max_length, length + 1, splits + 1);
+}
+
+/* Returns the copies as far as they are alike, unless they came to need too
+   many parameters before that.  */
+std::optional<overlay>
+planner::try_lengths (const std::vector<position> &starts, passing style,
+                      position min_length, position max_length)
+{
+  overlay copies (m_code, starts, style);
+  while (copies.length () < max_length && all_grow_alike (copies, starts))
+    {
+      if (!copies.grow ())
+        return {};
+      if (copies.length () >= min_length)
+        if (const plan *possible = copies.close ())
+          note (*possible, style);
+    }
+  return copies;
+}
+
+/* In a long run of one block, each repeat spans a block and a bit or more, and
+   so names only some of the blocks.  Tries them all.  */
+void
+planner::explore_periods (const repeats::repeat &candidate, position spelling)
+{
+  const repeats::symbol *text = &m_text[candidate.starts[0]];
+  const position period = shortest_period (text, candidate.length);
+  if (period == candidate.length)
+    return;
+  std::vector<position> starts;
+  position next = 0;
+  for (position start : candidate.starts)
+    for (position at = std::max (start, next);
+         at - spelling + period <= m_size && !m_taken[at - spelling]
+         && std::equal (text, text + period, &m_text[at]);
+         next = at += period)
+      starts.push_back (at - spelling);
+  if (starts.size () > candidate.starts.size ())
+    explore (starts, period, period, 0);
 }
 
 bool
@@ -185,14 +275,17 @@ planner::all_grow_alike (const overlay &copies,
 /* Remembers the copies of POSSIBLE that save something, if they are the
    best.  */
 void
-planner::note (const plan &possible)
+planner::note (const plan &possible, passing style)
 {
   cost benefit = -possible.body_cost;
   for (cost saving : possible.savings)
     benefit += std::max<cost> (saving, 0);
-  if (benefit <= m_best_benefit)
+  if (benefit <= m_best_benefit
+      || (m_phase == phase::unoptimized
+          && !is_state_machine (m_code, possible)))
     return;
   m_best_benefit = benefit;
+  m_best_style = style;
   m_best = { possible.length, {} };
   for (size_t i = 0; i < possible.starts.size (); i++)
     if (possible.savings[i] > 0)
@@ -205,7 +298,7 @@ planner::settle ()
 {
   if (m_best.starts.size () < 2)
     return false;
-  overlay copies (m_code, m_best.starts);
+  overlay copies (m_code, m_best.starts, m_best_style);
   while (copies.length () < m_best.length)
     if (!copies.grow ())
       return false;
@@ -228,9 +321,9 @@ planner::accept (const repeats::repeat &, repeats::benefit)
 } // namespace
 
 std::vector<plan>
-find_plans (const listing &code, cost min_benefit)
+find_plans (const listing &code, cost min_benefit, phase when)
 {
-  return planner (code, options ().stress ? 0 : min_benefit).run ();
+  return planner (code, options ().stress ? 0 : min_benefit, when).run ();
 }
 
 } // namespace peepx::outline

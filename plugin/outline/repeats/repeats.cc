@@ -107,7 +107,8 @@ search::run ()
     {
       const queued entry = m_queue.top ();
       m_queue.pop ();
-      if (m_effort_spent < budget || entry.length <= short_length)
+      if (m_effort_spent < budget || entry.deferrals > 0
+          || entry.length <= short_length)
         consider (entry);
     }
 }

@@ -10,7 +10,8 @@ namespace peepx::outline
 void
 describe_target (target_costs &costs)
 {
-#define WEIGHT(name, tenths) costs.weights[unsigned (item::name)] = tenths;
+#define WEIGHT(name, nominal, fitted)                                          \
+  costs.weights[unsigned (item::name)] = fitted;
 #include "outline/gimple/targets/i386.def"
 #undef WEIGHT
   costs.argument_registers = TARGET_64BIT ? 6 : 0;

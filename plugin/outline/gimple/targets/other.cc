@@ -11,7 +11,8 @@ namespace peepx::outline
 void
 describe_target (target_costs &costs)
 {
-#define WEIGHT(name, tenths) costs.weights[unsigned (item::name)] = tenths;
+#define WEIGHT(name, nominal, fitted)                                          \
+  costs.weights[unsigned (item::name)] = fitted;
 #include "outline/gimple/targets/riscv.def"
 #undef WEIGHT
   for (unsigned regno = 0; regno < FIRST_PSEUDO_REGISTER; regno++)

@@ -1,0 +1,56 @@
+/* Constants cost fewer bytes as data than as instructions.  Where many copies
+   differ in several, each passes only the address of its row in a table:
+
+       body (&a, 3, 700);     body (&rows[0]);     rows = { 700, 0, 3,
+       body (&b, 9, 800);  => body (&rows[1]);              800, 1, 9 };
+                                                   addresses = { &a, &b };
+
+   A number takes the narrowest field that holds its column, and an address is
+   an index into a list of those that occur.  */
+
+#pragma once
+
+#include "outline/gimple/emitter.h"
+
+namespace peepx::outline
+{
+
+/* Whether the constants of COLUMN, of type TYPE, can stand in a table.  */
+bool fits_table (tree type, const std::vector<argument> &column);
+
+/* The bytes that each row needs for COLUMN; an estimate for addresses.  */
+unsigned field_bytes (tree type, const std::vector<argument> &column);
+
+class table
+{
+public:
+  /* Lays out the parameters of CHOSEN that are in its table, and adds the
+     variables to the unit.  */
+  explicit table (const plan &chosen);
+
+  unsigned row_bytes () const { return m_row_bytes; }
+  argument row (unsigned copy) const;
+
+  /* Reads parameter number INDEX from the row at ROW.  */
+  tree load (const emitter &out, tree row, unsigned index) const;
+
+private:
+  struct field
+  {
+    tree type;
+    unsigned offset;
+  };
+
+  void list_addresses ();
+  void lay_out ();
+  void define_rows ();
+
+  const plan &m_plan;
+  std::map<unsigned, field> m_fields;
+  /* By the number and the offset of each address.  */
+  std::map<std::pair<unsigned, HOST_WIDE_INT>, unsigned> m_address_indices;
+  unsigned m_row_bytes = 0, m_alignment = 1;
+  tree m_rows = NULL_TREE, m_addresses = NULL_TREE;
+};
+
+} // namespace peepx::outline

@@ -1,0 +1,16 @@
+/* With no change allowed, optimizing ahead leaves the functions as they were.  */
+/* { dg-options "-Oz" } */
+/* { dg-peepx stress disable=outline-machine,rules limit=0 } */
+
+#include "check.h"
+
+
+volatile unsigned trace;
+#define STIR(x) x = x * 0x9e3779b1u + 5; trace = x; x ^= x >> 13; trace = x; x *= 0x85ebca6bu; trace = x;
+
+NOIPA unsigned first(unsigned x) { STIR(x) return x + 1; }
+NOIPA unsigned second(unsigned x) { STIR(x) return x * 5; }
+
+int main(void) { return first(3) - 1 != second(3) * 0xcccccccdu; }
+
+/* { dg-final { not-fired outline } } */
