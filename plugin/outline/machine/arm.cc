@@ -171,6 +171,8 @@ public:
   bool joined (rtx_insn *insn, std::string_view text) const override;
   std::optional<snippet> shifted (const snippet &, int bytes) const override;
   std::optional<snippet> as_jump (const snippet &) const override;
+  rtx pool_word_value (const rtx_insn *insn) const override;
+  bool ends_pool (const rtx_insn *insn) const override;
   table_entry unwind_table_entry (const convention &, bool) const override;
 
 private:
@@ -227,6 +229,7 @@ arm_target::arm_target ()
   link_register = LR_REGNUM;
   flags = CC_REGNUM;
   veneer_clobbers = only (IP_REGNUM);
+  literal_reach = is_thumb1 ? 1000 : 4000;
   tails_may_unwind = !has_tables;
   section_directives = "\t.p2align\t1\n\t.syntax unified\n\t.thumb\n";
   symbol_directives = "\t.thumb_func\n";
@@ -276,7 +279,7 @@ arm_target::complete (rtx_insn *insn, operation &found) const
             found.uses &= ~only (LR_REGNUM);
         }
     }
-  else if ((found.uses | found.defs) & only (PC_REGNUM))
+  else if (!CALL_P (insn) && ((found.uses | found.defs) & only (PC_REGNUM)))
     found.kind = flow::fence;
 
   /* The RTL of Thumb-1 has no flags, though a branch may rely on those that the
@@ -348,6 +351,26 @@ arm_target::as_jump (const snippet &code) const
   return snippet{ replaced (code.text, line.mnemonic,
                             line.mnemonic == "bl" ? "b.w" : "bx"),
                   code.bytes };
+}
+
+bool
+is_marker (const rtx_insn *insn, int kind)
+{
+  return NONJUMP_INSN_P (insn) && GET_CODE (PATTERN (insn)) == UNSPEC_VOLATILE
+         && XINT (PATTERN (insn), 1) == kind;
+}
+
+rtx
+arm_target::pool_word_value (const rtx_insn *insn) const
+{
+  return is_marker (insn, VUNSPEC_POOL_4) ? XVECEXP (PATTERN (insn), 0, 0)
+                                          : nullptr;
+}
+
+bool
+arm_target::ends_pool (const rtx_insn *insn) const
+{
+  return is_marker (insn, VUNSPEC_POOL_END);
 }
 
 /* An entry has one frame shape.  An entry that allows unwinding also brings the

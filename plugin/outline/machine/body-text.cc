@@ -45,6 +45,19 @@ lines_of_body (const program &unit, const routine &body)
   return lines;
 }
 
+std::vector<std::string>
+literals_of (const program &unit, const routine &body)
+{
+  std::vector<std::string> values;
+  for (const instruction &insn : body.code)
+    if (const std::optional<std::string> &value
+        = unit.operation_of (insn).literal;
+        value
+        && std::find (values.begin (), values.end (), *value) == values.end ())
+      values.push_back (*value);
+  return values;
+}
+
 unwind_class
 unwind_class_of (const program &unit, const routine &body)
 {
@@ -87,7 +100,10 @@ body_bytes (const program &unit, const routine &body)
   const unsigned column = return_column (*body.linkage);
   const std::vector<body_line> lines = lines_of_body (unit, body);
   const frame_state *state = &entry;
-  int bytes = 0;
+  int bytes = pool_word::bytes * literals_of (unit, body).size ();
+  /* On average, for aligning the pool and its section.  */
+  if (bytes > 0)
+    bytes += 1 + body.separable;
   for (const body_line &line : lines)
     {
       bytes += line.code.bytes;

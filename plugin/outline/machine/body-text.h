@@ -20,6 +20,9 @@ struct body_line
 /* BODY's code with its convention's around it, and stack offsets adjusted.  */
 std::vector<body_line> lines_of_body (const program &unit, const routine &body);
 
+/* The constants of the pool that follows BODY.  */
+std::vector<std::string> literals_of (const program &unit, const routine &body);
+
 /* Bodies that agree in this may share one entry in the unwind tables.  */
 struct unwind_class
 {

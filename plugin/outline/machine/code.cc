@@ -12,6 +12,7 @@ widen (operation &known, const operation &found)
 {
   known.code.bytes = std::min (known.code.bytes, found.code.bytes);
   known.uses |= found.uses;
+  known.kills &= found.kills;
   known.defs |= found.defs;
   known.continues |= found.continues;
   known.reads_stack_pointer |= found.reads_stack_pointer;
@@ -41,6 +42,7 @@ program::intern (unsigned domain, operation found)
 {
   std::string key = found.code.text + std::to_string (domain);
   key += char ('a' + int (found.kind));
+  key += found.literal.value_or ("");
   if (found.body)
     key += std::to_string (*found.body);
   const auto [entry, is_new]
@@ -59,6 +61,24 @@ program::intern (const frame_state &state)
   if (is_new)
     frames.push_back (&entry->first);
   return entry->second;
+}
+
+bool
+has_sites (const program &unit, const routine &function)
+{
+  return std::any_of (
+      function.code.begin (), function.code.end (),
+      [&] (const instruction &insn) { return unit.operation_of (insn).body; });
+}
+
+std::vector<bool>
+loaded_words (const program &unit, const routine &function)
+{
+  std::vector<bool> loaded (function.origin->words.size ());
+  for (const instruction &insn : function.code)
+    if (unit.operation_of (insn).literal)
+      loaded[insn.label] = true;
+  return loaded;
 }
 
 std::string

@@ -24,7 +24,7 @@ only (unsigned regno)
   return 1ull << std::min (regno, high_registers_bit);
 }
 
-/* Stands in an instruction's text for its label, or for the body it calls.  */
+/* Stands in an instruction's text for the label or the body that it names.  */
 constexpr char name_mark = '\1';
 
 /* Whole lines of assembly, and how many bytes they come to.  */
@@ -61,7 +61,8 @@ struct operation
 {
   flow kind = flow::fence;
   snippet code;
-  register_set uses = 0, defs = 0;
+  /* What it may read, what it may write, and what it overwrites in full.  */
+  register_set uses = 0, defs = 0, kills = 0;
   /* Whether the next instruction may run after this one.  */
   bool continues = true;
   bool reads_stack_pointer = false;
@@ -74,10 +75,28 @@ struct operation
   bool names_symbol = false, names_local_symbol = false;
   /* For a call, whether a jump may take its place.  */
   bool may_jump = false;
+  /* The constant that it loads from a pool, as the assembler is to read it.  */
+  std::optional<std::string> literal;
   /* The body that it calls or jumps to.  */
   std::optional<routine_id> body;
   /* The register that holds the caller's return address meanwhile.  */
   std::optional<unsigned> keeper;
+};
+
+/* Accesses to different known areas never overlap.  */
+enum class memory_area : uint8_t
+{
+  unknown,
+  objects,
+  spills,
+  constants
+};
+
+enum class frame_role : uint8_t
+{
+  none,
+  prologue,
+  epilogue
 };
 
 /* One place in a routine.  */
@@ -87,7 +106,8 @@ struct instruction
   /* How to unwind, and which registers hold a value, just before it.  */
   frame_id frame = 0;
   register_set live = all_registers;
-  /* For a label its number, and for a branch that of its target.  */
+  /* For a label its number, for a branch that of its target, and for the load
+   * of a literal that of its word.  */
   uint32_t label = 0;
   /* In a function, where it goes in the text that GCC wrote.  */
   uint32_t slot = 0;
@@ -104,6 +124,8 @@ struct instruction
   bool anchored = false;
   /* Any flags that it sets are never read.  */
   bool flags_unused = false;
+  memory_area area = memory_area::unknown;
+  frame_role role = frame_role::none;
 };
 
 /* Where an unwinder finds a register's value.  */
@@ -148,11 +170,22 @@ struct text_slot
   location_t location;
 };
 
+/* A word in one of a function's literal pools.  */
+struct pool_word
+{
+  static constexpr int bytes = 4;
+
+  size_t begin, end;
+  /* Whether it can go once its last load has.  */
+  bool removable;
+};
+
 /* What sets a function of the user's apart from a body.  */
 struct function_origin
 {
   tree decl;
-  std::vector<text_slot> slots;
+  std::vector<text_slot> slots = {};
+  std::vector<pool_word> words = {};
   /* Where its line ends in the file of -fstack-usage.  */
   size_t stack_usage_end = 0;
 };
@@ -227,6 +260,12 @@ private:
   std::map<frame_state, frame_id> frame_ids;
   std::vector<const frame_state *> frames;
 };
+
+/* Whether any of the function's code has gone into a body.  */
+bool has_sites (const program &unit, const routine &function);
+
+/* For each of the function's pool words, whether an instruction loads it.  */
+std::vector<bool> loaded_words (const program &unit, const routine &function);
 
 /* TEXT with NAME in place of the name mark.  */
 std::string with_name (std::string text, std::string_view name);

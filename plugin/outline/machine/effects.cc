@@ -46,6 +46,17 @@ extent_of (const_rtx memory)
   return extent{ REGNO (base), int (start), size };
 }
 
+memory_area
+area_of (const_rtx memory)
+{
+  if (!MEM_EXPR (memory))
+    return MEM_READONLY_P (memory) ? memory_area::constants
+                                   : memory_area::unknown;
+  return MEM_EXPR (memory) == get_spill_slot_decl (false)
+             ? memory_area::spills
+             : memory_area::objects;
+}
+
 /* Whether every unit means the same thing by SYMBOL's name.  */
 bool
 is_global (const_rtx symbol)
@@ -85,7 +96,7 @@ public:
   {
   }
 
-  effects run ();
+  effects run (rtx literal);
 
 private:
   void scan_statement (const_rtx pattern, bool certain);
@@ -101,7 +112,7 @@ private:
   rtx_insn *const insn;
   const target &machine;
   operation found;
-  register_set kills = 0;
+  memory_area area = memory_area::unknown;
   unsigned accesses = 0;
   bool movable = true;
 };
@@ -152,6 +163,8 @@ scanner::scan_memory (const_rtx memory, bool is_store)
 
   const std::optional<extent> here = extent_of (memory);
   std::optional<extent> &all = found.memory;
+  area = accesses == 0 || area == area_of (memory) ? area_of (memory)
+                                                   : memory_area::unknown;
   if (accesses++ == 0)
     all = here;
   else if (all && here && all->base == here->base)
@@ -235,7 +248,7 @@ scanner::scan_destination (const_rtx place, const_rtx value, bool certain)
     {
       found.defs |= registers_of (place);
       if (certain)
-        kills |= registers_of (place);
+        found.kills |= registers_of (place);
     }
   else if (GET_CODE (place) == PARALLEL)
     for (int i = 0; i < XVECLEN (place, 0); i++)
@@ -290,7 +303,7 @@ scanner::scan_call ()
                 | machine.veneer_clobbers | flags_register;
   found.defs &= ~only (STACK_POINTER_REGNUM);
   if (GET_CODE (PATTERN (insn)) != COND_EXEC)
-    kills |= registers_in (callee.full_reg_clobbers (), machine);
+    found.kills |= registers_in (callee.full_reg_clobbers (), machine);
   if (machine.link_register && !SIBLING_CALL_P (insn))
     found.defs |= only (*machine.link_register);
   found.continues = !find_reg_note (insn, REG_NORETURN, NULL_RTX);
@@ -314,10 +327,16 @@ scanner::kind () const
 }
 
 effects
-scanner::run ()
+scanner::run (rtx literal)
 {
   found.may_jump = CALL_P (insn);
-  scan_statement (PATTERN (insn), true);
+  if (literal)
+    {
+      scan_value (literal);
+      scan_destination (SET_DEST (PATTERN (insn)), literal, true);
+    }
+  else
+    scan_statement (PATTERN (insn), true);
   found.reads_stack_pointer = found.uses & only (STACK_POINTER_REGNUM);
   if (CALL_P (insn))
     scan_call ();
@@ -326,15 +345,16 @@ scanner::run ()
     found.continues = false;
   if (!movable)
     found.kind = flow::fence;
-  return { found, kills & ~high_registers };
+  found.kills &= ~high_registers;
+  return { found, area };
 }
 
 } // namespace
 
 effects
-effects_of (rtx_insn *insn, const target &machine)
+effects_of (rtx_insn *insn, const target &machine, rtx literal)
 {
-  return scanner (insn, machine).run ();
+  return scanner (insn, machine).run (literal);
 }
 
 register_set

@@ -11,11 +11,11 @@ struct effects
 {
   /* All but the text.  A fence, if the instruction cannot move.  */
   operation found;
-  /* The registers that it is sure to overwrite in full.  */
-  register_set kills = 0;
+  memory_area area;
 };
 
-effects effects_of (rtx_insn *insn, const target &machine);
+/* LITERAL is the constant that INSN loads from a pool, or null.  */
+effects effects_of (rtx_insn *insn, const target &machine, rtx literal);
 
 register_set registers_in (const HARD_REG_SET &, const target &machine);
 

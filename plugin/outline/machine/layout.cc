@@ -87,6 +87,7 @@ layout::form_chains ()
                            return unit.operation_of (insn).names_symbol;
                          });
       if (has_predecessor[next] || (body.separable && holds_symbols)
+          || !literals_of (unit, body).empty ()
           || !(unwind_class_of (unit, body)
                == unwind_class_of (unit, unit.routines[next])))
         continue;
@@ -127,6 +128,7 @@ layout::content_of (size_t chain_index)
           const operation &op = unit.operation_of (*line.source);
           if (op.names_local_symbol)
             return std::nullopt;
+          content += op.literal.value_or ("");
           if (op.kind == flow::label || op.kind == flow::branch)
             content += std::to_string (line.source->label) + '\n';
           if (!op.body

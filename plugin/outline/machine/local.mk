@@ -1,14 +1,18 @@
 PLUGIN_RULES += plugin/outline-machine.rules
 
 peepx_so_SOURCES += \
+  plugin/outline/machine/arrange.cc plugin/outline/machine/arrange.h \
   plugin/outline/machine/assembly.cc plugin/outline/machine/assembly.h \
   plugin/outline/machine/body-text.cc plugin/outline/machine/body-text.h \
   plugin/outline/machine/code.cc plugin/outline/machine/code.h \
   plugin/outline/machine/copy.cc plugin/outline/machine/copy.h \
+  plugin/outline/machine/dependence.cc plugin/outline/machine/dependence.h \
   plugin/outline/machine/effects.cc plugin/outline/machine/effects.h \
   plugin/outline/machine/frames.cc plugin/outline/machine/frames.h \
+  plugin/outline/machine/gather-frames.cc plugin/outline/machine/gather-frames.h \
   plugin/outline/machine/held-output.cc plugin/outline/machine/held-output.h \
   plugin/outline/machine/layout.cc plugin/outline/machine/layout.h \
+  plugin/outline/machine/literals.cc plugin/outline/machine/literals.h \
   plugin/outline/machine/liveness.cc plugin/outline/machine/liveness.h \
   plugin/outline/machine/pass.cc \
   plugin/outline/machine/record.cc plugin/outline/machine/record.h \

@@ -1,6 +1,9 @@
 #include "outline/machine/record.h"
 
+#include <insn-addr.h>
+
 #include "outline/machine/assembly.h"
+#include "outline/machine/literals.h"
 #include "outline/machine/liveness.h"
 
 namespace peepx::machine
@@ -107,6 +110,17 @@ mark_label (std::string &text, const rtx_insn *label)
   return true;
 }
 
+/* Puts the name mark in place of the address of a literal in TEXT.  */
+bool
+mark_literal (std::string &text)
+{
+  const size_t at = text.find (".L");
+  if (at == text.npos || text.find ('\n') + 1 != text.size ())
+    return false;
+  text.replace (at, text.size () - 1 - at, 1, name_mark);
+  return true;
+}
+
 /* Back ends make up labels that the RTL does not show, to tie an instruction to
    another nearby.  Those of constants and of anchors are ordinary symbols.  */
 bool
@@ -128,6 +142,18 @@ is_asm (rtx pattern)
   return GET_CODE (pattern) == ASM_INPUT || extract_asm_operands (pattern);
 }
 
+frame_role
+role_of (const rtx_insn *insn, const operation &found)
+{
+  if (epilogue_contains (insn))
+    return frame_role::epilogue;
+  /* A frame pointer that no unwinder relies on is a value like any other.  */
+  const bool sets_frame_pointer = found.defs == only (HARD_FRAME_POINTER_REGNUM)
+                                  && !RTX_FRAME_RELATED_P (insn);
+  return prologue_contains (insn) && !sets_frame_pointer ? frame_role::prologue
+                                                         : frame_role::none;
+}
+
 bool
 is_hot (const_basic_block block)
 {
@@ -142,7 +168,8 @@ public:
   recorder (program &unit, routine &function, const written_function &written)
       : unit (unit), function (function), written (written),
         machine (unit.target_of (function)),
-        results (result_registers (machine)), cursor (written.start)
+        results (result_registers (machine)), pools (written, machine),
+        cursor (written.start)
   {
   }
 
@@ -162,11 +189,14 @@ private:
   const target &machine;
 
   const register_set results;
+  literal_pools pools;
 
   /* An entry for each node.  It is unset if the node has no text.  */
   std::vector<flow_node> nodes;
   std::vector<std::optional<instruction>> entries;
   size_t cursor;
+  /* The address before which no reordering can bring an instruction.  */
+  int run_start = 0;
 
   bool in_hot_block = false, after_asm = false, after_blockage = false;
   unsigned hot_instructions = 0;
@@ -236,6 +266,7 @@ recorder::read_text (rtx_insn *insn, operation &found, instruction &entry)
   if (std::exchange (after_asm, false) || !text.is_whole || text.code.empty ()
       || (found.kind == flow::branch
           && !mark_label (text.code, branch_target (insn)))
+      || (found.literal && !mark_literal (text.code))
       || names_private_label (text.code))
     found.kind = flow::fence;
 
@@ -258,9 +289,13 @@ recorder::read_text (rtx_insn *insn, operation &found, instruction &entry)
 void
 recorder::read_instruction (rtx_insn *insn)
 {
-  auto [found, kills] = effects_of (insn, machine);
+  const std::optional<literal_load> literal = pools.load_of (insn);
+  auto [found, area]
+      = effects_of (insn, machine, literal ? literal->value : nullptr);
+  if (literal)
+    found.literal = literal->value_text;
   if (GET_CODE (PATTERN (insn)) == CLOBBER)
-    kills = 0;
+    found.kills = 0;
   const bool leaves = JUMP_P (insn) ? returnjump_p (insn)
                                     : CALL_P (insn) && SIBLING_CALL_P (insn);
   if (leaves && machine.link_register)
@@ -269,11 +304,13 @@ recorder::read_instruction (rtx_insn *insn)
     found.uses |= results;
 
   instruction entry;
+  entry.area = area;
+  entry.role = role_of (insn, found);
   const size_t slots = function.origin->slots.size ();
   const bool has_text = read_text (insn, found, entry);
   if (has_text)
     machine.complete (insn, found);
-  const flow_node node = { insn, found.uses, kills, found.continues };
+  const flow_node node = { insn, found.uses, found.kills, found.continues };
   if (!has_text)
     {
       nodes.push_back (node);
@@ -293,6 +330,16 @@ recorder::read_instruction (rtx_insn *insn)
   else
     function.origin->slots.back ().operation = entry.operation
         = unit.intern (function.domain, std::move (found));
+  if (literal && entry.operation != program::fence)
+    {
+      entry.label = literal->word;
+      entry.anchored |= literal->address < INSN_ADDRESSES (INSN_UID (insn))
+                        || literal->address - run_start > machine.literal_reach;
+    }
+  else
+    pools.pin_pools_of (insn);
+  if (!NONJUMP_INSN_P (insn))
+    run_start = INSN_ADDRESSES (INSN_UID (insn));
   add (node, entry);
 }
 
@@ -318,11 +365,13 @@ recorder::finish ()
         entry.live |= only (*machine.link_register);
       entry.flags_unused
           = i + 1 < nodes.size () && !(nodes[i + 1].live & flags_register);
-      entry.label = nodes[i].target.value_or (i);
+      if (!unit.operation_of (entry).literal)
+        entry.label = nodes[i].target.value_or (i);
       if (nodes[i].exposed)
         entry.operation = program::fence;
       function.code.push_back (entry);
     }
+  function.origin->words = std::move (pools.words);
   function.code.emplace_back ();
   function.code.shrink_to_fit ();
   function.origin->slots.shrink_to_fit ();
@@ -331,7 +380,7 @@ recorder::finish ()
 unsigned
 recorder::run ()
 {
-  function.origin = function_origin{ current_function_decl, {} };
+  function.origin = function_origin{ current_function_decl };
   for (rtx_insn *insn = get_insns (); insn; insn = NEXT_INSN (insn))
     if (insn->deleted ())
       continue;

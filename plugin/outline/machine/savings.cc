@@ -74,6 +74,32 @@ accounts::share_of (routine_id id)
   return *shares[id];
 }
 
+/* The bytes that FUNCTION's literal pools have lost.  */
+int
+pool_bytes_freed (const program &unit, const routine &function)
+{
+  const std::vector<bool> loaded = loaded_words (unit, function);
+  int bytes = 0;
+  for (size_t i = 0; i < loaded.size (); i++)
+    if (!loaded[i] && function.origin->words[i].removable)
+      bytes += pool_word::bytes;
+  return bytes;
+}
+
+void
+remark_site (const program &unit, const routine &function,
+             const instruction &insn, const change_details &details)
+{
+  const bool jumps = unit.operation_of (insn).kind == flow::exit;
+  remark_done (pass_id::outline_machine, function.origin->decl,
+               function.origin->slots[insn.slot].location,
+               "replaced " + std::to_string (insn.original_bytes)
+                   + " bytes by a " + (jumps ? "jump to " : "call of ")
+                   + details.body + ", saving "
+                   + std::to_string (*details.bytes_saved) + " bytes",
+               details);
+}
+
 } // namespace
 
 void
@@ -83,27 +109,23 @@ report_savings (const program &unit, const layout &places)
   double exact_total = 0;
   long reported_total = 0;
   for (const routine &function : unit.routines)
-    for (const instruction &insn : function.code)
-      {
-        const operation &site = unit.operation_of (insn);
-        if (!function.origin || !site.body)
-          continue;
-        exact_total += double (insn.original_bytes) - site.code.bytes
-                       - (site.keeper ? keeper_bytes (unit) : 0)
-                       - books.share_of (*site.body);
-        change_details details;
-        details.bytes_saved = std::lround (exact_total) - reported_total;
-        details.body = places.name_of (*site.body);
-        reported_total += *details.bytes_saved;
-        remark_done (pass_id::outline_machine, function.origin->decl,
-                     function.origin->slots[insn.slot].location,
-                     "replaced " + std::to_string (insn.original_bytes)
-                         + " bytes by a "
-                         + (site.kind == flow::exit ? "jump to " : "call of ")
-                         + details.body + ", saving "
-                         + std::to_string (*details.bytes_saved) + " bytes",
-                     details);
-      }
+    {
+      if (!function.origin || !has_sites (unit, function))
+        continue;
+      exact_total += pool_bytes_freed (unit, function);
+      for (const instruction &insn : function.code)
+        if (const operation &site = unit.operation_of (insn); site.body)
+          {
+            exact_total += double (insn.original_bytes) - site.code.bytes
+                           - (site.keeper ? keeper_bytes (unit) : 0)
+                           - books.share_of (*site.body);
+            change_details details;
+            details.bytes_saved = std::lround (exact_total) - reported_total;
+            details.body = places.name_of (*site.body);
+            reported_total += *details.bytes_saved;
+            remark_site (unit, function, insn, details);
+          }
+    }
 }
 
 } // namespace peepx::machine

@@ -1,7 +1,9 @@
 #include "outline/machine/search.h"
 
+#include "outline/machine/arrange.h"
 #include "outline/machine/body-text.h"
 #include "outline/machine/copy.h"
+#include "outline/machine/gather-frames.h"
 #include "support/options.h"
 #include "support/remarks.h"
 
@@ -56,6 +58,8 @@ private:
   void consider_group (const shape &form, std::vector<usable_copy> copies);
   benefit saving_of (const shape &form, const usable_copy &copy,
                      bool &predecessor_found) const;
+  int words_freed (const shape &form,
+                   const std::vector<usable_copy> &copies) const;
   int unwind_overhead (const routine &body) const;
   bool claim (const plan &chosen) const;
 
@@ -86,7 +90,8 @@ round::bound (position start, position length, position copies) const
   const target &machine = unit.target_of (text.owner (start));
   const benefit jump
       = machine.conventions.front ().entrances.front ().code.bytes;
-  const benefit bytes = text.bytes (start, length);
+  const benefit bytes = text.bytes (start, length)
+                        + pool_word::bytes * text.literals (start, length);
   if (options ().stress)
     return bytes * copies;
   /* A copy at the end of a body may cost nothing to leave.  Bodies come last
@@ -114,14 +119,32 @@ round::saving_of (const shape &form, const usable_copy &copy,
       = text.starts_routine (copy.start) && outer.linkage->opening.empty ();
   bool may_precede = !predecessor_found && !vanishes;
   for (position place = copy.start;
-       may_precede && outer.separable && !text.starts_routine (place);)
-    may_precede = !text.operation_at (--place).names_symbol;
+       may_precede && !text.starts_routine (place);)
+    {
+      const operation &op = text.operation_at (--place);
+      may_precede = !op.literal && !(outer.separable && op.names_symbol);
+    }
   predecessor_found |= may_precede;
   if (vanishes || may_precede)
     saving += site
               + (outer.separable && unit.has_eh_frame ? entry_bytes (unit, {})
                                                       : 0);
   return saving;
+}
+
+/* How many words of literal pools lose their last load.  */
+int
+round::words_freed (const shape &form,
+                    const std::vector<usable_copy> &copies) const
+{
+  std::map<std::pair<const routine *, uint32_t>, unsigned> loads;
+  int freed = 0;
+  for (const usable_copy &copy : copies)
+    for (position place = copy.start; place < copy.start + form.length; place++)
+      if (text.operation_at (place).literal)
+        freed += ++loads[{ &text.owner (place), text.at (place).label }]
+                 == text.loads_holding_word (place);
+  return freed;
 }
 
 int
@@ -148,11 +171,13 @@ round::consider_group (const shape &form, std::vector<usable_copy> copies)
       const benefit own = saving_of (form, copy, predecessor_found);
       /* GCC chose the reach of branches and loads for the code it wrote, so a
          function must not grow anywhere.  */
-      if (own < (options ().stress ? 0 : 1))
+      if (own < (options ().stress || form.has_literal ? 0 : 1))
         continue;
       saving += options ().stress ? bytes : own;
       kept.push_back (copy);
     }
+  if (form.has_literal)
+    saving += pool_word::bytes * words_freed (form, kept);
   if (kept.size () < 2 || saving - bytes <= best.saving)
     return;
 
@@ -246,8 +271,14 @@ void
 outline_repeats (program &unit)
 {
   paid_entries paid;
-  for (long i = 0; i < max_rounds.get () && round (unit, paid).run (); i++)
-    continue;
+  for (routine &function : unit.routines)
+    gather_frame_code (unit, function);
+  for (long i = 0; i < max_rounds.get (); i++)
+    {
+      arrange_repeats (unit);
+      if (!round (unit, paid).run ())
+        break;
+    }
 }
 
 } // namespace peepx::machine

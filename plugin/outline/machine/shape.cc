@@ -7,6 +7,8 @@ namespace
 
 using style = convention::style;
 
+constexpr int max_bytes_before_pool = 800;
+
 /* Grows a shape one operation at a time.  */
 class shape_builder
 {
@@ -77,7 +79,11 @@ shape_builder::extend ()
   grown.uses |= op.uses;
   grown.defs |= op.defs;
   grown.has_exit |= op.kind == flow::exit;
-  grown.names_symbol |= op.names_symbol;
+  grown.has_literal |= op.literal.has_value ();
+  /* The pool follows the body, within reach of the shortest load.  */
+  if (grown.has_literal
+      && text.bytes (start, grown.length) > max_bytes_before_pool)
+    return false;
   has_call |= op.kind == flow::call || op.kind == flow::visit;
   grown.length++;
   return true;

@@ -18,7 +18,7 @@ struct shape
   bool closes_with_jump = false;
   register_set uses = 0, defs = 0;
   bool has_branch = false, has_exit = false;
-  bool moves_stack = false, names_symbol = false;
+  bool moves_stack = false, has_literal = false;
 };
 
 /* The longest shapes of LINKAGE, without a closing jump and with one, that

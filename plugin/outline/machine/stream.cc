@@ -38,6 +38,10 @@ stream::append (routine_id id)
         }
       code.push_back (insn);
       owners.push_back (id);
+      const bool is_load = unit.operation_of (insn).literal.has_value ();
+      literal_counts.push_back (literal_counts.back () + is_load);
+      if (is_load)
+        word_loads[{ id, insn.label }]++;
       offsets.push_back (offsets.back () + unit.operation_of (insn).code.bytes);
     }
 
@@ -51,6 +55,15 @@ stream::append (routine_id id)
           link &sources = links[label->second];
           sources = { std::min (sources.low, place), place };
         }
+}
+
+unsigned
+stream::loads_holding_word (position place) const
+{
+  const std::optional<function_origin> &origin = owner (place).origin;
+  if (origin && !origin->words[code[place].label].removable)
+    return 0;
+  return word_loads.at ({ owners[place], code[place].label });
 }
 
 std::vector<repeats::symbol>

@@ -35,6 +35,13 @@ public:
     return offsets[start + length] - offsets[start];
   }
 
+  int literals (position start, position length) const
+  {
+    return literal_counts[start + length] - literal_counts[start];
+  }
+  /* How many loads keep the word that PLACE loads; zero if it stays anyway.  */
+  unsigned loads_holding_word (position place) const;
+
   /* The lowest and highest of the places that a branch goes to, or that the
      branches to a label come from.  */
   struct link
@@ -66,7 +73,8 @@ private:
 
   std::vector<instruction> code;
   std::vector<routine_id> owners;
-  std::vector<uint32_t> offsets = { 0 };
+  std::vector<uint32_t> offsets = { 0 }, literal_counts = { 0 };
+  std::map<std::pair<routine_id, uint32_t>, unsigned> word_loads;
   std::vector<link> links;
   std::map<position, replacement> replacements;
 };

@@ -86,6 +86,10 @@ public:
   /* The jump that goes where the call CODE goes.  */
   virtual std::optional<snippet> as_jump (const snippet &code) const = 0;
 
+  /* The constant, if INSN is a word of a literal pool among the code.  */
+  virtual rtx pool_word_value (const rtx_insn *) const { return nullptr; }
+  virtual bool ends_pool (const rtx_insn *) const { return false; }
+
   /* UNWINDS says whether an unwinder may have to pass through the body.  */
   virtual table_entry unwind_table_entry (const convention &,
                                           bool /* unwinds */) const
@@ -102,6 +106,8 @@ public:
   std::optional<unsigned> flags;
   /* Registers that any call or jump to a symbol is allowed to overwrite.  */
   register_set veneer_clobbers = 0;
+  /* How far ahead a load finds its literal; zero if there are no pools.  */
+  int literal_reach = 0;
   /* Whether unwind tables can describe a tail that is in its caller's frame. */
   bool tails_may_unwind = true;
   /* What opens a section of bodies, and what goes before each one's label.  */

@@ -30,6 +30,8 @@ public:
 private:
   void copy_up_to (size_t offset);
   void write_function (const routine &function);
+  void edit_pools (const routine &function);
+  std::string label_of (const pool_word &word);
   void write_operation (const routine &owner, const operation &op,
                         const std::string &text);
   void write_cluster (const cluster &group);
@@ -41,11 +43,34 @@ private:
   const program &unit;
   const layout &places;
   size_t copied = 0;
+
+  /* Changes to the text that is yet to be copied, in order.  */
+  struct edit
+  {
+    size_t begin, end;
+    std::string text;
+  };
+  std::queue<edit> edits;
+  std::map<size_t, size_t> word_numbers;
 };
+
+std::string
+writer::label_of (const pool_word &word)
+{
+  const auto entry
+      = word_numbers.try_emplace (word.begin, word_numbers.size ()).first;
+  return ".Lpeepx_word" + std::to_string (entry->second);
+}
 
 void
 writer::copy_up_to (size_t offset)
 {
+  for (; !edits.empty () && edits.front ().begin < offset; edits.pop ())
+    {
+      put (out, original.substr (copied, edits.front ().begin - copied));
+      put (out, edits.front ().text);
+      copied = edits.front ().end;
+    }
   put (out, original.substr (copied, offset - copied));
   copied = offset;
 }
@@ -81,7 +106,11 @@ writer::write_operation (const routine &owner, const operation &op,
 void
 writer::write_function (const routine &function)
 {
+  /* Nothing is gained by reordering alone.  */
+  if (!has_sites (unit, function))
+    return;
   const std::vector<text_slot> &slots = function.origin->slots;
+  edit_pools (function);
   size_t next = 0;
   const auto drop_slots_before = [&] (size_t end) {
     for (; next < end; next++)
@@ -95,14 +124,30 @@ writer::write_function (const routine &function)
       if (insn.operation == program::fence || insn.operation == program::label)
         continue;
       const operation &op = unit.operation_of (insn);
-      const bool is_unchanged = slots[insn.slot].operation == insn.operation;
-      drop_slots_before (insn.slot + !is_unchanged);
-      if (is_unchanged)
-        next++;
+      const text_slot &slot = slots[insn.slot];
+      drop_slots_before (insn.slot + 1);
+      if (op.literal)
+        put (out, with_name (op.code.text,
+                             label_of (function.origin->words[insn.label])));
+      else if (slot.operation == insn.operation)
+        put (out, original.substr (slot.begin, slot.end - slot.begin));
       else
         write_operation (function, op, op.code.text);
     }
   drop_slots_before (slots.size ());
+}
+
+/* Gives each word that is still loaded a label of its own, so that the others
+   can go.  */
+void
+writer::edit_pools (const routine &function)
+{
+  const std::vector<bool> loaded = loaded_words (unit, function);
+  for (size_t i = 0; i < loaded.size (); i++)
+    if (const pool_word &word = function.origin->words[i]; loaded[i])
+      edits.push ({ word.begin, word.begin, label_of (word) + ":\n" });
+    else if (word.removable)
+      edits.push ({ word.begin, word.end, "" });
 }
 
 void
@@ -112,6 +157,8 @@ writer::write_body (routine_id id, unsigned return_column, frame_state &state)
   const std::string &name = places.name_of (id);
   put (out, unit.target_of (body).symbol_directives + "\t.type\t" + name
                 + ", %function\n" + name + ":\n");
+  const std::string prefix = ".Lpeepx" + std::to_string (id) + '_';
+  const std::vector<std::string> literals = literals_of (unit, body);
   std::vector<body_line> lines = lines_of_body (unit, body);
   if (places.falls_through (id))
     lines.pop_back ();
@@ -125,15 +172,26 @@ writer::write_body (routine_id id, unsigned return_column, frame_state &state)
           continue;
         }
       const operation &op = unit.operation_of (*line.source);
-      const std::string label = ".Lpeepx" + std::to_string (id) + '_'
-                                + std::to_string (line.source->label);
-      if (op.kind == flow::label)
+      const std::string label = prefix + std::to_string (line.source->label);
+      if (op.literal)
+        put (out, with_name (line.code.text,
+                             prefix + "pool+"
+                                 + std::to_string (
+                                     pool_word::bytes
+                                     * (std::find (literals.begin (),
+                                                   literals.end (), *op.literal)
+                                        - literals.begin ()))));
+      else if (op.kind == flow::label)
         put (out, label + ":\n");
       else if (op.kind == flow::branch)
         put (out, with_name (line.code.text, label));
       else
         write_operation (body, op, line.code.text);
     }
+  if (!literals.empty ())
+    put (out, "\t.p2align\t2\n" + prefix + "pool:\n");
+  for (const std::string &value : literals)
+    put (out, "\t.word\t" + value + '\n');
   put (out, "\t.size\t" + name + ", .-" + name + '\n');
 }
 
