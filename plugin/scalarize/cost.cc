@@ -15,6 +15,9 @@ namespace
 
 using kind = operation_kind;
 
+/* Arithmetic on several lanes in a word needs its masks in registers.  */
+constexpr unsigned mask_constants_cost = 3;
+
 /* The vector that best tells how much work OP is: the one with the most
    lanes.  */
 layout
@@ -119,6 +122,8 @@ regrouping_cost (tree from, tree to, unsigned bits)
     return shares_registers (from, to) ? 0 : results;
   unsigned moves = (SCALAR_FLOAT_TYPE_P (from) ? sources : 0)
                    + (SCALAR_FLOAT_TYPE_P (to) ? results : 0);
+  if (results == 2 * sources)
+    return moves + 3 * sources / 2;
   return moves
          + (results > sources ? 3 * (results - sources) / 2 + sources
                               : 2 * (sources - results));
@@ -217,7 +222,8 @@ split_cost (const operation &op, const layout &shape)
       {
         estimate cost{ std::nullopt, lanes * lane_cost (op) };
         if (std::optional<unsigned> steps = steps_per_word (op))
-          cost.packed = *steps * shape.piece_count;
+          cost.packed = *steps * shape.piece_count
+                        + (*steps > 3 ? mask_constants_cost : 0);
         else if (splits_into_subvectors (op))
           cost.packed = shape.piece_count;
         return cost;
@@ -279,7 +285,9 @@ cost_with_vector_registers (const operation &op, const layout &shape)
     return cost;
   if (target_has (op))
     return { shape.piece_count, std::nullopt, cost.packed_is_whole };
-  cost.packed = piecewise_cost (op, *cost.lanes);
+  /* What is left whole although it is too wide goes through the stack.  */
+  cost.packed = piecewise_cost (op, *cost.lanes)
+                + (cost.packed_is_whole && !whole ? shape.lane_count : 0);
   return cost;
 }
 
@@ -309,6 +317,14 @@ target_has (const operation &op)
            <= 2 * main_layout (op).piece_count;
   if (op.kind == kind::lookup)
     return main_layout (op).packed_as == packing::native;
+  /* GCC converts between vectors in one step, or else lane by lane.  */
+  if (op.function () == IFN_VEC_CONVERT)
+    {
+      auto [narrow, wide]
+          = std::minmax ({ layout_of_value (op.result).lane_bits,
+                           layout_of_value (op.operands[0]).lane_bits });
+      return wide <= 2 * narrow;
+    }
   if (op.kind != kind::elementwise || is_gimple_call (op.stmt)
       || main_layout (op).is_mask ())
     return true;

@@ -49,6 +49,7 @@ private:
     return !m_plan.steps[index].split_into;
   }
   bool gains (unsigned index) const;
+  bool has_whole_operands (unsigned index) const;
 
   plan m_plan;
   std::vector<estimate> m_costs;
@@ -228,6 +229,27 @@ is_block_copy (const operation &load, const operation &store)
          && gimple_vuse (load.stmt) == gimple_vuse (store.stmt);
 }
 
+/* Whether VECTOR, while it is whole, has no register to be in.  */
+bool
+lives_on_stack (tree vector)
+{
+  return TYPE_MODE (TREE_TYPE (vector)) == BLKmode
+         && !layout_of_value (vector).in_vector_registers ();
+}
+
+bool
+planner::has_whole_operands (unsigned index) const
+{
+  const pieces &operands = m_plan.steps[index].op.operands;
+  return std::all_of (operands.begin (), operands.end (), [&] (tree operand) {
+    if (!is_tracked (operand))
+      return true;
+    std::optional<unsigned> definition
+        = m_values[m_value_index.at (operand)].definition;
+    return !definition || is_whole (*definition);
+  });
+}
+
 /* There is no point in splitting a load only to put the vector together again,
    nor in taking a vector apart only to store it.  */
 void
@@ -244,11 +266,18 @@ planner::spare_whole_transfers ()
           && is_block_copy (m_plan.steps[*vector.definition].op,
                             m_plan.steps[vector.uses[0]].op))
         spare (vector.uses[0], kind::store);
-      if (vector.definition
-          && std::all_of (vector.uses.begin (), vector.uses.end (),
-                          [&] (unsigned use) { return is_whole (use); }))
+      auto wants_whole = [&] (unsigned use) { return is_whole (use); };
+      bool is_on_stack = lives_on_stack (vector.name)
+                         && std::any_of (vector.uses.begin (),
+                                         vector.uses.end (), wants_whole);
+      bool is_only_whole
+          = std::all_of (vector.uses.begin (), vector.uses.end (), wants_whole);
+      if (vector.definition && (is_on_stack || is_only_whole))
         spare (*vector.definition, kind::load);
-      if (!vector.definition || is_whole (*vector.definition))
+      if (vector.definition && is_only_whole
+          && has_whole_operands (*vector.definition))
+        spare (*vector.definition, kind::phi);
+      if (!vector.definition || is_whole (*vector.definition) || is_on_stack)
         for (unsigned use : vector.uses)
           spare (use, kind::store);
     }
@@ -259,6 +288,11 @@ planner::record_needs ()
 {
   for (const value &vector : m_values)
     {
+      /* The stack keeps a whole vector across calls better than registers keep
+   its lanes, so each use takes it apart.  */
+      if (lives_on_stack (vector.name)
+          && (!vector.definition || is_whole (*vector.definition)))
+        continue;
       std::set<form> needed;
       for (unsigned use : vector.uses_in_own_form)
         if (!is_whole (use))

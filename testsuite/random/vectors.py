@@ -18,6 +18,8 @@ C_TYPES = {
     "f32": "float", "f64": "double",
 }
 SIZES = (2, 4, 8, 16, 32)
+# GCC for Arm passes larger vectors wrongly, with or without the plugin.
+LARGEST_ARGUMENT = 16
 MEMORY_BYTES = 256
 SCALAR_LOOP_LENGTH = 64
 
@@ -257,7 +259,7 @@ class Function:
             return f"{self.place(t.with_kind('u'))} = {self.bits(t, self.value(t, self.rng.randint(0, 2)))};"
         if roll < 0.6:
             return f"table[{self.index(3)}].v = {self.value(self.types[0], 1)};"
-        if roll < 0.65:
+        if roll < 0.65 and t.size <= LARGEST_ARGUMENT:
             return f"{name} = {self.name}_pass_{name} ({self.value(t, 1)});"
         return f"{name} = {self.value(t, self.rng.randint(1, 3))};"
 
@@ -269,9 +271,10 @@ class Function:
         base = self.types[0]
         lines = [f"static {self.rng.choice(['inline', '__attribute__ ((noipa))'])} {t}\n"
                  f"{self.name}_pass_{name} ({t} x) {{ return x + ({t}) {{ 1 }}; }}"
-                 for name, t in self.variables.items()]
-        lines.append(f"__attribute__ ((noipa)) static {base}\n{self.name} "
-                     f"({base} v0, unsigned char *p, unsigned char *q, unsigned n)\n{{")
+                 for name, t in self.variables.items() if t.size <= LARGEST_ARGUMENT]
+        lines.append(f"__attribute__ ((noipa)) static void\n{self.name} "
+                     f"({base} *first, unsigned char *p, unsigned char *q, unsigned n)\n{{")
+        lines.append(f"{base} v0 = *first;")
         lines.append(f"struct {{ char tag; {base} v; }} table[3] = {{ {{ 1, v0 }} }};")
         lines += [f"{t} {name} = {self.place(t)};" for name, t in list(self.variables.items())[1:]]
         lines.append(self.block(2, self.rng.randint(3, 7)))
@@ -280,12 +283,13 @@ class Function:
                 lines.append(f"*(any_{t.with_kind('u')} *) (memory + {96 + 32 * i}) ^= {self.bits(t, name)};")
             else:
                 lines.append(f"checksum += ({self.bits(t, name)})[{self.index(t.count)}];")
-        return lines + ["return v0;\n}\n"]
+        return lines + ["*first = v0;\n}\n"]
 
     def call(self):
         t = self.types[0]
-        result = f"{self.name} (*(loose_{t} *) (memory + 7), memory + (n & 31), memory + (n >> 5 & 31), n)"
-        return f"{{ {t.with_kind('u')} r = {self.bits(t, result)}; absorb (&r, sizeof r); }}"
+        return (f"{{ {t} v = *(loose_{t} *) (memory + 7);\n"
+                f"{self.name} (&v, memory + (n & 31), memory + (n >> 5 & 31), n);\n"
+                f"{t.with_kind('u')} r = {self.bits(t, 'v')}; absorb (&r, sizeof r); }}")
 
 
 class ScalarLoop:
