@@ -10,12 +10,18 @@
 #include "scalarize/order.h"
 
 #include "scalarize/layout.h"
+#include "support/options.h"
 
 namespace peepx::scalarize
 {
 
 namespace
 {
+
+const tuning registers{
+  "scalarize-registers", 12, 0, 1024,
+  "reorder lanes where more integers, or twice as many floats, are live"
+};
 
 /* With more loads than this waiting, a store does not ask which it clobbers. */
 constexpr size_t max_alias_queries = 256;
@@ -36,6 +42,7 @@ private:
     std::vector<unsigned> users = {};
   };
 
+  bool is_crowded () const;
   void place_fixed (unsigned index);
   void place_clobbered_loads (unsigned store);
   void place_all_waiting ();
@@ -104,6 +111,31 @@ block_order::block_order (basic_block block, const_bitmap movable)
         }
       index_of[stmt] = index;
     }
+}
+
+/* Whether the block, as it stands, holds more values than there are registers.
+ */
+bool
+block_order::is_crowded () const
+{
+  std::unordered_set<tree> live;
+  std::array<long, 2> integers_and_floats = {};
+  auto count_of = [&] (tree name) -> long & {
+    return integers_and_floats[FLOAT_TYPE_P (TREE_TYPE (name))];
+  };
+  for (auto each = m_nodes.rbegin (); each != m_nodes.rend (); ++each)
+    {
+      if (is_gimple_debug (each->stmt))
+        continue;
+      if (tree lhs = gimple_get_lhs (each->stmt); live.erase (lhs))
+        count_of (lhs)--;
+      for (tree name : names_used_by (each->stmt))
+        count_of (name) += live.insert (name).second;
+      if (integers_and_floats[0] > registers.get ()
+          || integers_and_floats[1] > 2 * registers.get ())
+        return true;
+    }
+  return false;
 }
 
 bool
@@ -250,8 +282,9 @@ block_order::place_fixed (unsigned index)
 void
 block_order::apply ()
 {
-  if (std::none_of (m_nodes.begin (), m_nodes.end (),
-                    [] (const node &each) { return each.movable; }))
+  auto can_move = [] (const node &each) { return each.movable; };
+  if (std::none_of (m_nodes.begin (), m_nodes.end (), can_move)
+      || !is_crowded ())
     return;
   for (; m_reached < m_nodes.size (); m_reached++)
     {
