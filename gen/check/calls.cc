@@ -3,6 +3,7 @@
 
 #include "check/build.h"
 #include "check/typer.h"
+#include "syntax/cxx_text.h"
 #include "syntax/lexer.h"
 
 #include <algorithm>
@@ -25,6 +26,16 @@ typer::type_call (const node &n)
   if (const std::optional<std::size_t> index = find_operand (n.text);
       index && m_rule.operands[*index].kind == operand_kind::operation)
     return type_chosen (*index, n);
+  // GCC's sources spell codes in capitals.
+  if (const std::string lower = lower_case (n.text);
+      lower != n.text && !m_scope.iterators.count (n.text)
+      && (is_gimple () ? lower.find ("_expr") != lower.npos
+                       : rtl_format (lower).has_value ()))
+    {
+      node respelt = n;
+      respelt.text = lower;
+      return type_call (respelt);
+    }
   if (n.text == "bits" || n.text == "is_signed" || n.text == "present")
     return type_query (n);
 

@@ -280,6 +280,17 @@ private:
     return trace (m_effects.match, a, b) == trace (m_effects.emit, a, b);
   }
 
+  // Whether MEM is read twice, or written twice.  If it is volatile, it then
+  // matters which access has which value.
+  bool is_repeated (std::size_t mem) const
+  {
+    std::set<bool> seen;
+    for (const access &each : m_effects.match.accesses)
+      if (each.place == mem && !seen.insert (each.writes ()).second)
+        return true;
+    return false;
+  }
+
   void forbid (op property, std::size_t mem, const std::string &reason)
   {
     add (negation (ask (property, { mem })), text (mem) + reason);
@@ -293,8 +304,8 @@ private:
         forbid (op::address_space, mem, " is matched by its address");
         return;
       }
-    if (!is_same_trace (mem, mem))
-      forbid (op::is_volatile, mem, " is accessed in another way");
+    if (!is_same_trace (mem, mem) || is_repeated (mem))
+      forbid (op::is_volatile, mem, " is accessed again or in another way");
     if (!is_mentioned (op::auto_inc, mem))
       forbid (op::auto_inc, mem, " must not change a register");
   }

@@ -279,7 +279,10 @@ private:
       throw input_error{ m_written.match[0].where,
                          "a match must be an operation on some value" };
     if (is_untyped (m_rule.pattern.type))
-      throw input_error{ m_rule.pattern.where, "this match has no type" };
+      throw input_error{
+        m_rule.pattern.where,
+        "this match has no type; give its number one, as in 'convert.u32(1)'"
+      };
   }
 
   // False if one is false whatever is matched.

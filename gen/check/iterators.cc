@@ -1,5 +1,6 @@
 #include "check/iterators.h"
 
+#include "syntax/cxx_text.h"
 #include "syntax/lexer.h"
 
 #include <algorithm>
@@ -12,14 +13,6 @@ using syntax::node;
 
 namespace
 {
-
-std::string
-in_case (std::string text, int (*convert) (int))
-{
-  for (char &c : text)
-    c = static_cast<char> (convert (static_cast<unsigned char> (c)));
-  return text;
-}
 
 void
 collect_iterators (const node &n, const file_scope &scope,
@@ -69,9 +62,9 @@ attribute_values::find (std::string_view name) const
         continue;
       const bool is_mode = std::isupper (static_cast<unsigned char> (value[0]));
       if (name == (is_mode ? "MODE" : "CODE"))
-        return in_case (value, toupper);
+        return upper_case (value);
       if (name == (is_mode ? "mode" : "code"))
-        return in_case (value, tolower);
+        return lower_case (value);
       if (table != m_scope.attributes.end ())
         for (const node &entry : table->second->values)
           if (entry.args[0].text == value)

@@ -169,6 +169,22 @@ mentions_word (std::string_view text, std::string_view word)
   return false;
 }
 
+std::string
+lower_case (std::string text)
+{
+  std::transform (text.begin (), text.end (), text.begin (),
+                  [] (unsigned char c) { return std::tolower (c); });
+  return text;
+}
+
+std::string
+upper_case (std::string text)
+{
+  std::transform (text.begin (), text.end (), text.begin (),
+                  [] (unsigned char c) { return std::toupper (c); });
+  return text;
+}
+
 std::string_view
 trimmed (std::string_view text)
 {

@@ -30,5 +30,7 @@ bool has_line_comment (std::string_view text);
 bool mentions_word (std::string_view text, std::string_view word);
 
 std::string_view trimmed (std::string_view text);
+std::string lower_case (std::string text);
+std::string upper_case (std::string text);
 
 } // namespace peepx

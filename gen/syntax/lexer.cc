@@ -1,5 +1,7 @@
 #include "syntax/lexer.h"
 
+#include "syntax/limits.h"
+
 #include <algorithm>
 #include <cctype>
 #include <utility>
@@ -23,8 +25,15 @@ public:
 
   std::vector<token> run ()
   {
-    while (m_at < m_text.size ())
+    while (m_at < m_text.size () && m_tokens.size () < limits::tokens)
       step ();
+    if (m_at < m_text.size ())
+      {
+        m_tokens.clear ();
+        add (token_kind::invalid, m_at,
+             "a file may have at most " + std::to_string (limits::tokens)
+                 + " tokens");
+      }
     end_line ();
     add (token_kind::end, m_at, "");
     return std::move (m_tokens);
@@ -158,8 +167,10 @@ private:
     if (std::isgraph (static_cast<unsigned char> (c)))
       return add (token_kind::invalid, begin, "stray " + in_quotes ({ &c, 1 }));
     add (token_kind::invalid, begin,
-         "only comments, strings and C++ may hold characters that are not "
-         "printable ASCII");
+         m_text.substr (begin, 2) == "\xC2\xA0"
+             ? "a no-break space; use a plain one"
+             : "only comments, strings and C++ may hold characters that are "
+               "not printable ASCII");
   }
 
   std::string_view m_text;

@@ -7,9 +7,11 @@
 namespace peepx::limits
 {
 
+constexpr std::size_t tokens = 4000000;
 constexpr std::size_t nesting = 100;
 constexpr std::size_t number_bits = 1024;
 constexpr std::size_t declarations = 1000;
+constexpr std::size_t operator_choices = 32;
 constexpr std::size_t operands = 64;
 // GCC's MAX_RECOG_OPERANDS is never less.
 constexpr std::size_t rtl_operands = 30;

@@ -377,6 +377,11 @@ private:
       {
         expect ("of");
         shared.choices = read_values ();
+        if (shared.choices.size () > limits::operator_choices)
+          throw input_error{ shared.kind.where,
+                             "'one of' may list at most "
+                                 + std::to_string (limits::operator_choices)
+                                 + " operators" };
       }
     else
       read_operand_details (shared);
