@@ -1,11 +1,14 @@
 #include "emit/md.h"
 
+#include "check/build.h"
 #include "emit/rtl_text.h"
 #include "support/output.h"
 #include "syntax/cxx_text.h"
+#include "syntax/lexer.h"
 
 #include <algorithm>
 #include <filesystem>
+#include <functional>
 #include <set>
 
 namespace peepx
@@ -252,12 +255,9 @@ private:
                              + ", which needs the plugin's analysis of bits.");
         return;
       }
-    const std::vector<instance> &all
-        = r.folded.empty () ? r.instances : r.folded;
-    if (!r.folded.empty ())
-      for (const operand &each : all[0].operands)
-        if (!each.choices.empty ())
-          write_predicate (each.choices);
+    std::vector<instance> all = r.folded.empty () ? r.instances : r.folded;
+    for (instance &each : all)
+      give_operators_predicates (each);
     m_text += "\n" + comment (r.comment);
     for (const instance &each : all)
       {
@@ -270,16 +270,33 @@ private:
       }
   }
 
-  void write_predicate (const std::vector<op> &choices)
+  void give_operators_predicates (instance &rule)
   {
-    const std::string name = choice_predicate (choices);
-    if (!m_predicates.insert (name).second)
-      return;
+    for_each_part (rule.match, [&] (const expr &part) {
+      for_each_node (part, [&] (const expr &e) {
+        if (e.kind != op::chosen)
+          return;
+        operand &chooser = rule.operands[e.chooser.value_or (0)];
+        if (!chooser.choices.empty ())
+          chooser.predicate = predicate_for (chooser.choices);
+      });
+    });
+  }
+
+  // Its name holds the file's, since a back end may include several.
+  std::string predicate_for (const std::vector<op> &choices)
+  {
     std::string codes;
     for (const op each : choices)
       codes += (codes.empty () ? "" : ",") + std::string (rtl_code (each));
-    m_text += "\n(define_predicate " + md_string (name) + "\n  (match_code "
-              + md_string (codes) + "))\n";
+    std::string name = "peepx_" + m_source.substr (0, m_source.rfind ('.'))
+                       + "_" + codes + "_operator";
+    std::replace_if (name.begin (), name.end (),
+                     std::not_fn (syntax::is_name_character), '_');
+    if (m_predicates.insert (name).second)
+      m_text += "\n(define_predicate " + md_string (name) + "\n  (match_code "
+                + md_string (codes) + "))\n";
+    return name;
   }
 
   void write_instance (const instance &rule)

@@ -194,11 +194,9 @@ private:
       return rtx ("match_op_dup", e.type == o.type ? "" : e.type.name,
                   { number (index), vector (lower_all (e.args)) });
     m_is_matched[index] = true;
-    return rtx ("match_operator", e.type.name,
-                { number (index),
-                  string (o.choices.empty () ? o.predicate
-                                             : choice_predicate (o.choices)),
-                  vector (lower_all (e.args)) });
+    return rtx (
+        "match_operator", e.type.name,
+        { number (index), string (o.predicate), vector (lower_all (e.args)) });
   }
 
   md_node lower_other (const expr &e)
@@ -261,15 +259,6 @@ private:
 };
 
 } // namespace
-
-std::string
-choice_predicate (const std::vector<op> &choices)
-{
-  std::string name = "peepx";
-  for (const op each : choices)
-    name += "_" + std::string (rtl_code (each));
-  return name + "_operator";
-}
 
 peephole
 lower (const instance &rule, const target_facts &target, host where)

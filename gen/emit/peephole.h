@@ -54,9 +54,6 @@ enum class host
 // Guards and warnings are left to the caller.
 peephole lower (const instance &rule, const target_facts &target, host where);
 
-// The name of the predicate that accepts just the codes CHOICES.
-std::string choice_predicate (const std::vector<op> &choices);
-
 // C++ for a condition, or for a constant as a sign-extended HOST_WIDE_INT.
 std::string lower_constant (const expr &e, const instance &rule,
                             const target_facts &target, host where);
