@@ -29,5 +29,5 @@ main (void)
   COMPARE (product), COMPARE (added), COMPARE (solve), COMPARE (already_good);
 }
 
-/* { dg-final { scan-remark-times "threads" 4 } } */
+/* { dg-final { scan-remark-times " threads" 4 } } */
 /* { dg-final { scan-assembler GOMP_parallel } } */

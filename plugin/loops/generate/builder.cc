@@ -24,6 +24,7 @@ options_for_scheduled_code (tree model)
   opts.x_flag_unswitch_loops = 0;
   opts.x_flag_unroll_jam = 0;
   opts.x_flag_version_loops_for_strides = 0;
+  opts.x_flag_tree_slp_vectorize = 0;
   /* Register tiles have enough sums in flight to hide any latency.  */
   opts.x_param_avoid_fma_max_bits = 0;
   return build_optimization_node (&opts, &set);
@@ -269,6 +270,26 @@ function_builder::splat (tree vector_type, tree value)
       &statements, vector_type, convert (TREE_TYPE (vector_type), value));
   append (statements);
   return result;
+}
+
+tree
+function_builder::vector_from (tree vector_type, const std::vector<tree> &lanes)
+{
+  tree_vector_builder elements (vector_type, lanes.size (), 1);
+  for (tree lane : lanes)
+    elements.quick_push (convert (TREE_TYPE (vector_type), lane));
+  gimple_seq statements = nullptr;
+  tree result = gimple_build_vector (&statements, &elements);
+  append (statements);
+  return result;
+}
+
+tree
+function_builder::lane_of (tree vector, unsigned lane)
+{
+  tree element = TREE_TYPE (TREE_TYPE (vector));
+  return compute (BIT_FIELD_REF, element, vector, TYPE_SIZE (element),
+                  bitsize_int (lane * tree_to_uhwi (TYPE_SIZE (element))));
 }
 
 tree

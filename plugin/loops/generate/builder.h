@@ -38,6 +38,8 @@ public:
   tree apply (tree_code code, tree type, const std::vector<tree> &operands);
   tree convert (tree type, tree value);
   tree splat (tree vector_type, tree value);
+  tree vector_from (tree vector_type, const std::vector<tree> &lanes);
+  tree lane_of (tree vector, unsigned lane);
   tree offset (tree pointer, tree bytes);
   /* Adds STATEMENT, and returns its result if TYPE is not null.  */
   tree call (gcall *statement, tree type = NULL_TREE);

@@ -206,7 +206,8 @@ step_writer::write_strips (const strips_step &strips, team_member member)
   auto multiple_above
       = [&] (tree a, tree unit) { return times (divide_up (a, unit), unit); };
   tree low = m_here.index (strips.low), high = m_here.index (strips.high);
-  tree size = index_constant (strips.size);
+  tree size = m_here.arithmetic (TRUNC_DIV_EXPR, index_constant (strips.size),
+                                 m_here.index (strips.weight));
   if (strips.grain)
     {
       tree extent = m_here.add (m_here.subtract (high, low), 1);
@@ -269,7 +270,10 @@ step_writer::operator() (const register_tile_step &tile)
 {
   tree begin = value (tile.depths.first), end = value (tile.depths.last);
   if (tile.rest.empty ())
-    return write_kernel (m_here, tile, 0, m_panel, begin, end);
+    {
+      write_kernel (m_here, tile, 0, m_panel, begin, end);
+      return;
+    }
 
   /* The longest stretch, or an empty one past the end.  */
   tree chosen = index_constant (-1), first = m_here.add (end, 1), last = end;
@@ -290,11 +294,13 @@ step_writer::operator() (const register_tile_step &tile)
         pick (last, to);
       }
   write_rest (tile, begin, m_here.add (first, -1));
+  tree next = m_out.variable (index_type ());
+  m_out.write (next, first);
   for (unsigned k = 0; k < tile.kernels.size (); k++)
     m_out.branch (m_here.compare (EQ_EXPR, chosen, index_constant (k)), [&] {
-      write_kernel (m_here, tile, k, m_panel, first, last);
+      m_out.write (next, write_kernel (m_here, tile, k, m_panel, first, last));
     });
-  write_rest (tile, m_here.add (last, 1), end);
+  write_rest (tile, m_out.read (next), end);
 }
 
 bindings

@@ -22,7 +22,7 @@ public:
 
   void refill (const panel_state &panel, unsigned number, tree first,
                tree last);
-  void run (tree first, tree last);
+  tree run (tree first, tree last);
 
 private:
   using key = std::tuple<unsigned, unsigned, unsigned>;
@@ -30,7 +30,8 @@ private:
   tree &coordinate (symbol which) { return m_here.known.symbols[which]; }
   tree vector_of (tree element) const;
   int vector_bytes (tree element) const;
-  tree panel_row (tree depth);
+  void each_step (tree first, tree last, loop_kind kind,
+                  const std::function<void (tree)> &body);
   int panel_offset (unsigned n) const;
   tree scalar (unsigned n, unsigned row);
   tree vector (unsigned n, unsigned row, unsigned column);
@@ -40,14 +41,16 @@ private:
   bool packs_by_vector (unsigned n) const;
   void prefetch_next_panel ();
   void prefetch_next_sums ();
-  void prefetch_rows (tree depth);
+  void prefetch_rows ();
   void prefetch_lanes (const cell &place, function_builder::cache level,
                        bool with_first);
   void pack (tree first, tree last, bool is_full);
   tree differs (tree a, tree b);
   void copy_sums (bool is_out);
   void move_sums (bool is_out);
-  void update_sums (tree depth);
+  void update_sums (tree panel_row);
+  tree has_no_nan ();
+  tree gather (unsigned n, unsigned column);
 
   frame &m_here;
   function_builder &m_out;
@@ -107,12 +110,45 @@ kernel_writer::vector_bytes (tree element) const
   return int_size_in_bytes (element) * m_shape.width;
 }
 
-tree
-kernel_writer::panel_row (tree depth)
+/* Runs BODY for each step of the reduction over the depths from FIRST to LAST,
+   with its row of the panel if there is one.  */
+void
+kernel_writer::each_step (tree first, tree last, loop_kind kind,
+                          const std::function<void (tree)> &body)
 {
-  tree rows = m_here.subtract (depth, coordinate (m_tile.depths.first));
-  return m_out.offset (m_here.panel (),
-                       m_here.scale (rows, m_tile.panel_row_bytes));
+  tree row
+      = m_kernel.packed.empty () ? NULL_TREE : m_out.variable (ptr_type_node);
+  if (row)
+    {
+      tree steps = m_here.arithmetic (
+          MULT_EXPR, m_here.subtract (first, coordinate (m_tile.depths.first)),
+          m_here.index (m_tile.window_steps));
+      m_out.write (row,
+                   m_out.offset (m_here.panel (),
+                                 m_here.scale (steps, m_tile.panel_row_bytes)));
+    }
+  std::function<void (std::size_t)> inside = [&] (std::size_t level) {
+    if (level == m_tile.window.size ())
+      {
+        enter_depth (coordinate (m_tile.depth));
+        tree now = row ? m_out.read (row) : NULL_TREE;
+        body (now);
+        if (row)
+          m_out.write (row,
+                       m_out.offset (now, size_int (m_tile.panel_row_bytes)));
+        return;
+      }
+    const auto &loop = m_tile.window[level];
+    m_out.count (coordinate (loop.second.first), coordinate (loop.second.last),
+                 index_constant (1), loop_kind::brief, [&] (tree at) {
+                   coordinate (loop.first) = at;
+                   inside (level + 1);
+                 });
+  };
+  m_out.count (first, last, index_constant (1), kind, [&] (tree depth) {
+    coordinate (m_tile.depth) = depth;
+    inside (0);
+  });
 }
 
 /* Where packed node N starts in a row of the panel, or -1 if it is not one.  */
@@ -183,6 +219,20 @@ kernel_writer::vector_operation (const node &one, std::vector<tree> operands)
                       operands);
 }
 
+/* Node N, which has no operands, for each lane of vector COLUMN in turn.  */
+tree
+kernel_writer::gather (unsigned n, unsigned column)
+{
+  std::vector<tree> lanes;
+  for (unsigned lane = 0; lane < m_shape.width; lane++)
+    {
+      coordinate (*m_tile.lane)
+          = m_here.add (m_first_lane, column * m_shape.width + lane);
+      lanes.push_back (m_here.evaluate (m_what, m_what.nodes[n], {}));
+    }
+  return m_out.vector_from (vector_of (m_what.nodes[n].type), lanes);
+}
+
 /* Node N for ROW, and for the lanes of vector COLUMN.  */
 tree
 kernel_writer::vector (unsigned n, unsigned row, unsigned column)
@@ -205,6 +255,8 @@ kernel_writer::vector (unsigned n, unsigned row, unsigned column)
   if (one.kind == node_kind::read && (bits & by_sum))
     return value = m_out.convert (
                type, m_out.read (m_sums[row * m_shape.vectors + column]));
+  if (!m_kernel.is_vector[n])
+    return value = gather (n, column);
   if (one.kind == node_kind::read)
     {
       const cell &place = m_what.reads[one.index];
@@ -262,8 +314,9 @@ kernel_writer::prefetch_next_sums ()
 
 /* The processor's own prefetcher stops at the end of each page.  */
 void
-kernel_writer::prefetch_rows (tree depth)
+kernel_writer::prefetch_rows ()
 {
+  tree depth = coordinate (m_tile.depth);
   constexpr int depths_ahead = 8;
   for (unsigned read : m_kernel.jumping_reads)
     {
@@ -272,6 +325,7 @@ kernel_writer::prefetch_rows (tree depth)
       m_out.prefetch (m_here.address (m_what.reads[read]),
                       function_builder::cache::first);
     }
+  enter_depth (depth);
 }
 
 /* Fetches a tile's width of cells from PLACE on.  The line that holds the first
@@ -306,9 +360,7 @@ kernel_writer::pack (tree first, tree last, bool is_full)
                      scalar (n, 0));
       }
   };
-  auto pack_depth = [&] (tree depth) {
-    enter_depth (depth);
-    tree row = panel_row (depth);
+  auto pack_step = [&] (tree row) {
     prefetch_next_panel ();
     if (!is_full)
       return m_out.count (index_constant (0),
@@ -325,7 +377,7 @@ kernel_writer::pack (tree first, tree last, bool is_full)
               vector (n, 0, column));
         }
   };
-  m_out.count (first, last, index_constant (1), loop_kind::brief, pack_depth);
+  each_step (first, last, loop_kind::brief, pack_step);
 }
 
 /* Packs only the depths that a kernel is about to use: the source may not
@@ -438,12 +490,10 @@ kernel_writer::move_sums (bool is_out)
 /* One update of all the sums at a time, and within it one row at a time, keeps
    the fewest operands alive.  */
 void
-kernel_writer::update_sums (tree depth)
+kernel_writer::update_sums (tree panel_row)
 {
-  prefetch_rows (depth);
-  enter_depth (depth);
-  if (!m_kernel.packed.empty ())
-    m_panel_row = panel_row (depth);
+  prefetch_rows ();
+  m_panel_row = panel_row;
   auto each_sum = [&] (auto action) {
     for (unsigned row = 0; row < m_shape.rows; row++)
       for (unsigned column = 0; column < m_shape.vectors; column++)
@@ -469,28 +519,47 @@ kernel_writer::update_sums (tree depth)
   });
 }
 
-void
+tree
+kernel_writer::has_no_nan ()
+{
+  tree none = boolean_true_node;
+  for (tree sum : m_sums)
+    {
+      tree all = m_out.read (sum);
+      for (unsigned lane = 0; lane < m_shape.width; lane++)
+        {
+          tree one = m_shape.width == 1 ? all : m_out.lane_of (all, lane);
+          none = m_here.both (none, m_here.compare (ORDERED_EXPR, one, one));
+        }
+    }
+  return none;
+}
+
+tree
 kernel_writer::run (tree first, tree last)
 {
   for (unsigned at = 0; at < m_shape.rows * m_shape.vectors; at++)
     m_sums.push_back (m_out.variable (vector_of (m_element)));
   move_sums (false);
   prefetch_next_sums ();
-  m_out.count (first, last, index_constant (1), loop_kind::hot,
-               [&] (tree depth) { update_sums (depth); });
-  move_sums (true);
+  each_step (first, last, loop_kind::hot,
+             [&] (tree row) { update_sums (row); });
+  tree is_exact = m_kernel.gives_up_on_nan ? has_no_nan () : boolean_true_node;
+  m_out.branch (is_exact, [&] { move_sums (true); });
+  return m_out.compute (COND_EXPR, index_type (), is_exact,
+                        m_here.add (last, 1), first);
 }
 
 } // namespace
 
-void
+tree
 write_kernel (frame &here, const register_tile_step &tile, unsigned number,
               const panel_state &panel, tree first, tree last)
 {
   kernel_writer writer (here, tile, tile.kernels[number]);
   if (!tile.kernels[number].packed.empty ())
     writer.refill (panel, number, first, last);
-  writer.run (first, last);
+  return writer.run (first, last);
 }
 
 } // namespace peepx::loops

@@ -14,8 +14,9 @@ struct panel_state
   tree owner = NULL_TREE, first = NULL_TREE, last = NULL_TREE;
 };
 
-/* Runs the depths from FIRST to LAST of TILE in its kernel NUMBER.  */
-void write_kernel (frame &here, const register_tile_step &tile, unsigned number,
+/* Runs the depths from FIRST to LAST of TILE in its kernel NUMBER.  Returns the
+   first depth that is still to do: FIRST itself if the kernel gave up.  */
+tree write_kernel (frame &here, const register_tile_step &tile, unsigned number,
                    const panel_state &panel, tree first, tree last);
 
 } // namespace peepx::loops

@@ -8,18 +8,6 @@ namespace
 /* Steeper skews leave tiles that are all edge.  */
 constexpr int steepest_skew = 6;
 
-bool
-is_band_already (const graph &source)
-{
-  unsigned depth = depth_of (source.tasks);
-  if (common_loops (source.tasks) != depth)
-    return false;
-  for (unsigned d = 0; d < depth; d++)
-    if (!source.is_forward (d))
-      return false;
-  return true;
-}
-
 std::string
 name_of (unsigned position)
 {
@@ -138,6 +126,18 @@ dump_placement (const task &task, isl::map placement)
 }
 
 } // namespace
+
+bool
+is_band_already (const graph &source)
+{
+  unsigned depth = depth_of (source.tasks);
+  if (common_loops (source.tasks) != depth)
+    return false;
+  for (unsigned d = 0; d < depth; d++)
+    if (!source.is_forward (d))
+      return false;
+  return true;
+}
 
 std::optional<graph>
 find_band (const graph &source)

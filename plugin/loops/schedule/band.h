@@ -9,6 +9,9 @@
 namespace peepx::loops
 {
 
+/* Whether the tasks share all their loops, and those form a band.  */
+bool is_band_already (const graph &source);
+
 /* SOURCE in the coordinates of a band as deep as its deepest task, shifted and
    skewed as need be.  Instances that fall on one point can run in the order of
    graph::components.  */

@@ -24,14 +24,17 @@ struct obstacles
 {
   /* Accesses that reach a new cache line each time; stores count twice.  */
   int jumps = 0;
-  /* Tasks that cannot be vectorized, and those of them that also wait for
-     slow arithmetic.  */
+  /* Stores that skip a few cells, which vectors do lane by lane.  */
+  int gaps = 0;
+  /* Loops that cannot be vectorized, and those of them that also wait for
+      slow arithmetic.  */
   int chains = 0, slow_chains = 0;
   int short_loops = 0;
 
   int cost () const
   {
-    return 4 * jumps + 3 * chains + 2 * slow_chains + 9 * short_loops;
+    return 4 * jumps + 5 * gaps + 3 * chains + 2 * slow_chains
+           + 9 * short_loops;
   }
 };
 
@@ -46,12 +49,16 @@ void
 add_obstacles (obstacles &found, const graph &part, unsigned inner)
 {
   bool is_parallel = part.is_parallel_innermost (inner);
+  bool has_chain = false, is_slow = false;
+  /* Accesses to one array mostly share their cache lines.  */
+  std::set<const array *> jumping;
   for (const task &task : part.tasks)
     {
       if (!is_solid (task))
         continue;
-      /* Accesses to one array mostly share their cache lines.  */
-      std::set<const array *> jumping;
+      found.gaps
+          += !task.write.jumps_along (inner)
+             && std::abs (task.write.step_along (inner).value_or (0)) > 1;
       for (const reference *place : task.references ())
         if (is_big (*place) && place->jumps_along (inner)
             && jumping.insert (place->target).second)
@@ -60,12 +67,14 @@ add_obstacles (obstacles &found, const graph &part, unsigned inner)
           && !(part.tasks.size () == 1 && reduces_along (task, inner)
                && is_reorderable (task)))
         {
-          found.chains++;
-          found.slow_chains += FLOAT_TYPE_P (task.write.target->element_type);
+          has_chain = true;
+          is_slow |= FLOAT_TYPE_P (task.write.target->element_type);
         }
       if (auto extent = constant_extent (task.domain, inner))
         found.short_loops += *extent < 8;
     }
+  found.chains += has_chain;
+  found.slow_chains += is_slow;
 }
 
 obstacles
@@ -381,7 +390,7 @@ tile_for_caches (const graph &band, const graph &source, const site &where)
   const task &main = busiest (band.tasks);
   bool has_long_chain = left.chains > 0 && band.tasks.size () == 1
                         && !main.guard && main.nodes.size () >= 10;
-  if ((left.slow_chains > 0 || has_long_chain) && left.jumps == 0)
+  if (left.slow_chains > 0 || (has_long_chain && left.jumps == 0))
     tiler.interleave_rows ();
   else if (left.jumps == 0 || !tiler.tile_jumps ())
     {

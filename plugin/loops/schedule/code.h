@@ -100,6 +100,8 @@ struct strips_step
   /* If not 0, strips are evened out, to a multiple of this that divides
      SIZE.  */
   std::int64_t grain = 0;
+  /* SIZE is first divided by this, which is no larger.  */
+  index_expr weight = index_expr::constant (1);
   bool is_threaded = false;
   code body;
 };
@@ -149,6 +151,8 @@ struct kernel
   bool has_adjacent_sums = false;
   /* The source stores under a condition, so cells may be read-only.  */
   bool stores_only_changes = false;
+  /* The assignment is exact only where no sum ends as a NaN.  */
+  bool gives_up_on_nan = false;
 };
 
 /* ROWS by VECTORS registers of WIDTH lanes each.  */
@@ -171,7 +175,11 @@ struct register_tile_step
   /* Their other coordinates, and the symbols that hold them.  */
   std::vector<std::pair<symbol, symbol>> fixed;
   span rows, lanes, depths, rest_depths;
-  /* What each depth takes of the panel.  */
+  /* Loops of the reduction inside each depth: their coordinates and ranges.  */
+  std::vector<std::pair<symbol, span>> window;
+  /* How many steps of the reduction those loops make.  */
+  index_expr window_steps = index_expr::constant (1);
+  /* What each step takes of the panel.  */
   unsigned panel_row_bytes = 0;
   std::vector<kernel> kernels;
   code rest;

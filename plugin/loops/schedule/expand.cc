@@ -51,7 +51,7 @@ std::pair<std::vector<std::int64_t>, unsigned>
 choose_tile (const task &main, unsigned rank, std::int64_t cells)
 {
   std::vector<std::int64_t> sizes (rank, 1);
-  std::optional<tile_design> design = design_tile (main);
+  std::optional<tile_design> design = design_tile (form_for_kernel (main).body);
   if (design && design->parts.packs () && *design->parts.lane < rank
       && *design->parts.row < rank)
     {
@@ -181,6 +181,14 @@ std::optional<outcome>
 expand_temporaries (const graph &source, const site &where)
 {
   std::vector<cramped> all = find_cramped (source.tasks);
+  /* Those of inner loops are dealt with inside the tile.  */
+  unsigned shared = common_loops (source.tasks);
+  all.erase (
+      std::remove_if (all.begin (), all.end (),
+                      [&] (const cramped &one) { return one.rank > shared; }),
+      all.end ());
+  if (all.empty ())
+    return std::nullopt;
   unsigned rank = 0;
   std::int64_t bytes = 0;
   for (const cramped &one : all)
@@ -190,7 +198,7 @@ expand_temporaries (const graph &source, const site &where)
     }
   std::int64_t room = std::int64_t (scratch_budget ()) - where.scratch_bytes
                       - slot_alignment * (all.size () - 1);
-  if (rank == 0 || rank > common_loops (source.tasks) || room < 16 * bytes)
+  if (rank == 0 || room < 16 * bytes)
     return std::nullopt;
   for (unsigned d = 0; d < rank; d++)
     if (!source.is_forward (d))

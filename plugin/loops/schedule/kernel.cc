@@ -98,7 +98,9 @@ analyze (const task &task, const roles &parts, unsigned width)
         result.jumping_reads.push_back (one.index);
       if (!is_per_cell (bits))
         continue;
-      if (!is_vector)
+      /* What stays the same all along the depth can be gathered beforehand.  */
+      if (!is_vector
+          && (parts.row || (bits & by_depth) || !one.operands.empty ()))
         return std::nullopt;
       for (unsigned operand : one.operands)
         if (unsigned own = result.variations[operand]; !is_per_cell (own))
@@ -223,14 +225,27 @@ design_with_lanes (const task &task, const roles &parts)
 std::optional<tile_design>
 design_without_rows (const task &task, unsigned depth)
 {
+  std::optional<tile_design> best;
   for (unsigned lane = task.depth (); lane-- > 0;)
-    if (roles parts{ depth, std::nullopt, lane };
-        task.write.is_contiguous_along (lane)
-        && has_distinct_cells (task, parts))
+    {
+      roles parts{ depth, std::nullopt, lane };
+      bool is_adjacent = task.write.is_contiguous_along (lane);
+      if (lane == depth || (best && !is_adjacent)
+          || !has_distinct_cells (task, parts))
+        continue;
       for (unsigned width : vector_widths (task.write.target->element_type))
-        if (analyze (task, parts, width))
-          return tile_design{ parts, { 1, 4, width } };
-  return std::nullopt;
+        if (analyze (task, parts, width)
+            && (is_adjacent || !is_reorderable (task)))
+          {
+            best = tile_design{
+              parts, { 1, task.nodes.size () > 20 ? 2u : 4u, width }
+            };
+            if (is_adjacent)
+              return best;
+            break;
+          }
+    }
+  return best;
 }
 
 /* Rows alone pay where the source waits for each addition in turn, and memory
@@ -264,15 +279,45 @@ design_without_lanes (const task &task, unsigned depth)
   return std::nullopt;
 }
 
+/* A call would send all the sums to memory and back.  */
+bool
+is_library_call (const node &one)
+{
+  if (one.kind != node_kind::call)
+    return TREE_CODE (one.type) == COMPLEX_TYPE
+           && (one.code == MULT_EXPR || one.code == RDIV_EXPR);
+  internal_fn function = internal_form (one);
+  return function == IFN_LAST || !vectorizable_internal_fn_p (function)
+         || !direct_internal_fn_supported_p (function, one.type,
+                                             OPTIMIZE_FOR_SPEED);
+}
+
+/* Vector units multiply and add pairs of short integers in one instruction,
+   which GCC uses where both are read along the sum.  */
+bool
+is_short_dot_product (const task &task, unsigned depth)
+{
+  tree sum = task.write.target->element_type;
+  std::vector<unsigned> widths = vector_widths (sum);
+  return INTEGRAL_TYPE_P (sum) && !widths.empty () && depth + 1 == task.depth ()
+         && std::all_of (task.reads.begin (), task.reads.end (),
+                         [&] (const reference &read) {
+                           return !read.moves_with (depth)
+                                  || (read.is_contiguous_along (depth)
+                                      && read.element_bytes ()
+                                             < task.write.element_bytes ()
+                                      && (read.element_bytes () == 2
+                                          || widths.front () < 8));
+                         });
+}
+
 bool
 is_tileable (const task &task)
 {
   return !task.guard
-         && std::none_of (task.nodes.begin (), task.nodes.end (),
-                          [] (const node &one) {
-                            return one.kind == node_kind::call
-                                   && internal_form (one) == IFN_LAST;
-                          });
+         && std::none_of (
+             task.nodes.begin (), task.nodes.end (),
+             [] (const node &one) { return is_library_call (one); });
 }
 
 } // namespace
@@ -294,42 +339,13 @@ is_reorderable (const task &task)
          || flag_associative_math;
 }
 
-task
-without_guard (task task)
-{
-  if (!task.guard)
-    return task;
-  auto is_cell = [&] (const node &one) {
-    return one.kind == node_kind::read
-           && task.reads[one.index].is_same_cell (task.write);
-  };
-  auto is_safe = [] (const node &one) {
-    return one.operands.empty () && one.kind != node_kind::read;
-  };
-  auto guarded = task.nodes.begin () + *task.guard + 1;
-  auto old = std::find_if (task.nodes.begin (), guarded, is_cell);
-  if (old == guarded || !std::all_of (guarded, task.nodes.end (), is_safe)
-      || !useless_type_conversion_p (old->type, task.nodes[task.value].type))
-    return task;
-  node select;
-  select.kind = node_kind::operation;
-  select.code = COND_EXPR;
-  select.type = old->type;
-  select.operands
-      = { *task.guard, task.value, unsigned (old - task.nodes.begin ()) };
-  task.guard.reset ();
-  task.value = task.nodes.size ();
-  task.nodes.push_back (select);
-  return task;
-}
-
 std::optional<tile_design>
 design_tile (const task &task)
 {
   unsigned depth = task.depth ();
   while (depth > 0 && !reduces_along (task, depth - 1))
     depth--;
-  if (depth-- == 0 || !is_tileable (task))
+  if (depth-- == 0 || !is_tileable (task) || is_short_dot_product (task, depth))
     return std::nullopt;
 
   std::optional<std::pair<double, tile_design>> best;

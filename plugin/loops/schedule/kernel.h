@@ -38,9 +38,15 @@ struct tile_design
 /* Whether TASK reads its own cell, and keeps to it along DIMENSION.  */
 bool reduces_along (const task &task, unsigned dimension);
 
-/* TASK with a selection in place of its guard, if it reads its cell anyway.
-   Whoever runs it must not store a value that has not changed.  */
-task without_guard (task task);
+/* A task as a kernel runs it; see the flags of the same names there.  */
+struct kernel_form
+{
+  task body;
+  bool stores_only_changes = false;
+  bool gives_up_on_nan = false;
+};
+
+kernel_form form_for_kernel (const task &source);
 
 /* The best tile for TASK, if any is worth having.  */
 std::optional<tile_design> design_tile (const task &task);

@@ -11,6 +11,7 @@ peepx_so_SOURCES += \
   plugin/loops/schedule/split.cc \
   plugin/loops/schedule/index.cc \
   plugin/loops/schedule/index.h \
+  plugin/loops/schedule/kernel-form.cc \
   plugin/loops/schedule/kernel.cc \
   plugin/loops/schedule/kernel.h \
   plugin/loops/schedule/machine.cc \

@@ -210,7 +210,8 @@ nest::add_loop (unsigned dimension)
 }
 
 span
-nest::add_strips (unsigned dimension, std::int64_t size, std::int64_t grain)
+nest::add_strips (unsigned dimension, std::int64_t size, std::int64_t grain,
+                  index_expr weight)
 {
   symbol_table &symbols = *where.symbols;
   strips_step strips;
@@ -222,6 +223,7 @@ nest::add_strips (unsigned dimension, std::int64_t size, std::int64_t grain)
   strips.high = high;
   strips.size = size;
   strips.grain = grain;
+  strips.weight = std::move (weight);
   strips.is_threaded = takes_threads (dimension);
   for (task &task : inside.tasks)
     task.domain = within (symbols, task.domain, dimension, strips.strip);

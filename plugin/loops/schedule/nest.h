@@ -20,6 +20,8 @@ struct site
   unsigned scratch_bytes = 0;
   /* The tasks are a strip of several nests, taken in turn.  */
   bool is_fused = false;
+  /* The inner loops of a sum are known not to fit in the panel.  */
+  bool has_long_window = false;
 };
 
 /* Code for a group, and what it is good for.  */
@@ -67,9 +69,10 @@ public:
   }
 
   symbol add_loop (unsigned dimension);
-  /* See strips_step for SIZE and GRAIN.  */
+  /* See strips_step for SIZE, GRAIN and WEIGHT.  */
   span add_strips (unsigned dimension, std::int64_t size,
-                   std::int64_t grain = 0);
+                   std::int64_t grain = 0,
+                   index_expr weight = index_expr::constant (1));
   /* Puts STEP before whatever is added later.  */
   void add_step (step step) { m_layers.push_back (std::move (step)); }
   /* Puts the loops around the code of BODY.  */

@@ -22,6 +22,17 @@ has_cramped_temporary (const group &tasks)
   });
 }
 
+/* Whether every temporary that lacks room lives within one iteration of the
+   innermost loop, so that one variable serves it in any order of the loops.  */
+bool
+has_momentary_temporaries (const group &tasks)
+{
+  return std::all_of (tasks.begin (), tasks.end (), [] (const task &task) {
+    return !task.write.lacks_room ()
+           || task.write.moves_with (task.depth () - 1);
+  });
+}
+
 /* The loop to keep as it is.  A band can hold only one of the loops that sum
    into one cell, so the others go outside the loops that a tile needs.  */
 unsigned
@@ -41,19 +52,6 @@ loop_to_keep (const graph &source)
   return is_outermost_needed && source.is_forward (sums.front ())
              ? sums.front ()
              : 0;
-}
-
-outcome
-schedule_inside_loop (const graph &source, const site &where)
-{
-  unsigned kept = loop_to_keep (source);
-  nest outer (source, where);
-  isl::aff counter = where.symbols->value (outer.add_loop (kept));
-  group tasks = source.tasks;
-  for (task &task : tasks)
-    task.fix (kept, counter);
-  outcome inside = schedule_group (find_dependences (tasks), outer.where);
-  return inside.worthwhile ? outer.around (std::move (inside)) : outcome ();
 }
 
 /* A nest that is good as it stands still gains from threads.  */
@@ -107,13 +105,20 @@ schedule_component (const graph &source, const site &where)
     return {};
   std::optional<outcome> found;
   if (has_cramped_temporary (source.tasks))
-    found = expand_temporaries (source, where);
+    {
+      if (has_momentary_temporaries (source.tasks) && is_band_already (source))
+        found = tile_for_caches (source, source, where);
+      if (!found)
+        found = expand_temporaries (source, where);
+    }
   else if (std::optional<graph> band = find_band (source))
     {
       found = tile_for_registers (*band, where);
       if (!found)
         found = tile_for_caches (*band, source, where);
     }
+  if (!found)
+    found = tile_nested_sums (source, where);
   if (!found && depth == 2)
     found = split_at_pivot (source, where);
   if (found)
@@ -156,6 +161,19 @@ bool
 ignores_sizes ()
 {
   return options ().stress;
+}
+
+outcome
+schedule_inside_loop (const graph &source, const site &where)
+{
+  unsigned kept = loop_to_keep (source);
+  nest outer (source, where);
+  isl::aff counter = where.symbols->value (outer.add_loop (kept));
+  group tasks = source.tasks;
+  for (task &task : tasks)
+    task.fix (kept, counter);
+  outcome inside = schedule_group (find_dependences (tasks), outer.where);
+  return inside.worthwhile ? outer.around (std::move (inside)) : outcome ();
 }
 
 outcome

@@ -26,7 +26,13 @@ namespace
 /* A stretch that can never be this long is left to the plain loops.  */
 constexpr int useful_stretch = 3;
 constexpr std::size_t most_stretches = 3;
-constexpr std::int64_t endless = 1 << 24;
+
+/* A size of strip that leaves a loop of the source in one piece.  */
+std::int64_t
+endless (const site &where)
+{
+  return 8 * where.symbols->model ().magnitude;
+}
 
 /* Whether each cell that READ gives to task AT holds one value whenever that
    task reads it, so that a copy made for one row is good for all.  */
@@ -56,17 +62,18 @@ is_steady (const graph &band, unsigned at, const reference &read)
 std::optional<kernel>
 kernel_for (const graph &band, unsigned at, const tile_design &design)
 {
-  const task task = without_guard (band.tasks[at]);
+  kernel_form form = form_for_kernel (band.tasks[at]);
+  const task &task = form.body;
   std::optional<kernel> found = fit_kernel (task, design);
-  if (found && band.tasks[at].guard)
-    {
-      if (!design.parts.packs ()
-          || task.write.element_bytes () > UNITS_PER_WORD)
-        return std::nullopt;
-      found->stores_only_changes = true;
-    }
-  for (unsigned n = 0; found && design.parts.packs () && n < task.nodes.size ();
-       n++)
+  if (!found
+      || ((form.stores_only_changes || form.gives_up_on_nan)
+          && !design.parts.packs ())
+      || (form.stores_only_changes
+          && task.write.element_bytes () > UNITS_PER_WORD))
+    return std::nullopt;
+  found->stores_only_changes = form.stores_only_changes;
+  found->gives_up_on_nan = form.gives_up_on_nan;
+  for (unsigned n = 0; design.parts.packs () && n < task.nodes.size (); n++)
     if (task.nodes[n].kind == node_kind::read
         && (found->variations[n] & (by_lane | by_sum)) == by_lane
         && !is_steady (band, at, task.reads[task.nodes[n].index]))
@@ -115,6 +122,13 @@ public:
   {
   }
 
+  /* Makes each depth run the whole of SPANS, in STEPS steps.  */
+  void set_window (std::vector<std::pair<symbol, span>> spans, index_expr steps)
+  {
+    m_tile.window = std::move (spans);
+    m_tile.window_steps = std::move (steps);
+  }
+
   std::optional<outcome> build (std::vector<std::optional<kernel>> kernels);
 
 private:
@@ -154,20 +168,22 @@ register_tiler::share_lanes ()
 {
   unsigned lanes = m_design.shape.lanes ();
   if (m_nest.where.wants_threads && m_nest.inside.is_parallel (*m_parts.lane))
-    m_nest.add_strips (*m_parts.lane, endless, lanes);
+    m_nest.add_strips (*m_parts.lane, endless (m_nest.where), lanes);
 }
 
 void
 register_tiler::add_blocks ()
 {
-  std::int64_t depths = tile_side (m_design.depths);
-  depths -= depths > 16 ? depths % 16 : 0;
+  std::int64_t depths = m_design.depths;
+  if (m_tile.window.empty ())
+    depths = tile_side (depths, depths > 16 ? 16 : 1);
   m_panel_bytes = depths * m_design.panel_row_bytes;
   if (m_nest.where.wants_threads && !m_nest.inside.is_parallel (*m_parts.row))
     share_lanes ();
   m_nest.add_strips (*m_parts.row, block_rows (depths), m_design.shape.rows);
   m_nest.where.wants_threads = false;
-  m_tile.depths = m_nest.add_strips (m_parts.depth, depths, 1);
+  m_tile.depths
+      = m_nest.add_strips (m_parts.depth, depths, 1, m_tile.window_steps);
 }
 
 /* Each depth may be a stream of its own, and processors follow only a few.  */
@@ -180,8 +196,13 @@ register_tiler::add_depths_outside_lanes ()
         |= read.moves_with (*m_parts.lane) && read.jumps_along (m_parts.depth);
   share_lanes ();
   m_nest.where.wants_threads = false;
-  m_tile.depths
-      = m_nest.add_strips (m_parts.depth, tile_side (has_streams ? 8 : 1024));
+  m_tile.depths = m_nest.add_strips (
+      m_parts.depth,
+      tile_side (has_streams
+                         && busiest (m_nest.inside.tasks)
+                                .write.is_contiguous_along (*m_parts.lane)
+                     ? 8
+                     : 1024));
 }
 
 void
@@ -194,8 +215,15 @@ register_tiler::add_loops ()
     m_box = within (m_symbols, m_box, dimension, strip);
     return strip;
   };
+  std::set<std::optional<unsigned>> taken
+      = { m_parts.row, m_parts.lane, m_parts.depth };
+  for (auto [dimension, range] : m_tile.window)
+    {
+      taken.insert (dimension);
+      confine (dimension, range);
+    }
   for (unsigned d = 0; d < any.depth (); d++)
-    if (d != m_parts.row && d != m_parts.lane && d != m_parts.depth)
+    if (!taken.count (d))
       {
         symbol counter = m_nest.add_loop (d);
         confine (d, { counter, counter });
@@ -215,7 +243,7 @@ register_tiler::add_loops ()
     m_tile.rows
         = confine (*m_parts.row, m_nest.add_strips (*m_parts.row, shape.rows));
   if (!m_parts.lane)
-    m_tile.depths = m_nest.add_strips (m_parts.depth, endless);
+    m_tile.depths = m_nest.add_strips (m_parts.depth, endless (m_nest.where));
   confine (m_parts.depth, m_tile.depths);
   m_box = isl_set_intersect_params (m_box.release (),
                                     m_nest.where.context.copy ());
@@ -303,13 +331,13 @@ register_tiler::build (std::vector<std::optional<kernel>> kernels)
   for (unsigned at = 0; at < kernels.size (); at++)
     if (std::optional<kernel> &kernel = kernels[at])
       {
-        is_covered |= find_stretches (at, *kernel);
-        kernel->what
-            = m_symbols.translate (without_guard (m_nest.inside.tasks[at]));
+        is_covered |= find_stretches (at, *kernel) && !kernel->gives_up_on_nan;
+        kernel->what = m_symbols.translate (
+            form_for_kernel (m_nest.inside.tasks[at]).body);
         if (!kernel->stretches.empty ())
           m_tile.kernels.push_back (*kernel);
       }
-  if (m_tile.kernels.empty ())
+  if (m_tile.kernels.empty () || (!is_covered && !m_tile.window.empty ()))
     return std::nullopt;
   if (!is_covered)
     m_tile.rest = scan_rest ();
@@ -335,7 +363,8 @@ sizes_that_pay (const symbol_table &symbols, const graph &band,
   if (!parts.row)
     {
       least[*parts.lane] = shape.lanes () * (band.tasks.size () > 1 ? 8 : 2);
-      least[parts.depth] = 4;
+      least[parts.depth]
+          = main.write.is_contiguous_along (*parts.lane) ? 4 : 32;
       return large_enough (symbols, main.domain, least, 96);
     }
   if (!parts.lane)
@@ -352,6 +381,53 @@ sizes_that_pay (const symbol_table &symbols, const graph &band,
   return large_enough (symbols, main.domain, least, 48 * scale);
 }
 
+/* Whether the one task of SOURCE depends on itself only along SUMS, through its
+   own cell.  */
+bool
+only_sums (const graph &source, const std::vector<unsigned> &sums)
+{
+  const task &only = source.tasks.front ();
+  for (const reference &read : only.reads)
+    if (read.target == only.write.target && !read.is_same_cell (only.write))
+      return false;
+  for (unsigned d = 0; d < only.depth (); d++)
+    if (!std::count (sums.begin (), sums.end (), d) && !source.is_parallel (d))
+      return false;
+  return !only.write.lacks_room ();
+}
+
+isl::set
+sizes_for_nested_sums (const symbol_table &symbols, const task &only,
+                       const tile_design &design,
+                       const std::vector<unsigned> &sums)
+{
+  std::vector<std::int64_t> least (only.depth ());
+  least[*design.parts.row] = design.shape.rows;
+  least[*design.parts.lane] = std::max (design.shape.lanes () / 2, 4u);
+  for (unsigned d : sums)
+    least[d] = d == sums.front () ? 1 : 3;
+  return large_enough (symbols, only.domain, least, 40);
+}
+
+/* How many points WINDOW has, if that is less than MOST.  */
+index_expr
+steps_up_to (const std::vector<std::pair<symbol, span>> &window,
+             std::int64_t most)
+{
+  using op = index_expr::op;
+  index_expr one = index_expr::constant (1), steps = one;
+  auto clamped = [&] (const index_expr &e) {
+    return index_expr::binary (op::min, index_expr::binary (op::max, e, one),
+                               index_expr::constant (most));
+  };
+  for (auto [dimension, range] : window)
+    steps = clamped (index_expr::binary (
+        op::multiply, steps,
+        clamped (index_expr::variable (range.last)
+                 - index_expr::variable (range.first) + one)));
+  return steps;
+}
+
 } // namespace
 
 std::optional<outcome>
@@ -359,7 +435,8 @@ tile_for_registers (const graph &band, const site &where)
 {
   for (const task &main : band.tasks)
     {
-      std::optional<tile_design> design = design_tile (without_guard (main));
+      std::optional<tile_design> design
+          = design_tile (form_for_kernel (main).body);
       if (!design || !is_solid (main)
           || !kernel_for (band, &main - band.tasks.data (), *design))
         continue;
@@ -378,6 +455,55 @@ tile_for_registers (const graph &band, const site &where)
       return result;
     }
   return std::nullopt;
+}
+
+std::optional<outcome>
+tile_nested_sums (const graph &source, const site &where)
+{
+  const task &only = source.tasks.front ();
+  std::vector<unsigned> sums;
+  for (unsigned d = 0; d < only.depth (); d++)
+    if (reduces_along (only, d))
+      sums.push_back (d);
+  if (source.tasks.size () > 1 || sums.size () < 2 || where.has_long_window
+      || !only_sums (source, sums))
+    return std::nullopt;
+  std::optional<tile_design> design = design_tile (form_for_kernel (only).body);
+  if (!design || !design->parts.packs ())
+    return std::nullopt;
+  std::optional<kernel> kernel = kernel_for (source, 0, *design);
+  isl::set worthwhile
+      = sizes_for_nested_sums (*where.symbols, only, *design, sums);
+  if (!kernel || (isl::is_empty (worthwhile) && !ignores_sizes ()))
+    return std::nullopt;
+  kernel->jumping_reads.clear ();
+  design->parts.depth = sums.front ();
+  design->depths = panel_budget () / design->panel_row_bytes;
+
+  nest outer (source, where);
+  std::vector<std::pair<symbol, span>> window;
+  for (auto d = sums.begin () + 1; d != sums.end (); ++d)
+    window.emplace_back (*d, outer.add_strips (*d, endless (where)));
+  index_expr steps = steps_up_to (window, design->depths + 1);
+  register_tiler tiler (outer.inside, outer.where, *design);
+  tiler.set_window (window, steps);
+  std::optional<outcome> result = tiler.build ({ kernel });
+  if (!result)
+    return std::nullopt;
+
+  branch_step choice;
+  choice.condition = index_expr::binary (index_expr::op::at_most, steps,
+                                         index_expr::constant (design->depths));
+  choice.then = std::exchange (result->steps, {});
+  site apart = where;
+  apart.has_long_window = true;
+  outcome other = schedule_inside_loop (source, apart);
+  choice.otherwise = other.worthwhile ? std::exchange (other.steps, {})
+                                      : scan_in_source_order (source, where);
+  result->worthwhile = worthwhile;
+  result->add (std::move (other));
+  result->steps.push_back ({ std::move (choice) });
+  return outer.around (std::move (*result));
 }
 
 } // namespace peepx::loops

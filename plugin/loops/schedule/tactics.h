@@ -12,9 +12,17 @@ namespace peepx::loops
    is no better than the source, the outcome has no steps.  */
 outcome schedule_group (const graph &source, const site &where);
 
+/* Keeps one loop that all tasks share, and schedules what is inside it.  */
+outcome schedule_inside_loop (const graph &source, const site &where);
+
 /* Keeps blocks of sums in registers, and their operands in the caches.  */
 std::optional<outcome> tile_for_registers (const graph &band,
                                            const site &where);
+
+/* The same for a sum over several loops, which no band can hold.  SOURCE has
+   the coordinates of the source.  */
+std::optional<outcome> tile_nested_sums (const graph &source,
+                                         const site &where);
 
 /* Picks the innermost loop of BAND, and tiles the band if data is reused.
    SOURCE is the same group as it was written.  */
