@@ -95,7 +95,8 @@ rewriter::redefine (const step &each, pieces parts)
   m_out.emit (gimple_build_assign (name, value));
 }
 
-/* The arguments come later, since some are defined further on in the loop.  */
+/* The arguments come later, since some are defined further on in the loop.
+   Until then each PHI refers to itself, which tells the simplifier nothing.  */
 void
 rewriter::start_phi (const step &each)
 {
@@ -106,7 +107,10 @@ rewriter::start_phi (const step &each)
   for (unsigned i = 0; i < shape.count_in (open.split_into); i++)
     {
       parts.push_back (make_ssa_name (shape.type_in (open.split_into)));
-      open.parts.push_back (create_phi_node (parts.back (), gimple_bb (whole)));
+      gphi *part = create_phi_node (parts.back (), gimple_bb (whole));
+      for (edge incoming : gimple_bb (whole)->preds)
+        add_phi_arg (part, parts.back (), incoming, UNKNOWN_LOCATION);
+      open.parts.push_back (part);
       bitmap_set_bit (m_out.defined_names (), SSA_NAME_VERSION (parts.back ()));
     }
   gimple_phi_set_result (whole, make_ssa_name (shape.vector));
