@@ -167,6 +167,7 @@ content_name (const listing &code, const signature &interface,
           }
       for (const value &each : code.values_of (start + offset))
         {
+          sum.add (TYPE_MODE (each.type) * 2 + TYPE_UNSIGNED (each.type));
           sum.add (from->from);
           sum.add (from->index);
           sum.add (from->displacement);

@@ -362,9 +362,13 @@ statement_reader::read_callee (gcall *stmt)
 
   m_result.items.add (item::call);
   tree callee = gimple_call_fndecl (stmt);
-  return m_operands.add_operand (
-      gimple_call_fn (stmt),
-      !callee || may_call_indirectly (callee) ? role::callee : role::fixed);
+  tree target = gimple_call_fn (stmt);
+  /* What is known of a virtual call is of no use after the optimizers.  */
+  if (TREE_CODE (target) == OBJ_TYPE_REF && cfun->after_inlining)
+    target = OBJ_TYPE_REF_EXPR (target);
+  return m_operands.add_operand (target, !callee || may_call_indirectly (callee)
+                                             ? role::callee
+                                             : role::fixed);
 }
 
 /* How many bits NUMBER takes with its sign.  */

@@ -220,6 +220,9 @@ may_call_indirectly (tree callee)
 {
   const std::string_view name = policy_name (callee);
   const cgraph_node *node = cgraph_node::get (callee);
+  /* Its address would have to be bound when the library is loaded.  */
+  if (flag_shlib && DECL_EXTERNAL (callee))
+    return false;
   /* Another partition may have given a local function a private convention.  */
   return !fndecl_built_in_p (callee) && !TREE_THIS_VOLATILE (callee)
          && !(node && node->local && node->in_other_partition)

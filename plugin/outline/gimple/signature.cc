@@ -16,6 +16,20 @@ cell_type ()
       std::max (TYPE_ALIGN (uint64_type_node), TYPE_ALIGN (double_type_node)));
 }
 
+/* A function that is only called directly may get a private convention.  */
+void
+expose_function (tree fndecl)
+{
+  cgraph_node::get_create (fndecl)
+      ->function_symbol ()
+      ->call_for_symbol_thunks_and_aliases (
+          [] (cgraph_node *node, void *) {
+            node->local = false;
+            return false;
+          },
+          nullptr, true);
+}
+
 tree
 word_type ()
 {
@@ -38,6 +52,12 @@ signature::signature (const listing &code, const plan &chosen)
     : chosen (chosen),
       results (code, chosen.starts[0], chosen.outputs, chosen.exits.size ())
 {
+  for (const parameter &formal : chosen.parameters)
+    for (const argument &each : formal.arguments)
+      if (each.kind == value_kind::global
+          && TREE_CODE (each.base) == FUNCTION_DECL)
+        expose_function (each.base);
+
   const unsigned none = chosen.parameters.size ();
   order.assign (std::count_if (chosen.parameters.begin (),
                                chosen.parameters.end (),
