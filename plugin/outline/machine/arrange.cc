@@ -200,22 +200,18 @@ arranger::promise_of (const std::vector<operation_id> &operations, int bytes,
                       const std::vector<match> &copies) const
 {
   const routine &owner = *nodes[indices[copies.front ().last]].owner;
-  const std::vector<convention> &conventions
-      = unit.target_of (owner).conventions;
-  const int call = conventions.front ().entrances.front ().code.bytes;
+  const target &machine = unit.target_of (owner);
+  const auto is_call = [&] (operation_id id) {
+    return unit.operations[id].kind == flow::call;
+  };
+  const flow last = unit.operations[operations.front ()].kind;
+  const int call = machine.jump ().code.bytes;
   int overhead = 0;
-  if (unit.operations[operations.front ()].kind == flow::plain
-      && conventions.size () > 1)
-    overhead = conventions[1].return_code.bytes;
-  if (unit.operations[operations.front ()].kind != flow::exit
-      && std::any_of (operations.begin () + 1, operations.end (),
-                      [&] (operation_id id) {
-                        return unit.operations[id].kind == flow::call;
-                      }))
-    for (const auto *steps :
-         { &conventions.back ().opening, &conventions.back ().closing })
-      for (const step &taken : *steps)
-        overhead += taken.code.bytes;
+  if (last == flow::plain)
+    overhead += machine.conventions.back ().return_code.bytes;
+  if (last != flow::exit
+      && std::any_of (operations.begin () + 1, operations.end (), is_call))
+    overhead += frame_bytes (machine.conventions.back ());
   return long (copies.size ()) * (bytes - call) - bytes - overhead;
 }
 

@@ -5,6 +5,22 @@
 
 namespace peepx::machine
 {
+namespace
+{
+
+/* GCC does not describe the moment between such a push and its pop.  */
+void
+split_at_push (std::vector<body_line> &lines, int pushed)
+{
+  body_line pop = lines.back ();
+  std::string &push = lines.back ().code.text;
+  push.erase (push.find ('\n') + 1);
+  pop.code = { pop.code.text.substr (push.size ()), 0 };
+  pop.frame.offset += pushed;
+  lines.push_back (pop);
+}
+
+} // namespace
 
 std::vector<body_line>
 lines_of_body (const program &unit, const routine &body)
@@ -26,9 +42,11 @@ lines_of_body (const program &unit, const routine &body)
   for (size_t i = 0; i < count; i++)
     {
       const instruction &insn = body.code[i];
-      lines.push_back (
-          { code_in_body (unit.operation_of (insn), linkage, machine).value (),
-            unit.frame_of (insn), &insn });
+      const operation &op = unit.operation_of (insn);
+      lines.push_back ({ code_in_body (op, linkage, machine).value (),
+                         unit.frame_of (insn), &insn });
+      if (op.brief_push && lines.back ().frame.base == STACK_POINTER_REGNUM)
+        split_at_push (lines, op.brief_push);
     }
   if (linkage.kind == convention::style::tail)
     return lines;

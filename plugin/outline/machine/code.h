@@ -68,6 +68,8 @@ struct operation
   bool reads_stack_pointer = false;
   /* By how much it moves the stack pointer down; unset if that varies.  */
   std::optional<int> stack_growth = 0;
+  /* What its first line pushes and its second pops.  */
+  int brief_push = 0;
   bool loads = false, stores = false;
   std::optional<extent> memory;
   /* It has effects beyond the above, so nothing may move past it.  */
@@ -186,8 +188,8 @@ struct function_origin
   tree decl;
   std::vector<text_slot> slots = {};
   std::vector<pool_word> words = {};
-  /* Where its line ends in the file of -fstack-usage.  */
-  size_t stack_usage_end = 0;
+  /* Where it ends in GCC's output, and its line in that of -fstack-usage.  */
+  size_t end = 0, stack_usage_end = 0;
 };
 
 struct convention;
@@ -218,9 +220,7 @@ struct routine
 struct domain
 {
   std::shared_ptr<const target> machine;
-  /* The last of them, and where it ends in GCC's output.  */
   routine_id last_function = 0;
-  size_t end = 0;
 };
 
 class program

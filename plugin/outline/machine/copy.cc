@@ -138,9 +138,9 @@ can_be_suffix (const stream &text, const shape &form, position start)
   const routine &owner = text.owner (start);
   const convention &outer = *owner.linkage;
   const target &machine = text.unit.target_of (owner);
-  const register_set clobbers
-      = machine.conventions.front ().entrances.front ().clobbers
-        | form.linkage->entrances.front ().clobbers | outer.closing_clobbers;
+  const register_set clobbers = machine.jump ().clobbers
+                                | form.linkage->entrances.front ().clobbers
+                                | outer.closing_clobbers;
   return outer.may_close_with_jump && outer.link == form.linkage->link
          && !owner.builds_frame && !form.moves_stack
 
@@ -183,8 +183,7 @@ closing_fits (const stream &text, const shape &form, position start)
     return !(text.at (end).live & form.linkage->closing_clobbers);
   const target &machine = text.unit.target_of (text.owner (start));
   const register_set clobbers
-      = form.linkage->closing_clobbers
-        | machine.conventions.front ().entrances.front ().clobbers;
+      = form.linkage->closing_clobbers | machine.jump ().clobbers;
   return !(text.at (end - 1).live & clobbers & ~link_of (*form.linkage));
 }
 

@@ -61,6 +61,20 @@ saved_in (const frame_state &state, unsigned regno)
   return entry->second;
 }
 
+bool
+some_function_has_dwarf_tables ()
+{
+  const int own_flag = std::exchange (flag_unwind_tables, 1);
+  const bool tables_are_dwarf = dwarf2out_do_eh_frame ();
+  flag_unwind_tables = own_flag;
+  cgraph_node *node;
+  FOR_EACH_DEFINED_FUNCTION (node)
+    if (opt_for_fn (node->decl, flag_exceptions)
+        || opt_for_fn (node->decl, flag_unwind_tables))
+      return tables_are_dwarf;
+  return false;
+}
+
 void
 ensure_unwind_notes ()
 {
@@ -213,6 +227,17 @@ entry_frame (const target &machine)
     state.return_address
         = saved_value{ saved_value::place::stack, -machine.pushed_by_call };
   return state;
+}
+
+/* The first notes that GCC makes fix, for the whole unit, whether it writes
+   unwind directives.  Notes that only the outliner wants must not do that for
+   functions with other options, as there are when C and C++ meet at link
+   time.  */
+bool
+unwind_notes_available ()
+{
+  static const bool needs_directives = some_function_has_dwarf_tables ();
+  return dwarf2out_do_eh_frame () || !needs_directives;
 }
 
 table_places

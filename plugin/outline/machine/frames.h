@@ -16,6 +16,9 @@ struct table_place
 
 using table_places = std::unordered_map<const rtx_insn *, table_place>;
 
+/* Whether `read_unwind_notes' may be called for the current function.  */
+bool unwind_notes_available ();
+
 /* Reads the notes of the current function, which GCC deletes as it writes them
    out.  Where GCC has no use for them they are made all the same, so that -g,
    which needs them, changes no decision.  */

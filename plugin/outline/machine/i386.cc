@@ -46,7 +46,7 @@ i386_target::i386_target ()
   tail.entrances = { { { "\tjmp\t\1\n", 5 } } };
   conventions.push_back (tail);
   /* A plain return is what these options are there to avoid.  */
-  if (cfun->machine->function_return_type != indirect_branch_keep
+  if (ix86_function_return != indirect_branch_keep
       || ix86_harden_sls != harden_sls_none)
     return;
 
@@ -67,6 +67,9 @@ i386_target::i386_target ()
       pushing.closing = { { push_or_pop ("push", scratch), word, held } };
       pushing.entrances.front ().clobbers = pushing.reserved = only (scratch);
       pushing.may_close_with_jump = false;
+      /* At a plain return gdb ignores the unwind table, and would take the
+         caller's frame for what it was before the call.  */
+      pushing.return_code = { "\trep ret\n", 2 };
       conventions.push_back (pushing);
     }
   for (unsigned scratch : { CX_REG, R11_REG })
@@ -148,6 +151,7 @@ target_objection ()
   if (ix86_cmodel == CM_LARGE || ix86_cmodel == CM_LARGE_PIC)
     return "a call may not reach a body in the large code model";
   if (cfun->machine->call_abi != SYSV_ABI
+      || cfun->machine->function_return_type != ix86_function_return
       || lookup_attribute ("no_caller_saved_registers",
                            TYPE_ATTRIBUTES (TREE_TYPE (current_function_decl))))
     return "it has a calling convention of its own";

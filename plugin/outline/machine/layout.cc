@@ -36,6 +36,7 @@ layout::layout (const program &unit)
       successors (unit.routines.size ()), chain_indices (unit.routines.size ())
 {
   form_chains ();
+  find_users ();
   groups.resize (chains.size ());
   unsigned number = 0;
   for (size_t index = 0; index < chains.size (); index++)
@@ -111,7 +112,7 @@ layout::form_chains ()
 std::optional<std::string>
 layout::content_of (size_t chain_index)
 {
-  std::string content;
+  std::string content = unit.has_eh_frame ? "unwinds\n" : "";
   for (routine_id id : chains[chain_index])
     {
       const routine &body = unit.routines[id];
@@ -164,21 +165,42 @@ layout::group_of (size_t chain_index)
 }
 
 void
+layout::find_users ()
+{
+  users.resize (chains.size ());
+  for (routine_id id = 0; id < unit.routines.size (); id++)
+    if (unit.routines[id].origin)
+      for (const instruction &insn : unit.routines[id].code)
+        if (const std::optional<routine_id> body
+            = unit.operation_of (insn).body)
+          users[chain_indices[resolve (*body)]].push_back (id);
+}
+
+/* A cluster follows a function of its domain, where the assembler is set for
+   the instructions that it holds.  Amid its users, more of them can reach it by
+   a short call.  */
+void
 layout::place (size_t chain_index)
 {
   const chain &members = chains[chain_index];
   const routine &last = unit.routines[members.back ()];
   const unwind_class kind = unwind_class_of (unit, last);
+  const routine_id last_function = unit.domains[last.domain].last_function;
   if (last.separable)
     {
+      const std::vector<routine_id> &callers = users[chain_index];
       clusters.push_back ({ kind, members, ".text." + names[members.front ()],
-                            *groups[chain_index] });
+                            *groups[chain_index],
+                            callers.empty ()
+                                ? last_function
+                                : callers[(callers.size () - 1) / 2] });
       return;
     }
   const auto [entry, is_new]
       = shared_clusters.try_emplace (kind, clusters.size ());
   if (is_new)
-    clusters.push_back ({ kind, {}, std::string (".text.") + name_prefix, {} });
+    clusters.push_back (
+        { kind, {}, std::string (".text.") + name_prefix, {}, last_function });
   std::vector<routine_id> &bodies = clusters[entry->second].bodies;
   bodies.insert (bodies.end (), members.begin (), members.end ());
 }

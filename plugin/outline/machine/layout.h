@@ -15,6 +15,8 @@ struct cluster
   std::string section;
   /* Empty unless the linker is to keep one copy for all units.  */
   std::string comdat_group;
+  /* The function that it is written after.  */
+  routine_id follows;
 };
 
 class layout
@@ -40,6 +42,7 @@ private:
   void form_chains ();
   const std::string &group_of (size_t chain_index);
   std::optional<std::string> content_of (size_t chain_index);
+  void find_users ();
   void place (size_t chain_index);
 
   const program &unit;
@@ -48,6 +51,8 @@ private:
   std::vector<chain> chains;
   std::vector<size_t> chain_indices;
   std::vector<std::optional<std::string>> groups;
+  /* For each chain, functions that use it, in order.  */
+  std::vector<std::vector<routine_id>> users;
   std::map<unwind_class, size_t> shared_clusters;
 };
 

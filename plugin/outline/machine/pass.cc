@@ -76,9 +76,14 @@ objection ()
     return "it is marked hot";
   if (cfun->calls_setjmp || cfun->has_nonlocal_label || crtl->calls_eh_return)
     return "control may enter or leave it by a nonlocal jump";
+  if (crtl->profile)
+    return "its profile tells callers by their return address";
+  if (!unwind_notes_available ())
+    return "it has no unwind tables, and other functions of the unit do";
   if (flag_split_stack)
     return "it runs on a split stack";
-  if (!flag_dwarf2_cfi_asm)
+  if (!flag_dwarf2_cfi_asm
+      || (dwarf2out_do_eh_frame () && !dwarf2out_do_cfi_asm ()))
     return "bodies need the assembler's unwind directives";
   if (flag_live_patching || crtl->patch_area_size)
     return "it may be patched while it runs";
@@ -187,9 +192,8 @@ record_written_function (function *fn)
     return 0;
   routine function;
   function.domain = current_domain ();
-  domain &shared = state.unit.domains[function.domain];
-  shared.last_function = state.unit.routines.size ();
-  shared.end = state.assembly->size ();
+  state.unit.domains[function.domain].last_function
+      = state.unit.routines.size ();
   function.comdat = DECL_ONE_ONLY (fn->decl);
   function.separable = function.comdat || flag_function_sections;
   function.may_grow_stack = !uses_red_zone () && !stack_size_is_published ();

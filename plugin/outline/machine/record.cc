@@ -154,6 +154,19 @@ role_of (const rtx_insn *insn, const operation &found)
                                                          : frame_role::none;
 }
 
+/* Whether INSN moves something to (SIDE 0) or from (1) the top of the stack
+   with an address of the kind CODE.  */
+bool
+moves_stack_top (const rtx_insn *insn, int side, rtx_code code)
+{
+  if (!NONJUMP_INSN_P (insn) || RTX_FRAME_RELATED_P (insn)
+      || GET_CODE (PATTERN (insn)) != SET)
+    return false;
+  const_rtx top = XEXP (PATTERN (insn), side);
+  return MEM_P (top) && GET_CODE (XEXP (top, 0)) == code
+         && rtx_equal_p (XEXP (XEXP (top, 0), 0), stack_pointer_rtx);
+}
+
 bool
 is_hot (const_basic_block block)
 {
@@ -181,6 +194,7 @@ private:
   bool read_text (rtx_insn *insn, operation &found, instruction &entry);
   void describe_call (const rtx_insn *call, instruction &entry) const;
   void add (const flow_node &node, instruction entry);
+  void fuse_constant_load (const rtx_insn *pop);
   void finish ();
 
   program &unit;
@@ -341,6 +355,46 @@ recorder::read_instruction (rtx_insn *insn)
   if (!NONJUMP_INSN_P (insn))
     run_start = INSN_ADDRESSES (INSN_UID (insn));
   add (node, entry);
+  if (entry.operation != program::fence && moves_stack_top (insn, 1, POST_INC)
+      && REG_P (SET_DEST (PATTERN (insn))))
+    fuse_constant_load (insn);
+}
+
+/* At -Oz, x86 loads a small constant by pushing it and popping it.  As one
+   operation that leaves the stack alone, the two can go into any body.  */
+void
+recorder::fuse_constant_load (const rtx_insn *pop)
+{
+  instruction &second = *entries.back ();
+  for (size_t i = entries.size () - 1; i-- > 0;)
+    {
+      if (!entries[i])
+        continue;
+      const operation &earlier = unit.operation_of (*entries[i]);
+      if (earlier.kind != flow::plain || entries[i]->frame != second.frame)
+        return;
+      if (!earlier.reads_stack_pointer)
+        continue;
+      if (!moves_stack_top (nodes[i].insn, 0, PRE_DEC)
+          || !CONST_INT_P (SET_SRC (PATTERN (nodes[i].insn)))
+          || find_reg_note (pop, REG_ARGS_SIZE, NULL_RTX))
+        return;
+      const operation &later = unit.operation_of (second);
+      operation both;
+      both.kind = flow::plain;
+      both.code = { earlier.code.text + later.code.text,
+                    earlier.code.bytes + later.code.bytes };
+      both.defs = both.kills = only (REGNO (SET_DEST (PATTERN (pop))));
+      both.brief_push = *earlier.stack_growth;
+      second.original_bytes = both.code.bytes;
+      second.operation = unit.intern (function.domain, std::move (both));
+      /* What kept other code from passing the push must still do so.  */
+      for (size_t next = i + 1; next < entries.size (); next++)
+        if (entries[next])
+          entries[next]->anchored |= entries[i]->anchored;
+      entries[i].reset ();
+      return;
+    }
 }
 
 void
@@ -371,6 +425,7 @@ recorder::finish ()
         entry.operation = program::fence;
       function.code.push_back (entry);
     }
+  function.origin->end = written.output.size ();
   function.origin->words = std::move (pools.words);
   function.code.emplace_back ();
   function.code.shrink_to_fit ();

@@ -3,6 +3,7 @@
 #include "outline/machine/arrange.h"
 #include "outline/machine/body-text.h"
 #include "outline/machine/copy.h"
+#include "outline/machine/frames.h"
 #include "outline/machine/gather-frames.h"
 #include "support/options.h"
 #include "support/remarks.h"
@@ -60,6 +61,7 @@ private:
                      bool &predecessor_found) const;
   int words_freed (const shape &form,
                    const std::vector<usable_copy> &copies) const;
+  void shed_frame (routine &body);
   int unwind_overhead (const routine &body) const;
   bool claim (const plan &chosen) const;
 
@@ -80,16 +82,47 @@ round::run ()
   repeats::choose (text.symbols (), *this, bounds);
   text.store ();
   for (routine *body : closed)
-    body->closes_with_jump = true;
+    {
+      body->closes_with_jump = true;
+      shed_frame (*body);
+    }
   return made_body;
+}
+
+/* Whether OP needs the body that it is in to have a frame.  */
+bool
+needs_frame (const operation &op, const target &machine)
+{
+  const convention &leaf = machine.leaf_convention ();
+  return op.kind == flow::call || ((op.uses | op.defs) & leaf.reserved)
+         || !code_in_body (op, leaf, machine);
+}
+
+/* Makes a leaf of a framed body whose calls have all gone into the body that it
+   jumps to.  */
+void
+round::shed_frame (routine &body)
+{
+  const target &machine = unit.target_of (body);
+  if (body.linkage->kind != convention::style::framed
+      || std::any_of (body.code.begin (), body.code.end () - 2,
+                      [&] (const instruction &insn) {
+                        return needs_frame (unit.operation_of (insn), machine);
+                      }))
+    return;
+  body.linkage = &machine.leaf_convention ();
+  for (instruction &insn : body.code)
+    {
+      insn.frame = unit.intern (entry_frame (machine));
+      insn.live |= body.linkage->reserved;
+    }
 }
 
 benefit
 round::bound (position start, position length, position copies) const
 {
   const target &machine = unit.target_of (text.owner (start));
-  const benefit jump
-      = machine.conventions.front ().entrances.front ().code.bytes;
+  const benefit jump = machine.jump ().code.bytes;
   const benefit bytes = text.bytes (start, length)
                         + pool_word::bytes * text.literals (start, length);
   if (options ().stress)
@@ -115,15 +148,17 @@ round::saving_of (const shape &form, const usable_copy &copy,
   const routine &outer = text.owner (copy.start);
   if (!outer.closes_with_jump)
     saving += outer.linkage->return_code.bytes;
-  const bool vanishes
-      = text.starts_routine (copy.start) && outer.linkage->opening.empty ();
+  const bool vanishes = text.starts_routine (copy.start);
   bool may_precede = !predecessor_found && !vanishes;
-  for (position place = copy.start;
-       may_precede && !text.starts_routine (place);)
+  bool sheds_frame = outer.linkage->kind == convention::style::framed;
+  for (position place = copy.start; !text.starts_routine (place);)
     {
       const operation &op = text.operation_at (--place);
-      may_precede = !op.literal && !(outer.separable && op.names_symbol);
+      may_precede &= !op.literal && !(outer.separable && op.names_symbol);
+      sheds_frame = sheds_frame && !needs_frame (op, unit.target_of (outer));
     }
+  if (sheds_frame)
+    saving += frame_bytes (*outer.linkage);
   predecessor_found |= may_precede;
   if (vanishes || may_precede)
     saving += site

@@ -54,6 +54,17 @@ struct convention
   std::string table_directive;
 };
 
+/* The size of what LINKAGE adds to a body, apart from its return.  */
+inline int
+frame_bytes (const convention &linkage)
+{
+  int bytes = 0;
+  for (const std::vector<step> *steps : { &linkage.opening, &linkage.closing })
+    for (const step &taken : *steps)
+      bytes += taken.code.bytes;
+  return bytes;
+}
+
 /* Directives that go around bodies, for unwind tables other than DWARF's.  */
 struct table_entry
 {
@@ -97,7 +108,10 @@ public:
     return {};
   }
 
-  /* Those that earlier ones serve as well come last.  */
+  const entrance &jump () const { return conventions[0].entrances[0]; }
+  const convention &leaf_convention () const { return conventions[1]; }
+
+  /* First the tail, then any plain leaf; any framed ones come last.  */
   std::vector<convention> conventions;
   /* Where calls leave the return address: in a register, or else in this many
      bytes that they push.  */

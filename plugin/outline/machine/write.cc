@@ -221,27 +221,20 @@ writer::write_cluster (const cluster &group)
   put (out, group.unwinding.entry.after + "\t.popsection\n");
 }
 
-/* Bodies follow the last function of their domain, where the assembler is set
-   for the instructions that they hold.  */
 void
 writer::run ()
 {
-  std::vector<std::vector<const cluster *>> clusters (unit.domains.size ());
+  std::vector<std::vector<const cluster *>> followers (unit.routines.size ());
   for (const cluster &group : places.clusters)
-    clusters[group.unwinding.domain].push_back (&group);
+    followers[group.follows].push_back (&group);
   for (routine_id id = 0; id < unit.routines.size (); id++)
-    {
-      const routine &function = unit.routines[id];
-      if (!function.origin)
-        break;
-      write_function (function);
-      const domain &shared = unit.domains[function.domain];
-      if (shared.last_function != id)
-        continue;
-      copy_up_to (shared.end);
-      for (const cluster *group : clusters[function.domain])
-        write_cluster (*group);
-    }
+    if (const routine &function = unit.routines[id]; function.origin)
+      {
+        write_function (function);
+        copy_up_to (function.origin->end);
+        for (const cluster *group : followers[id])
+          write_cluster (*group);
+      }
   copy_up_to (original.size ());
 }
 
