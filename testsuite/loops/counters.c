@@ -14,6 +14,11 @@
 
 TWICE (with_unsigned, (unsigned n, unsigned m, CELL *a, const CELL *b), UP (unsigned))
 TWICE (with_size, (size_t n, size_t m, CELL *a, const CELL *b), UP (size_t))
+TWICE (one_back, (size_t n, size_t m, CELL *a, const CELL *b),
+  for (size_t j = 1; j < m; j++)
+    for (size_t i = 1; i < n; i++)
+      a[i * m + j] += a[i * m + j - 1] + b[j - 1];)
+
 TWICE (with_short, (short n, short m, CELL *a, const CELL *b), UP (short))
 TWICE (with_long_long, (long long n, long long m, CELL *a, const CELL *b), UP (long long))
 
@@ -70,12 +75,14 @@ main (void)
     {
       int n = sizes[t][0], m = sizes[t][1];
       BOTH (with_unsigned, n, m), BOTH (with_size, n, m), BOTH (with_short, n, m);
+      BOTH (one_back, n, m);
       BOTH (with_long_long, n, m), BOTH (downward, n, m), BOTH (by_steps, n, m);
       BOTH (until_equal, n, m), BOTH (tested_last, n, m), BOTH (walking, n, m);
       BOTH (between_pointers, n, m), BOTH (running_index, n, m);
     }
   TAKES_NEW_CODE (with_unsigned, 67, 83);
   TAKES_NEW_CODE (with_size, 67, 83);
+  TAKES_NEW_CODE (one_back, 67, 83);
   TAKES_NEW_CODE (with_short, 67, 83);
   TAKES_NEW_CODE (with_long_long, 67, 83);
   TAKES_NEW_CODE (downward, 67, 83);
@@ -88,5 +95,5 @@ main (void)
   return 0;
 }
 
-/* { dg-final { scan-remark-times "optimized: peepx: loops" 11 } } */
+/* { dg-final { scan-remark-times "optimized: peepx: loops" 12 } } */
 /* { dg-final { same-code-with-debug } } */

@@ -104,6 +104,8 @@ has_chosen_loads (loop_p nest)
 void
 split_chosen_loads (loop_p nest)
 {
+  /* Inlining leaves pointers that seem to point anywhere.  */
+  compute_may_aliases ();
   std::vector<split_load> done;
   for (gassign *load : chosen_loads (nest))
     {

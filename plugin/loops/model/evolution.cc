@@ -14,6 +14,7 @@ namespace
 
 /* How far to follow definitions that lie before the region.  */
 constexpr unsigned max_outside_depth = 12;
+constexpr int64_t max_exact_coefficient = int64_t (1) << 32;
 constexpr unsigned max_chain = 200;
 constexpr int max_function_pieces = 8;
 
@@ -149,10 +150,16 @@ analysis::evolve (tree value, loop_p at)
       if (m_in_progress.size () > max_chain
           || !m_in_progress.insert (version).second)
         return fail (cause::exponential, definition);
-      const auto found = evolve_name (value);
+      auto found = evolve_name (value);
       m_in_progress.erase (version);
       if (!found)
         return std::nullopt;
+      /* A huge coefficient may be one that has wrapped.  */
+      for (const auto &[symbols, factor] : found->value.terms ())
+        found->is_exact &= std::abs (factor) < max_exact_coefficient;
+      if (!found->is_exact
+          && TYPE_PRECISION (type) == TYPE_PRECISION (sizetype))
+        found->value = found->value.modulo (TYPE_PRECISION (type));
       if (found->value.is_too_large ())
         return fail (cause::not_affine, definition);
       m_evolutions[version] = *found;
@@ -552,6 +559,7 @@ analysis::address_of (tree reference, gimple *user)
     result->row_sizes.insert (int_size_in_bytes (type));
   if (code == MEM_REF)
     result->bytes = with_usual_span (result->bytes, type);
+  result->bytes = result->bytes.modulo (TYPE_PRECISION (sizetype));
   if (result->bytes.is_too_large ())
     return fail (cause::not_affine, user);
   return result;

@@ -6,25 +6,20 @@ namespace peepx::loops::modelling
 namespace
 {
 
-constexpr int64_t max_coefficient = int64_t (1) << 61;
 constexpr size_t max_degree = 12;
 constexpr size_t max_terms = 128;
-
-bool
-is_moderate (int64_t value)
-{
-  return value >= -max_coefficient && value <= max_coefficient;
-}
 
 } // namespace
 
 void
 polynomial::add (const monomial &symbols, int64_t factor)
 {
-  if (!is_moderate (factor) || !is_moderate (factor + coefficient (symbols))
-      || symbols.size () > max_degree || m_terms.size () > max_terms)
+  const auto total
+      = int64_t (uint64_t (factor) + uint64_t (coefficient (symbols)));
+  if (total == INT64_MIN || symbols.size () > max_degree
+      || m_terms.size () > max_terms)
     m_is_too_large = true;
-  else if ((m_terms[symbols] += factor) == 0)
+  else if ((m_terms[symbols] = total) == 0)
     m_terms.erase (symbols);
 }
 
@@ -79,6 +74,16 @@ polynomial::divided_by (int64_t divisor) const
 }
 
 polynomial
+polynomial::modulo (unsigned bits) const
+{
+  polynomial result;
+  result.m_is_too_large = m_is_too_large;
+  for (const auto &[symbols, factor] : m_terms)
+    result.add (symbols, sext_hwi (factor, bits));
+  return result;
+}
+
+polynomial
 polynomial::with (symbol_id symbol, const polynomial &replacement) const
 {
   polynomial result;
@@ -114,11 +119,8 @@ polynomial::operator* (const polynomial &other) const
         monomial symbols;
         std::merge (left.begin (), left.end (), right.begin (), right.end (),
                     std::back_inserter (symbols));
-        int64_t factor = 0;
-        if (__builtin_mul_overflow (left_factor, right_factor, &factor))
-          result.m_is_too_large = true;
-        else
-          result.add (symbols, factor);
+        result.add (symbols,
+                    int64_t (uint64_t (left_factor) * uint64_t (right_factor)));
       }
   return result;
 }

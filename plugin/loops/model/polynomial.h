@@ -1,5 +1,7 @@
 /* Polynomials with integer coefficients over numbered symbols: the form in
-   which counters, bounds and addresses are held until they prove affine.  */
+   which counters, bounds and addresses are held until they prove affine.
+   Coefficients wrap at 64 bits, as GCC's do: it writes a[i - 1] with the offset
+   (i + 4611686018427387903) * 4.  */
 
 #pragma once
 
@@ -35,7 +37,7 @@ public:
 
   /* No coefficient is zero.  */
   const term_map &terms () const { return m_terms; }
-  /* A coefficient or the size grew out of bounds, and the terms mean nothing.
+  /* It grew out of bounds, and the terms mean nothing.
      Every polynomial computed from this one is the same.  */
   bool is_too_large () const { return m_is_too_large; }
 
@@ -49,6 +51,8 @@ public:
 
   /* The quotient, if DIVISOR divides every coefficient.  */
   std::optional<polynomial> divided_by (int64_t divisor) const;
+  /* With the smallest coefficients that are the same modulo 2^BITS.  */
+  polynomial modulo (unsigned bits) const;
   polynomial with (symbol_id symbol, const polynomial &replacement) const;
 
   polynomial operator+ (const polynomial &other) const;
