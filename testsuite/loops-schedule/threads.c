@@ -23,11 +23,20 @@ NEST (solve, MATRICES (n, m, m);
 NEST (already_good, MATRICES (m, m, m);
   FOR (i, 0, n) FOR (j, 0, m) c[i][j] = a[i][j] + 3 * b[i][j];)
 
+/* One iteration leaves a scalar for the nest after.  */
+NEST (handed_on, MATRICES (m, m, m);
+  T kept = 1;
+  FOR (i, 0, n) FOR (j, 0, m)
+    if (i == l)
+      kept += a[i][j];
+  FOR (i, 0, n) FOR (j, 0, m) b[i][j] *= kept;)
+
 int
 main (void)
 {
+  COMPARE (handed_on);
   COMPARE (product), COMPARE (added), COMPARE (solve), COMPARE (already_good);
 }
 
-/* { dg-final { scan-remark-times " threads" 4 } } */
+/* { dg-final { scan-remark-times " threads" 5 } } */
 /* { dg-final { scan-assembler GOMP_parallel } } */

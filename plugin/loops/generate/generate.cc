@@ -163,7 +163,7 @@ void
 step_writer::write_loop (const loop_step &loop, team_member member)
 {
   tree low = m_here.index (loop.low), high = m_here.index (loop.high);
-  if (loop.is_threaded)
+  if (loop.uses_threads)
     {
       tree share = divide_up (m_here.add (m_here.subtract (high, low), 1),
                               member.team_size);
@@ -190,11 +190,12 @@ step_writer::write_loop (const loop_step &loop, team_member member)
 void
 step_writer::operator() (const loop_step &loop)
 {
-  if (!loop.is_threaded)
+  if (!loop.uses_threads)
     return write_loop (loop, alone ());
-  run_on_threads (m_here, [&] (frame &worker, team_member member) {
-    step_writer (worker).write_loop (loop, member);
-  });
+  run_on_threads (m_here, m_here.condition (*loop.uses_threads),
+                  [&] (frame &worker, team_member member) {
+                    step_writer (worker).write_loop (loop, member);
+                  });
 }
 
 /* Threads take the strips in turn.  */
@@ -229,11 +230,12 @@ step_writer::write_strips (const strips_step &strips, team_member member)
 void
 step_writer::operator() (const strips_step &strips)
 {
-  if (!strips.is_threaded)
+  if (!strips.uses_threads)
     return write_strips (strips, alone ());
-  run_on_threads (m_here, [&] (frame &worker, team_member member) {
-    step_writer (worker).write_strips (strips, member);
-  });
+  run_on_threads (m_here, m_here.condition (*strips.uses_threads),
+                  [&] (frame &worker, team_member member) {
+                    step_writer (worker).write_strips (strips, member);
+                  });
 }
 
 void

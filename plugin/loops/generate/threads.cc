@@ -31,7 +31,7 @@ ask_team (function_builder &out, const char *question)
 } // namespace
 
 void
-run_on_threads (frame &here,
+run_on_threads (frame &here, tree is_worth_a_team,
                 const std::function<void (frame &, team_member)> &body)
 {
   bindings shared = here.snapshot ();
@@ -55,9 +55,13 @@ run_on_threads (frame &here,
                                         ptr_type_node, unsigned_type_node,
                                         unsigned_type_node, NULL_TREE);
   tree zero = build_zero_cst (unsigned_type_node);
-  gcall *start
-      = gimple_build_call (library_function ("GOMP_parallel", type), 4,
-                           build_fold_addr_expr (entry), message, zero, zero);
+  /* Asking for no threads gives the default number.  */
+  tree threads
+      = here.out.compute (COND_EXPR, unsigned_type_node, is_worth_a_team, zero,
+                          build_one_cst (unsigned_type_node));
+  gcall *start = gimple_build_call (library_function ("GOMP_parallel", type), 4,
+                                    build_fold_addr_expr (entry), message,
+                                    threads, zero);
   gimple_call_set_fntype (start, type);
   here.out.call (start);
 }

@@ -14,8 +14,8 @@ struct team_member
 };
 
 /* Has every thread run what BODY writes, into a function that knows all that
-   HERE knows, and waits for them.  */
-void run_on_threads (frame &here,
+   HERE knows, and waits for them.  Unless IS_WORTH_A_TEAM there is only one. */
+void run_on_threads (frame &here, tree is_worth_a_team,
                      const std::function<void (frame &, team_member)> &body);
 
 } // namespace peepx::loops

@@ -86,8 +86,8 @@ struct loop_step
   loop_kind kind = loop_kind::plain;
   /* Its one assignment writes the next cell each time.  */
   bool has_adjacent_stores = false;
-  /* Its iterations are shared out among threads.  */
-  bool is_threaded = false;
+  /* Its iterations are shared out among threads when this holds.  */
+  std::optional<index_expr> uses_threads;
   code body;
 };
 
@@ -102,7 +102,7 @@ struct strips_step
   std::int64_t grain = 0;
   /* SIZE is first divided by this, which is no larger.  */
   index_expr weight = index_expr::constant (1);
-  bool is_threaded = false;
+  std::optional<index_expr> uses_threads;
   code body;
 };
 

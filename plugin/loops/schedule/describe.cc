@@ -10,7 +10,7 @@ namespace
 std::string
 text (symbol name)
 {
-  return (name < coordinate_symbols ? "x" : "v") + std::to_string (name);
+  return (name < coordinate_symbols ? "x" : "%") + std::to_string (name);
 }
 
 std::string
@@ -79,7 +79,7 @@ public:
     line ("for " + text (loop.counter) + " from " + text (loop.low) + " to "
           + text (loop.high) + " by " + std::to_string (loop.stride)
           + (loop.kind == loop_kind::independent ? ", independent" : "")
-          + (loop.is_threaded ? ", on threads" : ""));
+          + (loop.uses_threads ? ", on threads" : ""));
     block (loop.body);
   }
 
@@ -87,7 +87,7 @@ public:
   {
     line ("for " + text (strips.strip) + " from " + text (strips.low) + " to "
           + text (strips.high) + " in strips of " + std::to_string (strips.size)
-          + (strips.is_threaded ? ", on threads" : ""));
+          + (strips.uses_threads ? ", on threads" : ""));
     block (strips.body);
   }
 

@@ -118,6 +118,8 @@ outline (const graph &source, const row_maps &rows)
   for (const auto &[member, map] : rows)
     {
       task &one = flat.tasks.emplace_back ();
+      one.write = source.tasks[member].write;
+      one.loops = { 0 };
       one.domain
           = isl_set_apply (source.tasks[member].domain.copy (), map.copy ());
     }

@@ -376,8 +376,10 @@ fit_kernel (const task &task, const tile_design &design)
   if (width > 1 && !std::count (widths.begin (), widths.end (), width))
     return std::nullopt;
   auto result = analyze (task, design.parts, width);
-  if (result
-      && panel_row_bytes (task, *result, design.shape) > design.panel_row_bytes)
+  /* Its rows must fit in the panel's, and stay aligned.  */
+  if (unsigned bytes
+      = result ? panel_row_bytes (task, *result, design.shape) : 0;
+      bytes > 0 && design.panel_row_bytes % bytes != 0)
     return std::nullopt;
   return result;
 }

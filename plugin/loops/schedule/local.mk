@@ -21,6 +21,8 @@ peepx_so_SOURCES += \
   plugin/loops/schedule/overflow.cc \
   plugin/loops/schedule/plan.cc \
   plugin/loops/schedule/plan.h \
+  plugin/loops/schedule/register-tiler.cc \
+  plugin/loops/schedule/register-tiler.h \
   plugin/loops/schedule/register-tiles.cc \
   plugin/loops/schedule/scan.cc \
   plugin/loops/schedule/scan.h \

@@ -1,5 +1,7 @@
 #include "loops/schedule/nest.h"
 
+#include "support/options.h"
+
 namespace peepx::loops
 {
 namespace
@@ -92,6 +94,23 @@ bounds_of (symbol_table &symbols, const isl::basic_set &set)
   return bounds{ *low, *high };
 }
 
+index_expr
+points_in (const std::vector<bounds> &sides, std::int64_t longest,
+           std::int64_t most)
+{
+  index_expr one = index_expr::constant (1), points = one;
+  auto clamped = [&] (const index_expr &e, std::int64_t limit) {
+    return index_expr::binary (op::min, index_expr::binary (op::max, e, one),
+                               index_expr::constant (limit));
+  };
+  for (const bounds &side : sides)
+    points = clamped (
+        index_expr::binary (op::multiply, points,
+                            clamped (side.high - side.low + one, longest)),
+        most);
+  return points;
+}
+
 isl::set
 within (const symbol_table &symbols, const isl::set &domain, unsigned dimension,
         span strip)
@@ -180,16 +199,38 @@ nest::range (unsigned dimension, const std::vector<symbol> &bound)
   return pieces.size () > 1 ? narrowed (symbols, *found, pieces) : *found;
 }
 
-bool
+index_expr
+nest::has_work_for_a_team ()
+{
+  unsigned depth = depth_of (inside.tasks);
+  std::int64_t enough = depth == 1 ? 1 << 8 : depth == 2 ? 1 << 16 : 1 << 19;
+  if (options ().stress)
+    enough = 8;
+  std::vector<bounds> sides;
+  nest main (inside.subgraph (
+                 { unsigned (&busiest (inside.tasks) - inside.tasks.data ()) }),
+             where);
+  for (unsigned d = 0; d < depth; d++)
+    sides.push_back (main.range (d, {}));
+  return index_expr::binary (op::at_most, index_expr::constant (enough),
+                             points_in (sides, 1 << 10, enough));
+}
+
+std::optional<index_expr>
 nest::takes_threads (unsigned dimension)
 {
   if (!where.wants_threads || !inside.is_parallel (dimension))
-    return false;
+    return std::nullopt;
+  /* What a thread leaves in its variables is lost.  */
   for (const task &task : inside.tasks)
-    if (auto extent = constant_extent (task.domain, dimension); extent == 1)
-      return false;
+    if (constant_extent (task.domain, dimension) == 1
+        || (task.write.target->kind == storage::temporary
+            && !(task.write.lacks_room ()
+                 && task.write.moves_with (dimension))))
+      return std::nullopt;
   where.wants_threads = false;
-  return m_has_threads = true;
+  m_has_threads = true;
+  return has_work_for_a_team ();
 }
 
 symbol
@@ -200,7 +241,7 @@ nest::add_loop (unsigned dimension)
   auto [low, high] = range (dimension, { loop.counter });
   loop.low = low;
   loop.high = high;
-  loop.is_threaded = takes_threads (dimension);
+  loop.uses_threads = takes_threads (dimension);
   for (task &task : inside.tasks)
     task.domain = within (*where.symbols, task.domain, dimension,
                           { loop.counter, loop.counter });
@@ -224,7 +265,7 @@ nest::add_strips (unsigned dimension, std::int64_t size, std::int64_t grain,
   strips.size = size;
   strips.grain = grain;
   strips.weight = std::move (weight);
-  strips.is_threaded = takes_threads (dimension);
+  strips.uses_threads = takes_threads (dimension);
   for (task &task : inside.tasks)
     task.domain = within (symbols, task.domain, dimension, strips.strip);
   where.context = isl_set_intersect (

@@ -48,6 +48,11 @@ struct bounds
 std::optional<bounds> bounds_of (symbol_table &symbols,
                                  const isl::basic_set &set);
 
+/* How many points a box with SIDES has, counting no side beyond LONGEST and
+   stopping at MOST, so that nothing overflows.  */
+index_expr points_in (const std::vector<bounds> &sides, std::int64_t longest,
+                      std::int64_t most);
+
 /* The points of DOMAIN whose DIMENSION lies in STRIP.  */
 isl::set within (const symbol_table &symbols, const isl::set &domain,
                  unsigned dimension, span strip);
@@ -83,7 +88,8 @@ public:
 
 private:
   bounds range (unsigned dimension, const std::vector<symbol> &bound);
-  bool takes_threads (unsigned dimension);
+  std::optional<index_expr> takes_threads (unsigned dimension);
+  index_expr has_work_for_a_team ();
 
   code m_layers;
   bool m_has_threads = false;

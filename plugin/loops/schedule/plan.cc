@@ -11,7 +11,7 @@ namespace peepx::loops
 namespace
 {
 
-const tuning operations{ "loops-schedule-operations", 6000000, 1, LONG_MAX,
+const tuning operations{ "loops-schedule-operations", 1000000, 1, LONG_MAX,
                          "isl operations for scheduling one nest" };
 
 bool

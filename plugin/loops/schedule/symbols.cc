@@ -16,7 +16,7 @@ symbol_table::fresh ()
 {
   symbol name = size ();
   m_ids.emplace_back (isl_id_alloc (
-      m_scop.isl->get (), ("v" + std::to_string (name)).c_str (), nullptr));
+      m_scop.isl->get (), ("%" + std::to_string (name)).c_str (), nullptr));
   return name;
 }
 

@@ -1,0 +1,70 @@
+/* Register tiling of a band.
+
+     for each block of rows                 sized for the outer caches
+       for each block of depths             sized for the panel
+         for each tile's worth of lanes     the panel is packed once here
+           for each tile's worth of rows
+             the depths before the stretch, one instance at a time
+             the stretch, in registers
+             the depths after it, one instance at a time
+
+   A stretch is a run of depths where the tile is full of one statement's
+   instances and nothing else happens.  In a matrix product that is all of
+   them.  In a triangular solver or a factorization it is all but the few near
+   the diagonal, so the same code serves those.  */
+
+#pragma once
+
+#include "loops/schedule/kernel.h"
+#include "loops/schedule/nest.h"
+
+namespace peepx::loops
+{
+
+/* A size of strip that leaves a loop of the source in one piece.  */
+inline std::int64_t
+endless (const site &where)
+{
+  return 8 * where.symbols->model ().magnitude;
+}
+
+class register_tiler
+{
+public:
+  register_tiler (const graph &band, const site &where,
+                  const tile_design &design)
+      : m_nest (band, where), m_symbols (*where.symbols), m_design (design),
+        m_parts (design.parts)
+  {
+  }
+
+  /* Makes each depth run the whole of SPANS, in STEPS steps.  */
+  void set_window (std::vector<std::pair<symbol, span>> spans, index_expr steps)
+  {
+    m_tile.window = std::move (spans);
+    m_tile.window_steps = std::move (steps);
+  }
+
+  std::optional<outcome> build (std::vector<std::optional<kernel>> kernels);
+
+private:
+  void add_loops ();
+  void add_blocks ();
+  void add_depths_outside_lanes ();
+  void share_lanes ();
+  std::int64_t block_rows (std::int64_t depths) const;
+  bool find_stretches (unsigned at, kernel &kernel);
+  isl::set full_lanes () const;
+  code scan_rest ();
+
+  nest m_nest;
+  symbol_table &m_symbols;
+  const tile_design &m_design;
+  const roles &m_parts;
+  register_tile_step m_tile;
+  /* Every point of one tile, whether or not it is an instance.  */
+  isl::set m_box;
+  unsigned m_panel_bytes = 0;
+};
+
+} // namespace peepx::loops
