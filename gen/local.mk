@@ -53,9 +53,10 @@ include gen/emit/cxx.mk
 
 # `make fuzz` runs libFuzzer on both readers, under ASan and UBSan.
 FUZZ_CXX = clang++-19
+FUZZ_CXXFLAGS = -O1 -g1
 FUZZ_SECONDS = 300
-fuzz_flags = -std=c++17 -O1 -g1 -fsanitize=fuzzer,address,undefined \
-  -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS $(peepx_gen_CPPFLAGS)
+fuzz_flags = -std=c++17 $(FUZZ_CXXFLAGS) -fsanitize=fuzzer,address,undefined \
+  -fno-sanitize-recover=all -w -D_GLIBCXX_ASSERTIONS $(peepx_gen_CPPFLAGS)
 fuzz_objects = $(patsubst %.cc,fuzzer/%.o,\
   $(filter %.cc,$(reader_sources)) testsuite/gen/fuzz.cc)
 
@@ -70,4 +71,4 @@ PHONY_TARGETS += fuzz
 fuzz: fuzzer/readers
 	$(srcdir)/testsuite/gen/fuzz-seeds $(srcdir) fuzzer/corpus
 	cd fuzzer && ./readers -max_total_time=$(FUZZ_SECONDS) -max_len=4096 \
-	  -timeout=60 -verbosity=0 -print_funcs=0 -print_final_stats=1 corpus
+	  -dict=corpus.words -timeout=60 -verbosity=0 -print_funcs=0 -print_final_stats=1 corpus

@@ -19,6 +19,11 @@ typer::type_call (const node &n)
 {
   if (!syntax::is_name_character (n.text.back ()))
     {
+      const bool may_be_unary = n.text == "-" || n.text == "~";
+      if (n.args.size () != (may_be_unary && n.args.size () < 2 ? 1 : 2))
+        throw input_error{ n.where, in_quotes (n.text) + " does not take "
+                                        + std::to_string (n.args.size ())
+                                        + " operands" };
       node operation = n;
       operation.kind = node_kind::operation;
       return type_operation (operation);

@@ -164,6 +164,14 @@ private:
     if (written.early && !m_scope.target.is_gimple ())
       return m_report.error (where, "'early' is only for GIMPLE");
 
+    std::set<std::string> names;
+    for (const syntax::declaration &each : written.declarations)
+      names.insert (each.name.text);
+    for (const syntax::definition &let : written.lets)
+      if (!names.insert (let.name.text).second)
+        return m_report.error (let.name.where, in_quotes (let.name.text)
+                                                   + " is declared twice");
+
     multiplied all = multiply (written, {});
     for (const input_error &error : all.errors)
       m_report.error (error.where, error.message);

@@ -50,10 +50,14 @@ only_fails (const std::string &code)
       for (const char c : piece)
         if (c != ' ' && c != '\t' && c != '\n')
           text += c;
-      const std::size_t tail
-          = text.size () - std::min<std::size_t> (text.size (), 5);
-      if (!text.empty () && text != "FAIL"
-          && (text.substr (0, 3) != "if(" || text.substr (tail) != ")FAIL"))
+      const auto ends_in = [&] (std::string_view end) {
+        return text.size () >= end.size ()
+               && text.substr (text.size () - end.size ()) == end;
+      };
+      const bool fails_if = text.substr (0, 3) == "if("
+                            && text.find ('}') >= text.size () - 1
+                            && (ends_in (")FAIL") || ends_in ("){FAIL;}"));
+      if (!text.empty () && text != "FAIL" && !fails_if)
         return false;
       for (std::string_view harmless : { "==", "!=", "<=", ">=", "operands[" })
         for (std::size_t at = 0; (at = text.find (harmless)) != text.npos;)

@@ -148,7 +148,8 @@ typer::type_chosen (std::size_t index, const node &n)
       first.text = info_of (chooser.choices[0])->name;
       result = apply (*info_of (chooser.choices[0]), first, result.args);
       if (result.is_constant || result.kind == op::literal
-          || (m_context == context::pattern && !is_first))
+          || (m_context == context::pattern && !is_first)
+          || (!is_first && result.type != chooser.type))
         throw input_error{ n.where, "this operator cannot be left in" };
       result.kind = op::chosen;
       result.text.clear ();

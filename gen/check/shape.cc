@@ -32,7 +32,7 @@ add_operand (instance &rule, operand_kind kind, const expr &node)
 void
 name_constants (instance &rule, expr &e, const char *predicate)
 {
-  if (!e.is_constant || e.args.empty ())
+  if (!e.is_constant || e.kind == op::literal || e.kind == op::operand)
     {
       for (expr &arg : e.args)
         name_constants (rule, arg, predicate);
@@ -130,7 +130,7 @@ check_constants_in (const expr &e)
   if (e.is_constant && e.type.kind == type_kind::boolean)
     throw input_error{ e.where, "a condition that is known at compile time "
                                 "cannot stand in an instruction" };
-  if (e.is_constant && !e.args.empty () && is_untyped (e.type))
+  if (e.is_constant && !e.args.empty () && !is_integer (e.type))
     throw input_error{ e.where, "this constant has no mode" };
   if (!e.is_constant)
     for (const expr &arg : e.args)

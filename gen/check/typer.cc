@@ -341,7 +341,8 @@ typer::coerce (expr &e, const value_type &type)
     }
   e.type = type;
   for (expr &arg : e.args)
-    coerce (arg, type);
+    if (is_untyped (arg.type))
+      coerce (arg, type);
 }
 
 void
