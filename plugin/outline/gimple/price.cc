@@ -14,13 +14,16 @@ namespace
 
 /* Estimates that look best are those that err most in a body's favour.  These
    margins, set by measuring the corpus, make up for that.  */
-const cost body_margin = 30;
-const cost site_margin = 10;
+constexpr cost body_margin = 30;
+constexpr cost site_margin = 10;
 
 /* The percentage of a copy's bytes that the machine outliner would leave: of
    straight code, and of code with branches.  */
-const cost left_of_plain_copy = 72;
-const cost left_of_other_copy = 88;
+constexpr cost left_of_plain_copy = 72;
+constexpr cost left_of_other_copy = 93;
+
+/* The same for inlining, the optimizers and the late outliner together.  */
+constexpr cost left_of_early_copy = 55;
 
 constexpr unsigned min_run = 4;
 
@@ -122,7 +125,12 @@ overlay::size_without_body (unsigned copy) const
 {
   const cost size
       = m_copies[copy].size - (shares_its_end (copy) ? m_common_end : 0);
-  if (!m_code.owner (m_leader).is_outlined_again || m_plan.continues_run[copy])
+  const listed_function &owner = m_code.owner (m_plan.starts[copy]);
+  if (m_plan.continues_run[copy])
+    return size;
+  if (!owner.node->get_fun ()->after_inlining)
+    return size * left_of_early_copy / 100;
+  if (!owner.is_outlined_again)
     return size;
   return size * (m_has_branch ? left_of_other_copy : left_of_plain_copy) / 100;
 }
