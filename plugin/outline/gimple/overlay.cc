@@ -471,7 +471,9 @@ overlay::find_exits ()
 bool
 overlay::leaves_alike (position start) const
 {
-  if (m_code[start + length ()].kind == entry_kind::phi)
+  /* A block's PHIs stay together, even if one of them cannot move.  */
+  if (gimple *next = m_code[start + length ()].stmt;
+      next && is_a<gphi *> (next))
     return false;
   auto arrival = [&] (departure open) {
     return m_code.links_of (start + open.offset)[open.choice].arrival;
