@@ -13,6 +13,7 @@ peepx_so_SOURCES += \
   plugin/loops/detect/chosen-loads.h \
   plugin/loops/detect/region.cc \
   plugin/loops/detect/region.h \
+  plugin/loops/model/addresses.cc \
   plugin/loops/model/affine.cc \
   plugin/loops/model/analysis.h \
   plugin/loops/model/build.cc \
@@ -41,9 +42,11 @@ peepx_so_SOURCES += \
   plugin/loops/model/simplify.h \
   plugin/loops/model/statements.cc \
   plugin/loops/model/statements.h \
+  plugin/loops/check/check-builder.h \
   plugin/loops/check/check.cc \
   plugin/loops/check/check.h \
   plugin/loops/check/tests.cc \
   plugin/loops/check/tests.h \
+  plugin/loops/check/values.cc \
   plugin/loops/check/version.cc \
   plugin/loops/check/version.h

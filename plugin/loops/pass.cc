@@ -55,6 +55,27 @@ last_line (loop_p loop, location_t start)
   return line;
 }
 
+/* NESTS, cut on both sides of the one that holds CULPRIT; if none does, cut
+   everywhere.  */
+std::vector<std::vector<loop_p>>
+split (const std::vector<loop_p> &nests, const gimple *culprit)
+{
+  basic_block bb = culprit ? gimple_bb (culprit) : nullptr;
+  const auto guilty
+      = std::find_if (nests.begin (), nests.end (), [bb] (loop_p each) {
+          return bb && flow_bb_inside_loop_p (each, bb);
+        });
+  if (guilty != nests.end ())
+    return { { nests.begin (), guilty },
+             { *guilty },
+             { guilty + 1, nests.end () } };
+  std::vector<std::vector<loop_p>> result;
+  result.reserve (nests.size ());
+  for (loop_p each : nests)
+    result.push_back ({ each });
+  return result;
+}
+
 class optimizer
 {
 public:
@@ -128,11 +149,10 @@ optimizer::visit_sequence (const std::vector<loop_p> &nests)
   if (nests.size () > 1)
     {
       if (dump_file)
-        fprintf (dump_file,
-                 "trying the nests of this sequence one by one: %s\n",
+        fprintf (dump_file, "splitting this sequence: %s\n",
                  reason->message ().c_str ());
-      for (loop_p each : nests)
-        visit_sequence ({ each });
+      for (const std::vector<loop_p> &part : split (nests, reason->statement))
+        visit_sequence (part);
       return;
     }
   report (nests.front (), *reason);

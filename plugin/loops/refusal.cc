@@ -65,6 +65,9 @@ wording_of (cause why)
       return { "a counter grows or shrinks exponentially" };
     case cause::not_affine:
       return { "a bound or subscript is not affine" };
+    case cause::mixed_shapes:
+      return { "an array is walked both by rows and as one block",
+               "index it in the same way throughout" };
     case cause::unsupported_access:
       return { "an access is not to a whole number or pointer in plain memory",
                "copy records field by field, and avoid bit-fields" };

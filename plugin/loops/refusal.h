@@ -27,6 +27,7 @@ enum class cause
   polynomial,
   exponential,
   not_affine,
+  mixed_shapes,
   unsupported_access,
   unsupported_operation,
   bound_overwritten,

@@ -35,6 +35,13 @@ TWICE (fixed_rows, (int n, int m, CELL *d, const CELL *e),
     for (int i = 1; i < n; i++)
       d[i * 100 + j] += d[i * 100 + j - 101] + e[j];)
 
+TWICE (cleared_first, (int n, int m, CELL *d, const CELL *e),
+  for (int i = 0; i < n * m; i++)
+    d[i] = 0;
+  for (int j = 0; j < m; j++)
+    for (int i = 0; i < n; i++)
+      d[i * m + j] += e[j];)
+
 struct grids { int rows; CELL from[50][60], to[50][60]; };
 
 TWICE (members, (int n, int m, struct grids *g, const CELL *e),
@@ -49,17 +56,19 @@ main (void)
     {
       BOTH (cube, n, 35), BOTH (four_dimensions, n, 9), BOTH (padded, n, 35);
       BOTH (mirrored, n, 35), BOTH (fixed_rows, n, 35), BOTH (members, n, 35);
+      BOTH (cleared_first, n, 35);
     }
   TAKES_NEW_CODE (cube, 29, 35);
   TAKES_NEW_CODE (four_dimensions, 29, 9);
   TAKES_NEW_CODE (padded, 29, 35);
   TAKES_NEW_CODE (mirrored, 29, 35);
   TAKES_NEW_CODE (fixed_rows, 29, 35);
+  TAKES_NEW_CODE (cleared_first, 29, 35);
   TAKES_NEW_CODE (members, 29, 35);
   return 0;
 }
 
-/* { dg-final { scan-remark-times "optimized: peepx: loops" 6 } } */
+/* { dg-final { scan-remark-times "optimized: peepx: loops" 7 } } */
 /* { dg-final { scan-dump loops {S0\[i0, i1, i2\] -> A0\[\(i2\), \(i1\), \(i0\)\]} } } */
 /* { dg-final { scan-dump loops {-> A0\[\(i3\), \(i2\), \(i1\), \(i0\)\]} } } */
 /* { dg-final { scan-dump loops {-> A0\[\(i1\), \(1 \+ m\)\]} } } */

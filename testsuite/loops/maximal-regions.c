@@ -28,3 +28,15 @@ steps (int n, float a[n][n], float b[n][n])
 /* { dg-final { scan-remark-not {:20:\d+: } } } */
 /* { dg-final { scan-remark {:22:\d+: optimized} } } */
 /* { dg-final { scan-dump loops {domain: [^\n]*S1\[\]} } } */
+
+void
+up_to_a_fault (int n, float a[n][n], float b[n][n])
+{
+  NEST (a, b)
+  NEST (b, a)
+  for (int i = 0; i < n; i++)
+    a[0][i * i] = 0;
+}
+
+/* { dg-final { scan-remark {:35:\d+: optimized} } } */
+/* { dg-final { scan-remark-not {:36:\d+: } } } */

@@ -5,9 +5,8 @@
    Here a load from a fixed address is a parameter, and what might wrap is
    assumed not to.  Both leave a precondition for the run-time check.
 
-   The members are defined in control.cc, evolution.cc, induction.cc,
-   invariants.cc, row-tables.cc and affine.cc.  One that returns nothing has
-   left the reason in failure ().  */
+   The members are defined in the files named below.  One that returns nothing
+   has left the reason in failure ().  */
 
 #pragma once
 
@@ -132,6 +131,9 @@ public:
   std::optional<evolution> evolve (tree value, loop_p at);
   /* The evolution of NAME, if a bound or subscript has needed it.  */
   const evolution *known_evolution (tree name) const;
+
+  /* addresses.cc.  */
+
   std::optional<address> address_of (tree reference, gimple *user);
 
   /* invariants.cc.  */
@@ -219,7 +221,6 @@ private:
   std::optional<isl::set> entered_by (gphi *phi, edge e);
   std::optional<evolution> evolve_addend (tree value, gimple *user);
   std::optional<polynomial> exact (tree value, gimple *user);
-  std::optional<polynomial> subscript_bytes (tree reference, gimple *user);
   loop_p loop_of (const gimple *stmt) const;
 
   /* invariants.cc.  */
@@ -229,6 +230,9 @@ private:
   bool plan_hoist (gassign *stmt);
   tree find_witness (gassign *load) const;
   polynomial with_usual_span (const polynomial &bytes, tree type);
+
+  /* addresses.cc.  */
+  std::optional<polynomial> subscript_bytes (tree reference, gimple *user);
 
   /* row-tables.cc.  */
   std::optional<evolution> evolve_row_pointer (gassign *load);

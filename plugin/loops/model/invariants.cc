@@ -10,11 +10,30 @@ namespace peepx::loops::modelling
 namespace
 {
 
-/* The reference to the field called NAME that VALUE is loaded from, or null. */
+bool
+has_field (tree record, const char *name)
+{
+  for (tree field = TYPE_FIELDS (record); field; field = DECL_CHAIN (field))
+    if (DECL_NAME (field) && id_equal (DECL_NAME (field), name))
+      return true;
+  return false;
+}
+
+/* Whether REFERENCE is to a field of a Fortran descriptor.  */
+bool
+is_in_descriptor (tree reference)
+{
+  return TREE_CODE (reference) == COMPONENT_REF
+         && has_field (DECL_CONTEXT (TREE_OPERAND (reference, 1)), "dtype")
+         && has_field (DECL_CONTEXT (TREE_OPERAND (reference, 1)), "span");
+}
+
+/* The reference to the integer field called NAME that VALUE is loaded from, or
+ * null. */
 tree
 loaded_field (tree value, const char *name)
 {
-  if (TREE_CODE (value) != SSA_NAME
+  if (TREE_CODE (value) != SSA_NAME || !INTEGRAL_TYPE_P (TREE_TYPE (value))
       || !gimple_assign_load_p (SSA_NAME_DEF_STMT (value)))
     return NULL_TREE;
   tree reference = gimple_assign_rhs1 (SSA_NAME_DEF_STMT (value));
@@ -42,12 +61,17 @@ is_first_stride (tree value)
   if (!reference)
     return false;
   tree dimension = TREE_OPERAND (reference, 0);
-  if (TREE_CODE (dimension) != ARRAY_REF
-      || !integer_zerop (TREE_OPERAND (dimension, 1))
-      || TREE_CODE (TREE_OPERAND (dimension, 0)) != COMPONENT_REF)
-    return false;
-  tree field = DECL_NAME (TREE_OPERAND (TREE_OPERAND (dimension, 0), 1));
-  return field && id_equal (field, "dim");
+  return TREE_CODE (dimension) == ARRAY_REF
+         && integer_zerop (TREE_OPERAND (dimension, 1))
+         && is_in_descriptor (TREE_OPERAND (dimension, 0));
+}
+
+/* Whether VALUE is the distance in bytes between cells of a Fortran pointer. */
+bool
+is_span (tree value)
+{
+  tree reference = loaded_field (value, "span");
+  return reference && is_in_descriptor (reference);
 }
 
 /* The pointer through which LOAD reads at a fixed offset, or null.  Sets END
@@ -132,7 +156,7 @@ analysis::with_usual_span (const polynomial &bytes, tree type)
   for (symbol_id id = 0; size > 0 && id < m_facts.symbols.size (); id++)
     if (bytes.mentions ([id] (symbol_id other) { return other == id; })
         && (*this)[id].kind == symbol_kind::parameter && (*this)[id].value
-        && loaded_field ((*this)[id].value, "span"))
+        && is_span ((*this)[id].value))
       {
         result = result.with (id, size);
         exclude (isl_pw_aff_non_zero_set (

@@ -1,7 +1,5 @@
 #include "loops/model/memory.h"
 
-#include "loops/model/delinearize.h"
-
 namespace peepx::loops::modelling
 {
 
@@ -85,6 +83,39 @@ are_other_fields (tree a, tree b)
   return TREE_CODE (record) == RECORD_TYPE
          && record == DECL_CONTEXT (TREE_OPERAND (b, 1))
          && !types_may_alias (a, b);
+}
+
+/* The one of ACCESSES, if any, that runs along the first row of SHAPE up to a
+   bound that no access to other rows has.  It most likely covers the whole
+   array, as a loop that clears it does, and the check would never pass.  */
+gimple *
+flat_sweep (const analysis &nest, const std::vector<flat_access> &accesses,
+            const array_shape &shape)
+{
+  if (shape.strides.size () < 2 || shape.strides[0].degree () == 0)
+    return nullptr;
+  std::set<std::string> row_bounds;
+  std::vector<std::pair<gimple *, std::string>> sweep_bounds;
+  for (size_t i = 0; i < accesses.size (); i++)
+    {
+      gimple *stmt = accesses[i].statement;
+      const isl::set domain = isl_set_drop_unused_params (
+          nest.runs (gimple_bb (stmt)).domain.copy ());
+      const bool is_sweep
+          = isl_pw_aff_is_cst (shape.subscripts[i][0].get ()) == isl_bool_true
+            && nest.varies (accesses[i].offset);
+      for (int p = 0; p < isl_set_dim (domain.get (), isl_dim_param); p++)
+        if (const char *name
+            = isl_set_get_dim_name (domain.get (), isl_dim_param, p);
+            is_sweep)
+          sweep_bounds.emplace_back (stmt, name);
+        else
+          row_bounds.insert (name);
+    }
+  for (const auto &[stmt, bound] : sweep_bounds)
+    if (row_bounds.count (bound) == 0)
+      return stmt;
+  return nullptr;
 }
 
 } // namespace
@@ -200,6 +231,26 @@ memory_model::form_lane_variable (const group &references)
     }
 }
 
+/* Whether the check has a fair chance to confirm SHAPE.  */
+bool
+memory_model::is_plausible (const group &references,
+                            const std::vector<flat_access> &accesses,
+                            const array_shape &shape)
+{
+  /* Pointers to single objects, rather than rows, are seldom evenly spaced.  */
+  if (m_nest[references.pointer].table && shape.strides.size () == 1
+      && shape.strides[0].degree () > 0)
+    {
+      m_nest.fail (cause::row_pointers, accesses[0].statement);
+      return false;
+    }
+  gimple *sweep
+      = references.is_written ? flat_sweep (m_nest, accesses, shape) : nullptr;
+  if (sweep)
+    m_nest.fail (cause::mixed_shapes, sweep);
+  return !sweep;
+}
+
 bool
 memory_model::form_array (group &references)
 {
@@ -238,15 +289,8 @@ memory_model::form_array (group &references)
     }
 
   const auto shape = delinearize (m_nest, accesses, row_lengths);
-  if (!shape)
+  if (!shape || !is_plausible (references, accesses, *shape))
     return false;
-  /* Pointers to single objects, rather than rows, are seldom evenly spaced.  */
-  if (m_nest[references.pointer].table && shape->strides.size () == 1
-      && shape->strides[0].degree () > 0)
-    {
-      m_nest.fail (cause::row_pointers, first.statement);
-      return false;
-    }
   result.rank = shape->strides.size ();
   footprint touched{ start + shape->origin * size, size };
   touched.array = m_model.arrays.size ();

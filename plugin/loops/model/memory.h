@@ -3,6 +3,7 @@
 
 #pragma once
 
+#include "loops/model/delinearize.h"
 #include "loops/model/draft.h"
 
 namespace peepx::loops::modelling
@@ -57,6 +58,9 @@ private:
   };
 
   bool form_array (group &references);
+  bool is_plausible (const group &references,
+                     const std::vector<flat_access> &accesses,
+                     const array_shape &shape);
   void form_lane_variable (const group &references);
   bool may_overlap (const group &a, const group &b) const;
   std::vector<std::pair<const memory_reference *, const group *>>

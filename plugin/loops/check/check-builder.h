@@ -1,0 +1,72 @@
+/* Turns preconditions into tests.  Values are computed as they are first
+   needed, so a call with tiny sizes fails the first test having loaded and
+   computed nothing but those sizes.  */
+
+#pragma once
+
+#include "loops/check/check.h"
+
+namespace peepx::loops::modelling
+{
+
+struct interval
+{
+  integer least;
+  integer greatest;
+};
+
+/* LENGTH bytes from START, both of type sizetype.  */
+struct byte_range
+{
+  tree start;
+  tree length;
+};
+
+class check_builder
+{
+public:
+  check_builder (modelled_region &region, test_sequence &tests)
+      : m_region (region), m_facts (region.facts), m_tests (tests),
+        m_lookup ([this] (const isl::id &name) { return parameter (name); })
+  {
+  }
+
+  void run (const isl::set &worthwhile);
+
+private:
+  tree available (tree value);
+  tree value_of (symbol_id id);
+  void walk (const row_table &table);
+  tree replay (gassign *stmt);
+  integer parameter (symbol_id id);
+  integer parameter (const isl::id &name);
+  integer evaluate (const polynomial &value);
+  tree wrapped (const polynomial &value);
+  tree as_pointer (const polynomial &address);
+
+  isl::ast_build builder_for (isl_space *space) const;
+  void require (const isl::set &allowed);
+  interval bounds (const isl::set &values);
+  void require (const assumption &assumed);
+  void require_assumptions (size_t count);
+  void require_distinct_cells (const footprint &array);
+  integer span (const scaled_range &dimension);
+  const byte_range &range_of (unsigned footprint);
+  tree are_interleaved (const footprint &a, const footprint &b, tree distance);
+  void require_disjoint (unsigned a, unsigned b);
+  void describe (const footprint &touched, array &result);
+
+  modelled_region &m_region;
+  const preconditions &m_facts;
+  test_sequence &m_tests;
+  const test_sequence::lookup m_lookup;
+  /* By SSA version.  */
+  std::map<unsigned, tree> m_replayed;
+  std::map<symbol_id, tree> m_table_symbols;
+  std::map<symbol_id, integer> m_parameters;
+  std::map<unsigned, byte_range> m_ranges;
+  std::vector<std::pair<isl::set, interval>> m_bounds;
+  size_t m_assumptions_required = 0;
+};
+
+} // namespace peepx::loops::modelling

@@ -1,0 +1,221 @@
+/* The parameters and pointers of a model, computed ahead of its region.  */
+
+#include "loops/check/check-builder.h"
+
+namespace peepx::loops::modelling
+{
+
+/* VALUE, or a copy that is computed ahead of the region.  */
+tree
+check_builder::available (tree value)
+{
+  if (TREE_CODE (value) != SSA_NAME)
+    return value;
+  const auto same = m_facts.representatives.find (SSA_NAME_VERSION (value));
+  if (same == m_facts.representatives.end ())
+    return value;
+
+  const unsigned version = SSA_NAME_VERSION (same->second);
+  if (m_replayed.count (version) == 0)
+    {
+      const hoist &plan = m_facts.hoists.at (version);
+      if (plan.runs_when)
+        {
+          require_assumptions (plan.assumptions_needed);
+          require (plan.runs_when);
+        }
+      if (plan.witness)
+        available (plan.witness);
+      tree copy = replay (plan.statement);
+      m_replayed[version] = copy;
+    }
+  return m_replayed[version];
+}
+
+tree
+check_builder::replay (gassign *stmt)
+{
+  const tree_code code = gimple_assign_rhs_code (stmt);
+  tree type = TREE_TYPE (gimple_assign_lhs (stmt));
+  /* The source might not have computed it, so it must not overflow.  */
+  if (INTEGRAL_TYPE_P (type)
+      && (code == PLUS_EXPR || code == MINUS_EXPR || code == MULT_EXPR))
+    {
+      tree modular = unsigned_type_for (type);
+      tree a = m_tests.convert (modular, available (gimple_assign_rhs1 (stmt)));
+      tree b = m_tests.convert (modular, available (gimple_assign_rhs2 (stmt)));
+      return m_tests.convert (type, m_tests.binary (code, modular, a, b));
+    }
+
+  auto substitute = [] (tree *operand, int *, void *self) -> tree {
+    if (TREE_CODE (*operand) == MEM_REF)
+      MR_DEPENDENCE_CLIQUE (*operand) = MR_DEPENDENCE_BASE (*operand) = 0;
+    *operand = static_cast<check_builder *> (self)->available (*operand);
+    return NULL_TREE;
+  };
+  std::array<tree, 3> operands = {};
+  for (unsigned i = 1; i < gimple_num_ops (stmt); i++)
+    {
+      operands[i - 1] = unshare_expr (gimple_op (stmt, i));
+      walk_tree (&operands[i - 1], +substitute, this, nullptr);
+    }
+  tree result = make_ssa_name (type);
+  gassign *copy = gimple_build_assign (result, code, operands[0], operands[1],
+                                       operands[2]);
+  gimple_set_location (copy, gimple_location (stmt));
+  /* Any warning has been earned by the original.  */
+  suppress_warning (copy);
+  m_tests.add (copy);
+  return result;
+}
+
+/* Requires the rows of TABLE to be evenly spaced, and finds where they lie.
+   Entries between two that the source reads can be read too.  */
+void
+check_builder::walk (const row_table &table)
+{
+  require_assumptions (m_facts.assumptions.size ());
+  require (isl::set (isl_set_params (table.rows.copy ())));
+  const interval rows = bounds (table.rows);
+  m_tests.require (
+      m_tests.compare (LT_EXPR, rows.least.value, rows.greatest.value));
+
+  tree start = as_pointer (table.start);
+  auto times = [this] (tree row, tree size) {
+    return m_tests.binary (MULT_EXPR, sizetype, m_tests.convert (sizetype, row),
+                           size);
+  };
+  auto entry = [&] (tree row) {
+    tree model = gimple_assign_rhs1 (table.loads.front ());
+    tree place = m_tests.binary (POINTER_PLUS_EXPR, ptr_type_node, start,
+                                 times (row, size_int (table.entry_size)));
+    tree value = make_ssa_name (TYPE_MAIN_VARIANT (TREE_TYPE (model)));
+    m_tests.add (gimple_build_assign (
+        value, build2 (MEM_REF,
+                       build_aligned_type (TREE_TYPE (value),
+                                           get_object_alignment (model)),
+                       place, build_int_cst (ptr_type_node, 0))));
+    return value;
+  };
+  tree first = entry (rows.least.value);
+  auto past_first = [&] (tree row) {
+    return m_tests.binary (MINUS_EXPR, sizetype,
+                           m_tests.convert (sizetype, entry (row)),
+                           m_tests.convert (sizetype, first));
+  };
+  tree pitch = past_first (
+      m_tests.sum (rows.least, test_sequence::constant (1)).value);
+  tree skipped = times (rows.least.value, pitch);
+  m_tests.require_each (rows.least, rows.greatest, [&] (tree row) {
+    tree expected
+        = m_tests.binary (MINUS_EXPR, sizetype, times (row, pitch), skipped);
+    return m_tests.compare (EQ_EXPR, past_first (row), expected);
+  });
+
+  m_table_symbols[table.pitch]
+      = m_tests.quotient (m_tests.convert (ssizetype, pitch), table.unit);
+  m_table_symbols[table.origin] = m_tests.binary (
+      POINTER_PLUS_EXPR, TREE_TYPE (first), first,
+      m_tests.binary (MINUS_EXPR, sizetype, size_zero_node, skipped));
+}
+
+/* The value of a parameter or pointer, in a type of its own.  */
+tree
+check_builder::value_of (symbol_id id)
+{
+  const symbol &each = m_facts.symbols[id];
+  if (each.table)
+    {
+      if (m_table_symbols.count (id) == 0)
+        walk (m_facts.row_tables[*each.table]);
+      return m_table_symbols[id];
+    }
+  if (each.value && TREE_CODE (each.value) == ADDR_EXPR)
+    mark_addressable (TREE_OPERAND (each.value, 0));
+  if (each.value)
+    return unshare_expr (available (each.value));
+  const bool is_distance = each.definition.mentions ([this] (symbol_id part) {
+    return m_facts.symbols[part].kind == symbol_kind::pointer;
+  });
+  return m_tests.quotient (
+      is_distance ? m_tests.convert (ssizetype, wrapped (each.definition))
+                  : evaluate (each.definition).value,
+      each.divisor);
+}
+
+integer
+check_builder::parameter (symbol_id id)
+{
+  if (m_parameters.count (id) == 0)
+    {
+      const symbol &each = m_facts.symbols[id];
+      const integer result
+          = m_tests.within (value_of (id), each.least, each.greatest);
+      m_parameters[id] = result;
+    }
+  return m_parameters[id];
+}
+
+integer
+check_builder::parameter (const isl::id &name)
+{
+  const auto found = std::find_if (
+      m_facts.symbols.begin (), m_facts.symbols.end (),
+      [&name] (const symbol &each) { return each.id.get () == name.get (); });
+  return parameter (found - m_facts.symbols.begin ());
+}
+
+integer
+check_builder::evaluate (const polynomial &value)
+{
+  integer total = test_sequence::constant (0);
+  for (const auto &[symbols, factor] : value.terms ())
+    {
+      integer term = test_sequence::constant (1);
+      for (const symbol_id id : symbols)
+        term = m_tests.product (term, parameter (id));
+      total = m_tests.sum (
+          total, m_tests.product (term, test_sequence::constant (factor)));
+    }
+  return total;
+}
+
+/* VALUE modulo the size of an address, which asks nothing of its symbols.  */
+tree
+check_builder::wrapped (const polynomial &value)
+{
+  tree total = size_zero_node;
+  for (const auto &[symbols, factor] : value.terms ())
+    {
+      tree term = build_int_cst (sizetype, factor);
+      for (const symbol_id id : symbols)
+        {
+          const bool is_derived = m_facts.symbols[id].definition.degree () > 0;
+          tree one = is_derived ? parameter (id).value : value_of (id);
+          term = m_tests.binary (MULT_EXPR, sizetype, term,
+                                 m_tests.convert (sizetype, one));
+        }
+      total = m_tests.binary (PLUS_EXPR, sizetype, total, term);
+    }
+  return total;
+}
+
+/* ADDRESS as an offset from its pointer, so that GCC sees where it points.  */
+tree
+check_builder::as_pointer (const polynomial &address)
+{
+  for (const auto &[symbols, factor] : address.terms ())
+    if (symbols.size () == 1
+        && m_facts.symbols[symbols[0]].kind == symbol_kind::pointer)
+      {
+        tree pointer = value_of (symbols[0]);
+        tree offset = wrapped (address - polynomial::of (symbols[0]));
+        tree base = make_ssa_name (ptr_type_node);
+        m_tests.add (
+            gimple_build_assign (base, POINTER_PLUS_EXPR, pointer, offset));
+        return base;
+      }
+  gcc_unreachable ();
+}
+
+} // namespace peepx::loops::modelling
