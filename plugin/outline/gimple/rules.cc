@@ -114,8 +114,36 @@ awaits_inlining (gimple *stmt)
                                { "error", "warning", "always_inline" }));
 }
 
+/* Whether STMT could be a check at link time: a call of a function that exists
+   nowhere, which the author expects to be found dead.  */
+bool
+may_be_link_check (gimple *stmt)
+{
+  tree callee = is_gimple_call (stmt) ? gimple_call_fndecl (stmt) : NULL_TREE;
+  return callee && DECL_EXTERNAL (callee) && !fndecl_built_in_p (callee)
+         && gimple_call_num_args (stmt) == 0 && !gimple_call_lhs (stmt);
+}
+
+/* Whether constant propagation will find OPERAND constant within DEPTH steps.
+ */
+bool
+is_computed_from_constants (tree operand, unsigned depth)
+{
+  if (TREE_CODE (operand) != SSA_NAME)
+    return is_gimple_min_invariant (operand);
+  gimple *definition = SSA_NAME_DEF_STMT (operand);
+  if (depth == 0 || !is_gimple_assign (definition))
+    return false;
+  if (gimple_assign_load_p (definition))
+    return may_fold_away (definition);
+  for (unsigned i = 1; i < gimple_num_ops (definition); i++)
+    if (!is_computed_from_constants (gimple_op (definition, i), depth - 1))
+      return false;
+  return true;
+}
+
 const char *
-early_obstacle (function *fn)
+early_obstacle (function *fn, phase when)
 {
   if (DECL_DISREGARD_INLINE_LIMITS (fn->decl) || DECL_EXTERNAL (fn->decl))
     return "it exists to be inlined";
@@ -127,7 +155,8 @@ early_obstacle (function *fn)
   basic_block block;
   FOR_EACH_BB_FN (block, fn)
     for (auto at = gsi_start_bb (block); !gsi_end_p (at); gsi_next (&at))
-      if (awaits_inlining (gsi_stmt (at)))
+      if (awaits_inlining (gsi_stmt (at))
+          || (when == phase::early && may_be_link_check (gsi_stmt (at))))
         return "it may rely on constants that inlining reveals";
   return nullptr;
 }
@@ -159,12 +188,18 @@ function_obstacle (function *fn, phase when)
   FOR_EACH_BB_FN (block, fn)
     if (bb_has_abnormal_pred (block))
       return "control can enter it abnormally";
-  return when == phase::late ? nullptr : early_obstacle (fn);
+  return when == phase::late ? nullptr : early_obstacle (fn, when);
 }
 
 bool
 may_fold_away (gimple *stmt)
 {
+  constexpr unsigned depth = 6;
+  if (auto *cond = dyn_cast<gcond *> (stmt))
+    return is_computed_from_constants (gimple_cond_lhs (cond), depth)
+           && is_computed_from_constants (gimple_cond_rhs (cond), depth);
+  if (auto *multiway = dyn_cast<gswitch *> (stmt))
+    return is_computed_from_constants (gimple_switch_index (multiway), depth);
   if (gimple_assign_load_p (stmt))
     {
       tree object = get_base_address (gimple_assign_rhs1 (stmt));
@@ -191,9 +226,20 @@ may_outline_call (gcall *call)
       || has_attribute (callee, { "error", "warning" })
       || (fndecl_built_in_p (callee) && !may_outline_builtin (callee)))
     return false;
-  return std::find (never_outlined_calls.begin (), never_outlined_calls.end (),
-                    policy_name (callee))
-         == never_outlined_calls.end ();
+  /* GCC's own calls, such as that of _Unwind_Resume, have other names.  */
+  const std::string_view name = policy_name (callee);
+  const std::string_view symbol
+      = DECL_EXTERNAL (callee)
+                && (fndecl_built_in_p (callee)
+                    || DECL_ASSEMBLER_NAME_SET_P (callee))
+            ? targetm.strip_name_encoding (
+                IDENTIFIER_POINTER (DECL_ASSEMBLER_NAME (callee)))
+            : name;
+  return std::none_of (never_outlined_calls.begin (),
+                       never_outlined_calls.end (),
+                       [&] (std::string_view barred) {
+                         return barred == name || barred == symbol;
+                       });
 }
 
 bool
