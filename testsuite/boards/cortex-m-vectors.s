@@ -1,7 +1,7 @@
 @ The vector table of a test image. A fault ends the run with a failure.
 	.syntax unified
 	.thumb
-	.section .vectors, "ax"
+	.section .vectors, "axR"
 	.word 0x20400000
 	.word _start
 	.rept 14

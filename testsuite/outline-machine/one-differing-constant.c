@@ -1,7 +1,8 @@
 /* The constant is loaded first, so that the rest of each call is one repeat.  */
 /* { dg-options "-Oz" } */
 /* { dg-peepx disable=outline-early,outline-late } */
-/* { dg-final { scan-remark-times "call of peepx.outlined" 12 } } */
+/* { dg-final { fired outline-machine } } */
+/* { dg-final { scan-remark-times "call of peepx.outlined" 12 on i386 aarch64 riscv } } */
 
 static unsigned total;
 

@@ -176,6 +176,22 @@ uses_red_zone ()
   return false;
 }
 
+bool
+registers_are_alike (unsigned one, unsigned other)
+{
+  const auto is_ordinary = [] (unsigned regno) {
+    return regno < IP0_REGNUM || IN_RANGE (regno, R19_REGNUM, R28_REGNUM);
+  };
+  return (is_ordinary (one) && is_ordinary (other))
+         || (FP_REGNUM_P (one) && FP_REGNUM_P (other));
+}
+
+int
+cost_of_registers (rtx_insn *)
+{
+  return 0;
+}
+
 std::shared_ptr<const target>
 describe_target ()
 {

@@ -412,6 +412,25 @@ uses_red_zone ()
   return false;
 }
 
+bool
+registers_are_alike (unsigned one, unsigned other)
+{
+  const auto is_high = [] (unsigned regno) {
+    return IN_RANGE (regno, FIRST_HI_REGNUM, LAST_HI_REGNUM);
+  };
+  return (one <= LAST_LO_REGNUM && other <= LAST_LO_REGNUM)
+         || (is_high (one) && is_high (other))
+         || (IS_VFP_REGNUM (one) && IS_VFP_REGNUM (other));
+}
+
+int
+cost_of_registers (rtx_insn *insn)
+{
+  const_rtx set = single_set (insn);
+  return set && INTEGRAL_MODE_P (GET_MODE (SET_DEST (set)))
+         && BINARY_P (SET_SRC (set)) && !works_in_place (insn);
+}
+
 std::shared_ptr<const target>
 describe_target ()
 {

@@ -164,6 +164,21 @@ uses_red_zone ()
   return cfun->machine->red_zone_used;
 }
 
+bool
+registers_are_alike (unsigned one, unsigned other)
+{
+  return (GENERAL_REGNO_P (one) && GENERAL_REGNO_P (other))
+         || (SSE_REGNO_P (one) && SSE_REGNO_P (other));
+}
+
+int
+cost_of_registers (rtx_insn *insn)
+{
+  /* GCC would reuse the operands that it found before the renaming.  */
+  recog_data.insn = nullptr;
+  return get_attr_length (insn);
+}
+
 std::shared_ptr<const target>
 describe_target ()
 {

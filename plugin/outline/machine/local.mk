@@ -16,6 +16,7 @@ peepx_so_SOURCES += \
   plugin/outline/machine/liveness.cc plugin/outline/machine/liveness.h \
   plugin/outline/machine/pass.cc \
   plugin/outline/machine/record.cc plugin/outline/machine/record.h \
+  plugin/outline/machine/rename.cc plugin/outline/machine/rename.h \
   plugin/outline/machine/savings.cc plugin/outline/machine/savings.h \
   plugin/outline/machine/search.cc plugin/outline/machine/search.h \
   plugin/outline/machine/shape.cc plugin/outline/machine/shape.h \

@@ -17,6 +17,18 @@ uses_red_zone ()
   return false;
 }
 
+bool
+registers_are_alike (unsigned, unsigned)
+{
+  return false;
+}
+
+int
+cost_of_registers (rtx_insn *)
+{
+  return 0;
+}
+
 std::shared_ptr<const target>
 describe_target ()
 {

@@ -16,6 +16,7 @@
 
 #include "outline/machine/held-output.h"
 #include "outline/machine/record.h"
+#include "outline/machine/rename.h"
 #include "outline/machine/savings.h"
 #include "outline/machine/search.h"
 #include "outline/machine/write.h"
@@ -148,6 +149,18 @@ hold_assembly ()
 }
 
 unsigned
+rename_in_function (function *fn)
+{
+  if (objection ())
+    return 0;
+  if (const unsigned exchanges = rename_registers ())
+    remark_done (this_pass, fn->decl, UNKNOWN_LOCATION,
+                 "renamed registers in " + std::to_string (exchanges)
+                     + " places, to match other code");
+  return TODO_df_finish;
+}
+
+unsigned
 current_domain ()
 {
   tree options = DECL_FUNCTION_SPECIFIC_TARGET (current_function_decl);
@@ -233,6 +246,14 @@ finish_stack_usage (void *, void *)
 
 namespace peepx
 {
+
+opt_pass *
+make_machine_rename_pass (gcc::context *context)
+{
+  return make_function_pass (context, machine::this_pass, RTL_PASS,
+                             "peepx-machine-rename",
+                             machine::rename_in_function);
+}
 
 opt_pass *
 make_machine_prepare_pass (gcc::context *context)

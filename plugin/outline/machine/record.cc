@@ -310,6 +310,9 @@ recorder::read_instruction (rtx_insn *insn)
     found.literal = literal->value_text;
   if (GET_CODE (PATTERN (insn)) == CLOBBER)
     found.kills = 0;
+  /* Thumb-1 claims to use its link register even where it returns by a pop.  */
+  if (GET_CODE (PATTERN (insn)) == USE && machine.link_register)
+    found.uses &= ~only (*machine.link_register);
   const bool leaves = JUMP_P (insn) ? returnjump_p (insn)
                                     : CALL_P (insn) && SIBLING_CALL_P (insn);
   if (leaves && machine.link_register)

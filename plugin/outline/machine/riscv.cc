@@ -220,6 +220,27 @@ uses_red_zone ()
   return false;
 }
 
+bool
+registers_are_alike (unsigned one, unsigned other)
+{
+  return one > t1 && other > t1 && one <= FP_REG_LAST && other <= FP_REG_LAST
+         && FP_REG_P (one) == FP_REG_P (other)
+         && is_popular (reg_names[one]) == is_popular (reg_names[other]);
+}
+
+int
+cost_of_registers (rtx_insn *insn)
+{
+  const_rtx set = single_set (insn);
+  if (!set || !REG_P (SET_DEST (set))
+      || !INTEGRAL_MODE_P (GET_MODE (SET_DEST (set))))
+    return 0;
+  const_rtx value = SET_SRC (set);
+  if (GET_CODE (value) == SIGN_EXTEND && !REG_P (XEXP (value, 0)))
+    value = XEXP (value, 0);
+  return !OBJECT_P (value) && !works_in_place (insn);
+}
+
 std::shared_ptr<const target>
 describe_target ()
 {

@@ -134,6 +134,22 @@ const char *target_objection ();
 /* Whether the current function keeps data below the stack pointer.  */
 bool uses_red_zone ();
 
+/* Whether a value may move between these registers with no loss of any short
+   encoding, apart from those that `cost_of_registers' weighs.  */
+bool registers_are_alike (unsigned one, unsigned other);
+
+/* Grows when a renaming may have made INSN longer.  */
+int cost_of_registers (rtx_insn *insn);
+
+/* Whether INSN writes a register that it also reads, as short encodings do.  */
+inline bool
+works_in_place (const rtx_insn *insn)
+{
+  const_rtx set = single_set (insn);
+  return set && REG_P (SET_DEST (set))
+         && reg_overlap_mentioned_p (SET_DEST (set), SET_SRC (set));
+}
+
 /* Describes the processor that the current function is compiled for.  */
 std::shared_ptr<const target> describe_target ();
 
