@@ -337,7 +337,8 @@ function_lister::suits_phase (gimple *stmt, description &what) const
 {
   if (m_phase == phase::late)
     return true;
-  if (m_phase == phase::unoptimized && stmt && may_fold_away (stmt))
+  if (stmt && (m_phase == phase::unoptimized || is_ctrl_stmt (stmt))
+      && may_fold_away (stmt))
     return false;
   for (value &each : what.values)
     if (each.kind == value_kind::local)

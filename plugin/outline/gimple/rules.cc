@@ -124,6 +124,32 @@ may_be_link_check (gimple *stmt)
          && gimple_call_num_args (stmt) == 0 && !gimple_call_lhs (stmt);
 }
 
+bool is_computed_from_constants (tree operand, unsigned depth);
+
+/* Whether inlining or cloning may give PARAMETER a constant value.  */
+bool
+may_be_passed_constant (tree parameter, unsigned depth)
+{
+  constexpr unsigned max_callers = 8;
+  tree fndecl = DECL_CONTEXT (parameter);
+  if (DECL_DECLARED_INLINE_P (fndecl))
+    return true;
+  if (TREE_PUBLIC (fndecl))
+    return false;
+  unsigned index = 0, callers = 0;
+  for (tree each = DECL_ARGUMENTS (fndecl); each && each != parameter;
+       each = DECL_CHAIN (each))
+    index++;
+  for (cgraph_edge *call = cgraph_node::get (fndecl)->callers; call;
+       call = call->next_caller)
+    if (++callers > max_callers || depth < 2 || !call->call_stmt
+        || index >= gimple_call_num_args (call->call_stmt)
+        || is_computed_from_constants (gimple_call_arg (call->call_stmt, index),
+                                       depth - 2))
+      return true;
+  return false;
+}
+
 /* Whether constant propagation will find OPERAND constant within DEPTH steps.
  */
 bool
@@ -131,6 +157,9 @@ is_computed_from_constants (tree operand, unsigned depth)
 {
   if (TREE_CODE (operand) != SSA_NAME)
     return is_gimple_min_invariant (operand);
+  if (SSA_NAME_IS_DEFAULT_DEF (operand))
+    return TREE_CODE (SSA_NAME_VAR (operand)) == PARM_DECL
+           && may_be_passed_constant (SSA_NAME_VAR (operand), depth);
   gimple *definition = SSA_NAME_DEF_STMT (operand);
   if (depth == 0 || !is_gimple_assign (definition))
     return false;
