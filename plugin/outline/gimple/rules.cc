@@ -1,9 +1,11 @@
 #include "outline/gimple/rules.h"
 
 #include <asan.h>
+#include <ipa-utils.h>
 #include <profile.h>
 
 #include "outline/gimple/costs.h"
+#include "outline/gimple/layout.h"
 #include "outline/gimple/policy.h"
 
 namespace peepx::outline
@@ -171,11 +173,26 @@ is_computed_from_constants (tree operand, unsigned depth)
   return true;
 }
 
+/* GCC tells that an object may have its base's type from the scopes of inlined
+   constructors and destructors, which a body would not have.  */
+bool
+is_in_polymorphic_constructor (gimple *stmt)
+{
+  for (tree scope = gimple_block (stmt); scope && TREE_CODE (scope) == BLOCK;
+       scope = BLOCK_SUPERCONTEXT (scope))
+    if (inlined_polymorphic_ctor_dtor_block_p (scope, true))
+      return true;
+  return false;
+}
+
 const char *
 early_obstacle (function *fn, phase when)
 {
   if (DECL_DISREGARD_INLINE_LIMITS (fn->decl) || DECL_EXTERNAL (fn->decl))
     return "it exists to be inlined";
+  const char *const changes_type = "it changes the dynamic type of an object";
+  if (polymorphic_ctor_dtor_p (fn->decl, true))
+    return changes_type;
   if (flag_sanitize || flag_sanitize_coverage)
     return "it has yet to be instrumented";
   if (fn->has_simduid_loops || fn->has_force_vectorize_loops
@@ -187,6 +204,9 @@ early_obstacle (function *fn, phase when)
       if (awaits_inlining (gsi_stmt (at))
           || (when == phase::early && may_be_link_check (gsi_stmt (at))))
         return "it may rely on constants that inlining reveals";
+      else if (is_real (gsi_stmt (at))
+               && is_in_polymorphic_constructor (gsi_stmt (at)))
+        return changes_type;
   return nullptr;
 }
 
