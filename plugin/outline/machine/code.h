@@ -117,9 +117,9 @@ struct instruction
   uint32_t region = 0;
   /* The size of the code that GCC wrote and that it stands for.  */
   uint32_t original_bytes = 0;
-  /* Of a call: it has arguments on the stack; an unwinder may pass through it;
-     its function would act on an exception from it.  */
-  bool stack_arguments = false, unwinds = false, handled = false;
+  /* Of a call: it relies on the stack pointer, as for arguments; an unwinder
+     may pass through it; its function would act on an exception from it.  */
+  bool needs_own_stack = false, unwinds = false, handled = false;
   /* It cannot be parted from the one before, as in a Thumb IT block.  */
   bool joined = false;
   /* It must keep its place among its neighbours.  */

@@ -95,7 +95,7 @@ calls_fit (const stream &text, const shape &form, position start)
       {
         const bool closes = form.closes_with_jump && place + 1 == end;
         if (insn.region != region.value_or (insn.region)
-            || (insn.stack_arguments && !closes))
+            || (insn.needs_own_stack && !closes))
           return false;
         region = insn.region;
       }
@@ -308,7 +308,7 @@ add_user (routine &body, const stream &text, const shape &form,
       ours.live |= (theirs.live & ~spare) | held;
       if (i < form.length)
         {
-          ours.stack_arguments |= theirs.stack_arguments;
+          ours.needs_own_stack |= theirs.needs_own_stack;
           ours.unwinds |= theirs.unwinds;
         }
     }
@@ -351,7 +351,7 @@ make_site (const stream &text, const shape &form, const usable_copy &copy,
       enter.reads_stack_pointer |= op.reads_stack_pointer;
       enter.names_symbol |= op.names_symbol;
       site.original_bytes += insn.original_bytes;
-      site.stack_arguments |= insn.stack_arguments;
+      site.needs_own_stack |= insn.needs_own_stack;
       site.unwinds |= insn.unwinds;
       site.handled |= insn.handled;
       /* The site goes where the first call was, inside its exception region. */

@@ -155,7 +155,9 @@ layout::group_of (size_t chain_index)
   const chain &members = chains[chain_index];
   if (!unit.routines[members.back ()].comdat)
     return *group;
-  if (const std::optional<std::string> content = content_of (chain_index))
+  /* Two domains may have the same body, and only one can have the name.  */
+  if (const std::optional<std::string> content = content_of (chain_index);
+      content && digests.insert (digest (*content)).second)
     {
       group = name_prefix + ('.' + digest (*content));
       for (size_t i = 0; i < members.size (); i++)

@@ -51,6 +51,7 @@ private:
   std::vector<chain> chains;
   std::vector<size_t> chain_indices;
   std::vector<std::optional<std::string>> groups;
+  std::set<std::string> digests;
   /* For each chain, functions that use it, in order.  */
   std::vector<std::vector<routine_id>> users;
   std::map<unwind_class, size_t> shared_clusters;

@@ -111,9 +111,12 @@ result_registers (const target &machine)
 register_set
 preserved_registers (const target &machine)
 {
-  const HARD_REG_SET scratch
-      = fndecl_abi (current_function_decl).full_reg_clobbers ()
-        & ~fixed_reg_set;
+  HARD_REG_SET scratch = crtl->abi->full_reg_clobbers () & ~fixed_reg_set;
+  /* A caller may reach even an interposable function through a local alias.  */
+  if (decl_binds_to_current_def_p (current_function_decl)
+      || cgraph_node::get (current_function_decl)->has_aliases_p ())
+    scratch
+        &= cgraph_node::rtl_info (current_function_decl)->function_used_regs;
   register_set available = registers_in (scratch, machine) | flags_register
                            | machine.veneer_clobbers;
   if (machine.link_register)

@@ -250,7 +250,11 @@ recorder::describe_call (const rtx_insn *call, instruction &entry) const
 {
   const bool throws = flag_exceptions && !insn_nothrow_p (call);
   const_rtx note = find_reg_note (call, REG_EH_REGION, NULL_RTX);
-  entry.stack_arguments = has_stack_arguments (call);
+  /* With ARM's tables, the call that ends a cleanup takes the stack pointer for
+     that of the function whose cleanup it was.  */
+  const bool may_resume = !machine.tails_may_unwind
+                          && find_reg_note (call, REG_NORETURN, NULL_RTX);
+  entry.needs_own_stack = has_stack_arguments (call) || may_resume;
   entry.unwinds = throws || flag_unwind_tables;
   entry.handled = throws && note && INTVAL (XEXP (note, 0)) != 0;
 }
