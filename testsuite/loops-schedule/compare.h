@@ -38,6 +38,10 @@ compare_at (nest *ours, nest *plain, const char *name, int n, int m, int l)
     }
   ours (n, m, l, got, got + cells, got + 2 * cells);
   plain (n, m, l, want, want + cells, want + 2 * cells);
+  /* Which NaN an operation gives depends on the order of its operands.  */
+  for (long i = 0; i < 6 * cells; i++)
+    if (got[i] != got[i])
+      got[i] = -7;
   if (memcmp (got, want, 3 * cells * sizeof (T)))
     {
       printf ("%s differs at %d, %d, %d\n", name, n, m, l);

@@ -11,8 +11,7 @@
   FOR (i, 0, n) FOR (j, 0, m) FOR (k, 0, l / 2) c[i][j] += a[i][k] * ~b[k][j];
 
 NEST (ordinary, PRODUCT)
-NEST (infinite, pa[2] = __builtin_inf (), pa[3] = __builtin_inf (); pb[2 * m + 1] = 0; PRODUCT
-  FOR (at, 0, 2 * n * m) if (pc[at] != pc[at]) pc[at] = 7;)
+NEST (infinite, pa[2] = __builtin_inf (), pa[3] = __builtin_inf (); pb[2 * m + 1] = 0; PRODUCT)
 
 int
 main (void)

@@ -239,7 +239,7 @@ frame::evaluate (const assignment &what, const node &one,
   switch (one.kind)
     {
     case node_kind::invariant:
-      return invariant (one);
+      return out.convert (one.type, invariant (one));
     case node_kind::iterator:
       return out.convert (one.type, index (what.counters[one.index]));
     case node_kind::parameter:

@@ -210,7 +210,11 @@ design_with_lanes (const task &task, const roles &parts)
         if (design.panel_row_bytes == 0
             || design.panel_row_bytes * fewest_panel_rows > panel_budget ())
           continue;
-        design.depths = panel_budget () / design.panel_row_bytes;
+        /* Half the cache is enough, unless the sums would then be stored too
+         * often.  */
+        unsigned half = first_cache_bytes () / 2 / design.panel_row_bytes;
+        design.depths = std::min (panel_budget () / design.panel_row_bytes,
+                                  std::max (half, 256u));
         /* Those reads take a whole cache line a depth, beside the panel.  */
         if (!kernel->jumping_reads.empty () && kernel->has_adjacent_sums
             && design.depths >= 128)

@@ -18,7 +18,7 @@ namespace
 {
 
 const tuning stack_bytes{
-  "loops-stack-bytes", 24576, 3072, 1 << 20,
+  "loops-stack-bytes", 32768, 3072, 1 << 20,
   "stack for a nest's packed operands and expanded scalars"
 };
 
@@ -106,14 +106,14 @@ tile_side (std::int64_t size, std::int64_t grain)
 unsigned
 panel_budget ()
 {
-  return std::min<std::int64_t> (stack_budget () / 3 * 2,
-                                 first_cache_bytes () / 3 * 2);
+  return std::min<std::int64_t> (stack_budget () / 4 * 3,
+                                 first_cache_bytes () / 4 * 3);
 }
 
 unsigned
 scratch_budget ()
 {
-  return stack_budget () / 3;
+  return stack_budget () / 4;
 }
 
 std::vector<unsigned>

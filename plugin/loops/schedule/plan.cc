@@ -182,7 +182,8 @@ schedule_group (const graph &source, const site &where)
   outcome all;
   /* Neighbours that gain nothing stay together, as they were written.  */
   std::vector<std::pair<std::vector<unsigned>, outcome>> runs;
-  bool gains = false;
+  /* The deepest nests that gain take the time, so their sizes decide.  */
+  std::map<unsigned, isl::set> sizes_by_depth;
   partition components = source.components ();
   for (std::size_t next = 0; next < components.size ();)
     {
@@ -193,13 +194,20 @@ schedule_group (const graph &source, const site &where)
                         ? *fused
                         : schedule_component (source.subgraph (members), where);
       next += !fused;
-      gains |= bool (one.worthwhile);
+      if (one.worthwhile)
+        {
+          isl::set &sizes
+              = sizes_by_depth[depth_of (source.subgraph (members).tasks)];
+          sizes = sizes
+                      ? isl_set_union (sizes.release (), one.worthwhile.copy ())
+                      : one.worthwhile.copy ();
+        }
       if (one.worthwhile || runs.empty () || runs.back ().second.worthwhile)
         runs.emplace_back (std::vector<unsigned> (), std::move (one));
       std::vector<unsigned> &run = runs.back ().first;
       run.insert (run.end (), members.begin (), members.end ());
     }
-  if (!gains)
+  if (sizes_by_depth.empty ())
     return all;
   for (auto &[members, one] : runs)
     {
@@ -208,6 +216,8 @@ schedule_group (const graph &source, const site &where)
         one.steps = scan_in_source_order (source.subgraph (members), where);
       all.add (std::move (one));
     }
+  all.worthwhile
+      = isl_set_coalesce (sizes_by_depth.rbegin ()->second.release ());
   return all;
 }
 

@@ -81,9 +81,14 @@ sizes_that_pay (const symbol_table &symbols, const graph &band,
   /* Diagonals and neighbouring statements are done by plain loops.  */
   int scale = band.tasks.size () > 1 ? 3 : 1;
   least[*parts.row] = shape.rows * scale;
-  least[*parts.lane] = std::max (shape.lanes () / 2, 4u) * scale;
-  least[parts.depth] = 8 * scale;
-  return large_enough (symbols, main.domain, least, 48 * scale);
+  auto from = [&] (unsigned lanes, unsigned depths) {
+    least[*parts.lane] = std::max (lanes, 4u) * scale;
+    least[parts.depth] = depths * scale;
+    return large_enough (symbols, main.domain, least, 48 * scale).release ();
+  };
+  /* The sums of a partial tile take the slow way in and out.  */
+  isl_set *full = from (shape.lanes (), 8);
+  return isl_set_union (full, from (shape.lanes () / 2, 16));
 }
 
 /* Whether the one task of SOURCE depends on itself only along SUMS, through its
