@@ -4,15 +4,20 @@
 /* { dg-require-hosted "" } */
 /* { dg-final { fired outline-machine } } */
 
-static int alive;
+static volatile int alive, ticks;
 
-__attribute__ ((noipa)) void note (int by) noexcept { alive += by; }
+__attribute__ ((always_inline)) inline void
+note (int by)
+{
+  alive = alive + by;
+  ticks = ticks * 5 + 1;
+}
 __attribute__ ((noipa)) void fail (int id) { throw id; }
 
 struct guard
 {
   guard () { note (1); }
-  ~guard () { note (-1); }
+  __attribute__ ((always_inline)) ~guard () { note (-1); }
 };
 
 template <int id>
