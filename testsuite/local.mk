@@ -28,5 +28,5 @@ run_suite = echo "  TEST     $(notdir $(@D))" && rm -rf $(@D) && $(MKDIR_P) $(@D
 testsuite/out/%/peepx.sum: all-am $(check_PROGRAMS)
 	@$(call run_suite,$*)
 
-check-local: $(SUITES:%=testsuite/out/%/peepx.sum)
+check-local: $(patsubst %,testsuite/out/%/peepx.sum,$(SUITES) $(WHOLE_SETS))
 	@$(srcdir)/testsuite/summarize $^

@@ -11,6 +11,12 @@ testsuite/out/torture-%/peepx.sum: all-am
 	  MATCHING='$(TORTURE_MATCHING)' EVERY=$$((2 * $(TORTURE_EVERY))) \
 	  OFFSET=$$(($* * $(TORTURE_EVERY))))
 
+# A plain `make check` also runs all of gcc.c-torture/execute, as users build.
+WHOLE_SETS = $(if $(filter file,$(origin SUITES)),execute-Oz execute-O3)
+
+testsuite/out/execute-%/peepx.sum: all-am
+	@$(call run_suite,torture,SETS=gcc.c-torture/execute LEVELS=-$* EVERY=1)
+
 check-torture: testsuite/out/torture-0/peepx.sum testsuite/out/torture-1/peepx.sum
 	@$(srcdir)/testsuite/summarize $^
 
