@@ -27,6 +27,9 @@ wording_of (cause why)
       };
     case cause::unusual_control:
       return { "its control flow is not made of loops and two-way branches" };
+    case cause::abnormal_value:
+      return { "a value is live across setjmp or a computed goto",
+               "move the nest into a function of its own" };
     case cause::call:
       return {
         "a call may have side effects",
@@ -44,7 +47,8 @@ wording_of (cause why)
       return { "a statement may throw",
                "compile without -fnon-call-exceptions" };
     case cause::simd_loop:
-      return { "its `omp simd' loop has private variables that outlive it" };
+      return { "an `omp simd' loop has private variables that are arrays or "
+               "outlive the nest" };
     case cause::unknown_trip_count:
       return { "a loop is not known to end",
                "compare the counter with a bound that it approaches" };

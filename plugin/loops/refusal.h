@@ -13,6 +13,7 @@ enum class cause
   irreducible,
   several_exits,
   unusual_control,
+  abnormal_value,
   call,
   errno_call,
   inline_asm,

@@ -44,12 +44,27 @@ TWICE (lanes, (int n, CELL *a, const CELL *b),
       a[n * n + j] = last;
     })
 
+/* Only the lane is dropped from the subscripts of a private array.  */
+TWICE (private_array, (int n, CELL *a, const CELL *b),
+  CELL kept[8];
+  for (int j = 0; j < n; j++)
+    {
+      _Pragma ("omp simd private (kept)")
+      for (int i = 0; i < n; i++)
+        {
+          kept[n % 7 + 1] = b[i * n + j], kept[0] = a[i * n + j];
+          a[i * n + j] = kept[n % 7 + 1] - 3 * kept[0];
+        }
+    })
+
 int
 main (void)
 {
   for (int n = 1; n < 80; n += 37)
-    BOTH (shared, n), BOTH (chunked, n), BOTH (reduced, n), BOTH (lanes, n);
+    BOTH (shared, n), BOTH (chunked, n), BOTH (reduced, n), BOTH (lanes, n),
+      BOTH (private_array, n);
   return 0;
 }
 
 /* { dg-final { scan-remark-times "optimized: peepx: loops" 4 } } */
+/* { dg-final { scan-remark "private variables that are arrays" } } */

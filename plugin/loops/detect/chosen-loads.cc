@@ -10,7 +10,8 @@ namespace
 gphi *
 chosen_pointer (gimple *stmt)
 {
-  if (!gimple_assign_load_p (stmt) || gimple_store_p (stmt))
+  if (!gimple_assign_load_p (stmt) || gimple_store_p (stmt)
+      || !gimple_vuse (stmt))
     return nullptr;
   tree reference = gimple_assign_rhs1 (stmt);
   if (TREE_CODE (reference) != MEM_REF
@@ -27,8 +28,8 @@ chosen_pointer (gimple *stmt)
   return phi;
 }
 
-/* The loads of NEST that follow the choice of their pointer with no store in
-   between, earlier ones first.  */
+/* The loads of NEST in the block where their pointer is chosen, earlier ones
+ * first.  */
 std::vector<gassign *>
 chosen_loads (loop_p nest)
 {
@@ -36,13 +37,28 @@ chosen_loads (loop_p nest)
   basic_block *body = get_loop_body_in_dom_order (nest);
   for (unsigned i = 0; i < nest->num_nodes; i++)
     if (!get_virtual_phi (body[i]) && !single_pred_p (body[i]))
-      for (auto gsi = gsi_start_bb (body[i]);
-           !gsi_end_p (gsi) && !gimple_vdef (gsi_stmt (gsi)); gsi_next (&gsi))
+      for (auto gsi = gsi_start_bb (body[i]); !gsi_end_p (gsi); gsi_next (&gsi))
         if (const gphi *phi = chosen_pointer (gsi_stmt (gsi));
             phi && gimple_bb (phi) == body[i])
           result.push_back (as_a<gassign *> (gsi_stmt (gsi)));
   free (body);
   return result;
+}
+
+/* The state of memory as the block of LOAD begins, or null if what LOAD reads
+   may have changed since.  */
+tree
+memory_on_entry (gassign *load)
+{
+  tree state = gimple_vuse (load);
+  while (gimple_bb (SSA_NAME_DEF_STMT (state)) == gimple_bb (load))
+    {
+      gimple *store = SSA_NAME_DEF_STMT (state);
+      if (stmt_may_clobber_ref_p (store, gimple_assign_rhs1 (load)))
+        return NULL_TREE;
+      state = gimple_vuse (store);
+    }
+  return state;
 }
 
 /* A load that has been split.  */
@@ -74,20 +90,21 @@ known_value (tree reference, tree memory,
   return NULL_TREE;
 }
 
-/* What LOAD reads when its block is entered by E.  */
+/* What LOAD reads when its block is entered by E, in the state MEMORY.  */
 tree
-value_on_edge (gassign *load, edge e, const std::vector<split_load> &earlier)
+value_on_edge (gassign *load, edge e, tree memory,
+               const std::vector<split_load> &earlier)
 {
   tree original = gimple_assign_rhs1 (load);
   tree pointer = PHI_ARG_DEF_FROM_EDGE (chosen_pointer (load), e);
   tree reference
       = fold_build2 (MEM_REF, TREE_TYPE (original), unshare_expr (pointer),
                      TREE_OPERAND (original, 1));
-  if (tree known = known_value (reference, gimple_vuse (load), earlier))
+  if (tree known = known_value (reference, memory, earlier))
     return known;
   tree value = make_ssa_name (TREE_TYPE (gimple_assign_lhs (load)));
   gassign *copy = gimple_build_assign (value, reference);
-  gimple_set_vuse (copy, gimple_vuse (load));
+  gimple_set_vuse (copy, memory);
   gimple_set_location (copy, gimple_location (load));
   gsi_insert_on_edge (e, copy);
   return value;
@@ -109,13 +126,16 @@ split_chosen_loads (loop_p nest)
   std::vector<split_load> done;
   for (gassign *load : chosen_loads (nest))
     {
+      tree memory = memory_on_entry (load);
+      if (!memory)
+        continue;
       tree result = gimple_assign_lhs (load);
       gphi *value = create_phi_node (copy_ssa_name (result), gimple_bb (load));
       for (edge e : gimple_bb (load)->preds)
-        add_phi_arg (value, value_on_edge (load, e, done), e,
+        add_phi_arg (value, value_on_edge (load, e, memory, done), e,
                      gimple_location (load));
-      done.push_back ({ gimple_assign_rhs1 (load), gimple_vuse (load),
-                        gimple_phi_result (value) });
+      done.push_back (
+          { gimple_assign_rhs1 (load), memory, gimple_phi_result (value) });
       gimple_stmt_iterator position = gsi_for_stmt (load);
       gimple_assign_set_rhs_from_tree (&position, gimple_phi_result (value));
       update_stmt (gsi_stmt (position));

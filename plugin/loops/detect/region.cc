@@ -56,6 +56,8 @@ statement_fault (gimple *stmt)
     return std::nullopt;
   if (gimple_code (stmt) == GIMPLE_ASM)
     return refusal{ cause::inline_asm, stmt };
+  if (stmt_references_abnormal_ssa_name (stmt))
+    return refusal{ cause::abnormal_value, stmt };
   if (gimple_has_volatile_ops (stmt))
     return refusal{ cause::is_volatile, stmt };
   if (auto *call = dyn_cast<gcall *> (stmt))
@@ -70,6 +72,12 @@ statement_fault (gimple *stmt)
 std::optional<refusal>
 block_fault (basic_block bb)
 {
+  for (auto gsi = gsi_start_phis (bb); !gsi_end_p (gsi); gsi_next (&gsi))
+    for (unsigned i = 0; i < gimple_phi_num_args (gsi.phi ()); i++)
+      if (tree value = gimple_phi_arg_def (gsi.phi (), i);
+          TREE_CODE (value) == SSA_NAME && !virtual_operand_p (value)
+          && SSA_NAME_OCCURS_IN_ABNORMAL_PHI (value))
+        return refusal{ cause::abnormal_value, gsi.phi () };
   for (auto gsi = gsi_start_bb (bb); !gsi_end_p (gsi); gsi_next (&gsi))
     if (auto fault = statement_fault (gsi_stmt (gsi)))
       return fault;

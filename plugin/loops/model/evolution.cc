@@ -43,8 +43,11 @@ is_subrange (tree from, tree to)
 /* Whether following STMT, which lies before the region, would tie values
    together without making two parameters out of one.  */
 bool
-is_worth_following (const gassign *stmt)
+is_worth_following (gassign *stmt)
 {
+  /* Such a name must not be made to live longer.  */
+  if (stmt_references_abnormal_ssa_name (stmt))
+    return false;
   switch (gimple_assign_rhs_code (stmt))
     {
     case PLUS_EXPR:

@@ -199,19 +199,37 @@ memory_model::form_arrays ()
     }
 
   for (group &references : m_groups)
-    if (is_lane_variable (m_nest[references.pointer].value))
-      form_lane_variable (references);
-    else if (!form_array (references))
+    if (!(is_lane_variable (m_nest[references.pointer].value)
+              ? form_lane_variable (references)
+              : form_array (references)))
       return false;
   return true;
 }
 
 /* OpenMP gives a private variable of a `simd' loop one copy for each lane.
-   With a single lane it is a scalar again.  */
-void
+   With a single lane it is a scalar again, or several at fixed offsets.  */
+bool
 memory_model::form_lane_variable (const group &references)
 {
   const memory_reference &first = m_references[references.members[0]];
+  tree lanes = TREE_OPERAND (m_nest[references.pointer].value, 0);
+  const int64_t lane_size = int_size_in_bytes (TREE_TYPE (TREE_TYPE (lanes)));
+  const bool has_one_type
+      = std::count_if (m_groups.begin (), m_groups.end (),
+                       [&] (const group &each) {
+                         return each.pointer == references.pointer;
+                       })
+        == 1;
+  for (const unsigned i : references.members)
+    if (const polynomial offset
+        = m_references[i].location.bytes - polynomial::of (references.pointer);
+        !has_one_type || offset.constant_term () < 0
+        || offset.constant_term () >= lane_size
+        || !(offset - offset.constant_term ()).divided_by (lane_size))
+      {
+        m_nest.fail (cause::simd_loop, m_references[i].statement);
+        return false;
+      }
   loop_p home = gimple_bb (first.statement)->loop_father;
   for (const unsigned i : references.members)
     home = find_common_loop (
@@ -229,6 +247,7 @@ memory_model::form_lane_variable (const group &references)
       use.place = known->second.at_depth (
           m_nest.depth (gimple_bb (use.statement)->loop_father));
     }
+  return true;
 }
 
 /* Whether the check has a fair chance to confirm SHAPE.  */

@@ -61,7 +61,7 @@ private:
   bool is_plausible (const group &references,
                      const std::vector<flat_access> &accesses,
                      const array_shape &shape);
-  void form_lane_variable (const group &references);
+  bool form_lane_variable (const group &references);
   bool may_overlap (const group &a, const group &b) const;
   std::vector<std::pair<const memory_reference *, const group *>>
   possible_overwriters (const gassign *load) const;
