@@ -57,14 +57,32 @@ TWICE (private_array, (int n, CELL *a, const CELL *b),
         }
     })
 
+static inline void add (CELL *to, CELL amount) { *to += amount; }
+
+/* A private variable is private to the simd loop, not to a loop inside it.  */
+TWICE (carried_inside, (int n, CELL *a, const CELL *b),
+  CELL sum;
+  for (int pass = 0; pass < 2; pass++)
+    {
+      _Pragma ("omp simd private (sum)")
+      for (int i = 0; i < n; i++)
+        for (int k = 0; k < n; k++)
+          {
+            if (k == 0)
+              sum = 0;
+            add (&sum, b[k * n + i]);
+            a[k * n + i] += sum;
+          }
+    })
+
 int
 main (void)
 {
   for (int n = 1; n < 80; n += 37)
     BOTH (shared, n), BOTH (chunked, n), BOTH (reduced, n), BOTH (lanes, n),
-      BOTH (private_array, n);
+      BOTH (private_array, n), BOTH (carried_inside, n);
   return 0;
 }
 
-/* { dg-final { scan-remark-times "optimized: peepx: loops" 4 } } */
+/* { dg-final { scan-remark-times {:(?:20|22|25|37):\d+: optimized: peepx: loops} 4 } } */
 /* { dg-final { scan-remark "private variables that are arrays" } } */

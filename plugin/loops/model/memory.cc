@@ -44,6 +44,35 @@ is_lane_variable (tree pointer)
                               DECL_ATTRIBUTES (TREE_OPERAND (pointer, 0)));
 }
 
+/* Whether STMT loads, stores or takes the address of part of VARIABLE.  */
+bool
+mentions (gimple *stmt, tree variable)
+{
+  auto is_it = [] (gimple *, tree part, tree, void *wanted) {
+    return get_base_address (part) == wanted;
+  };
+  return walk_stmt_load_store_addr_ops (stmt, variable, is_it, is_it, is_it);
+}
+
+/* The `simd' loop of NEST whose lane indexes VARIABLE, or null.  */
+loop_p
+owning_simd_loop (const analysis &nest, tree variable)
+{
+  for (basic_block bb : nest.blocks ())
+    for (auto gsi = gsi_start_bb (bb); !gsi_end_p (gsi); gsi_next (&gsi))
+      if (gimple_call_internal_p (gsi_stmt (gsi), IFN_GOMP_SIMD_LANE)
+          && gimple_call_lhs (gsi_stmt (gsi)))
+        {
+          imm_use_iterator uses;
+          use_operand_p use = nullptr;
+          FOR_EACH_IMM_USE_FAST (use, uses, gimple_call_lhs (gsi_stmt (gsi)))
+            if (!is_gimple_debug (USE_STMT (use))
+                && mentions (USE_STMT (use), variable))
+              return bb->loop_father;
+        }
+  return nullptr;
+}
+
 /* Whether A and B may touch the same object, in any iterations.  */
 bool
 may_share_object (tree a, tree b)
@@ -211,9 +240,10 @@ memory_model::form_arrays ()
 bool
 memory_model::form_lane_variable (const group &references)
 {
-  const memory_reference &first = m_references[references.members[0]];
   tree lanes = TREE_OPERAND (m_nest[references.pointer].value, 0);
   const int64_t lane_size = int_size_in_bytes (TREE_TYPE (TREE_TYPE (lanes)));
+  /* Elsewhere the variable may hold values from outside the region.  */
+  loop_p home = owning_simd_loop (m_nest, lanes);
   const bool has_one_type
       = std::count_if (m_groups.begin (), m_groups.end (),
                        [&] (const group &each) {
@@ -223,14 +253,14 @@ memory_model::form_lane_variable (const group &references)
   for (const unsigned i : references.members)
     if (const polynomial offset
         = m_references[i].location.bytes - polynomial::of (references.pointer);
-        !has_one_type || offset.constant_term () < 0
+        !home || !has_one_type || offset.constant_term () < 0
         || offset.constant_term () >= lane_size
         || !(offset - offset.constant_term ()).divided_by (lane_size))
       {
         m_nest.fail (cause::simd_loop, m_references[i].statement);
         return false;
       }
-  loop_p home = gimple_bb (first.statement)->loop_father;
+
   for (const unsigned i : references.members)
     home = find_common_loop (
         home, gimple_bb (m_references[i].statement)->loop_father);
