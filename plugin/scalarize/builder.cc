@@ -297,8 +297,7 @@ tree
 builder::wrapping (tree_code code, tree a, tree b)
 {
   tree type = TREE_TYPE (a);
-  if (!INTEGRAL_TYPE_P (type) || !TYPE_OVERFLOW_UNDEFINED (type)
-      || is_narrow (type))
+  if (!INTEGRAL_TYPE_P (type) || TYPE_OVERFLOW_WRAPS (type) || is_narrow (type))
     return binary (code, a, b);
   tree left = as_unsigned (a);
   return convert (type, binary (code, left, as_unsigned (b)));

@@ -53,6 +53,13 @@ is_elementwise_code (tree_code code)
 }
 
 bool
+may_overflow (tree_code code)
+{
+  return code == PLUS_EXPR || code == MINUS_EXPR || code == MULT_EXPR
+         || code == NEGATE_EXPR || code == ABS_EXPR;
+}
+
+bool
 is_boolean (tree type)
 {
   return TREE_CODE (type) == BOOLEAN_TYPE && TYPE_PRECISION (type) == 1;
@@ -315,7 +322,7 @@ compute_lane (builder &out, tree_code code, tree type, pieces operands)
       return integral ? out.wrapping (MINUS_EXPR, build_zero_cst (type), a)
                       : out.unary (code, type, a);
     case ABS_EXPR:
-      if (integral && TYPE_OVERFLOW_UNDEFINED (type))
+      if (integral && !TYPE_OVERFLOW_WRAPS (type))
         return out.convert (type,
                             out.unary (ABSU_EXPR, unsigned_type_for (type), a));
       [[fallthrough]];
@@ -399,6 +406,10 @@ tree
 compute_lane (builder &out, const operation &op, tree type,
               const pieces &operands)
 {
+  /* -ftrapv applies to the program's own operators, and not to intrinsics.  */
+  if (INTEGRAL_TYPE_P (type) && may_overflow (op.code ())
+      && TYPE_OVERFLOW_TRAPS (type) && !is_boolean (TREE_TYPE (operands[0])))
+    return out.verbatim (op.code (), type, operands);
   return op.function () != IFN_LAST
              ? compute_lane (out, op.function (), type, operands)
              : compute_lane (out, op.code (), type, operands);
