@@ -72,22 +72,8 @@ pieces
 lowering::bits_of_operand (tree operand)
 {
   pieces parts = pieces_of (operand);
-  if (!is_mask (operand))
-    return parts;
-  unsigned lane_bits = layout_of_value (operand).lane_bits;
-  if (lane_bits > 1)
-    {
-      for (tree &lane : parts)
-        lane = m_out.all_ones_if (lane, signed_type (lane_bits));
-      return parts;
-    }
-  tree type = unsigned_type (bits_of (TREE_TYPE (operand)));
-  tree word = build_zero_cst (type);
-  for (unsigned i = 0; i < parts.size (); i++)
-    word = m_out.binary (
-        BIT_IOR_EXPR, word,
-        m_out.binary (LSHIFT_EXPR, m_out.convert (type, parts[i]), i));
-  return { word };
+  return is_mask (operand) ? bits_of_mask (m_out, TREE_TYPE (operand), parts)
+                           : parts;
 }
 
 /* The result whose bits start OFFSET bits into BITS.  */
@@ -98,25 +84,10 @@ lowering::result_from_bits (const pieces &bits, unsigned offset)
   if (!VECTOR_TYPE_P (type))
     return slice (m_out, bits, offset, type, 1);
   layout shape = layout_of (type);
-  if (!shape.is_mask ())
-    return slice (m_out, bits, offset, shape.type_in (m_form),
-                  shape.count_in (m_form));
-
-  pieces lanes;
-  if (shape.lane_bits > 1)
-    lanes = slice (m_out, bits, offset, signed_type (shape.lane_bits),
-                   shape.lane_count);
-  else
-    {
-      tree word
-          = slice (m_out, bits, offset, unsigned_type (bits_of (type)), 1)[0];
-      for (unsigned i = 0; i < shape.lane_count; i++)
-        lanes.push_back (m_out.binary (BIT_AND_EXPR,
-                                       m_out.binary (RSHIFT_EXPR, word, i), 1));
-    }
-  for (tree &lane : lanes)
-    lane = m_out.compare (NE_EXPR, lane, HOST_WIDE_INT (0));
-  return lanes;
+  if (shape.is_mask ())
+    return slice_mask (m_out, bits, offset, type);
+  return slice (m_out, bits, offset, shape.type_in (m_form),
+                shape.count_in (m_form));
 }
 
 pieces

@@ -4,6 +4,7 @@
 #include "scalarize/elementwise.h"
 #include "scalarize/lanewise.h"
 #include "scalarize/memory.h"
+#include "scalarize/regroup.h"
 #include "scalarize/scattered.h"
 #include "support/options.h"
 
@@ -74,19 +75,11 @@ has_plain_bits (tree value)
   return is_vector (value) || is_plain_scalar (type);
 }
 
-/* Whether the bits of VALUE, if it is a mask, have a layout that all targets
-   agree on: whole bytes a lane, or one bit a lane from the bottom of an
-   integer.  */
 bool
 has_known_bits (tree value)
 {
-  if (!is_mask (value))
-    return has_plain_bits (value);
-  tree type = TREE_TYPE (value);
-  unsigned bits = vector_element_bits (type);
-  return bits >= BITS_PER_UNIT
-             ? GET_MODE_CLASS (TYPE_MODE (type)) != MODE_VECTOR_BOOL
-             : bits == 1 && SCALAR_INT_MODE_P (TYPE_MODE (type));
+  return is_mask (value) ? mask_has_known_bits (TREE_TYPE (value))
+                         : has_plain_bits (value);
 }
 
 bool

@@ -137,4 +137,52 @@ regroup (builder &out, const pieces &source, tree type)
   return slice (out, source, 0, type, total / bits_of (type));
 }
 
+bool
+mask_has_known_bits (tree type)
+{
+  unsigned bits = vector_element_bits (type);
+  return bits >= BITS_PER_UNIT
+             ? GET_MODE_CLASS (TYPE_MODE (type)) != MODE_VECTOR_BOOL
+             : bits == 1 && SCALAR_INT_MODE_P (TYPE_MODE (type));
+}
+
+pieces
+bits_of_mask (builder &out, tree type, pieces lanes)
+{
+  if (unsigned lane_bits = vector_element_bits (type); lane_bits > 1)
+    {
+      for (tree &lane : lanes)
+        lane = out.all_ones_if (lane, signed_type (lane_bits));
+      return lanes;
+    }
+  tree integer = unsigned_type (bits_of (type));
+  tree word = build_zero_cst (integer);
+  for (unsigned i = 0; i < lanes.size (); i++)
+    word = out.binary (
+        BIT_IOR_EXPR, word,
+        out.binary (LSHIFT_EXPR, out.convert (integer, lanes[i]), i));
+  return { word };
+}
+
+pieces
+slice_mask (builder &out, const pieces &source, unsigned offset, tree type)
+{
+  layout shape = layout_of (type);
+  pieces lanes;
+  if (shape.lane_bits > 1)
+    lanes = slice (out, source, offset, signed_type (shape.lane_bits),
+                   shape.lane_count);
+  else
+    {
+      tree word
+          = slice (out, source, offset, unsigned_type (bits_of (type)), 1)[0];
+      for (unsigned i = 0; i < shape.lane_count; i++)
+        lanes.push_back (
+            out.binary (BIT_AND_EXPR, out.binary (RSHIFT_EXPR, word, i), 1));
+    }
+  for (tree &lane : lanes)
+    lane = out.compare (NE_EXPR, lane, HOST_WIDE_INT (0));
+  return lanes;
+}
+
 } // namespace peepx::scalarize

@@ -19,6 +19,15 @@ integer_vector_for (tree mask_type)
                             TYPE_VECTOR_SUBPARTS (mask_type));
 }
 
+/* The target may lack those operations, and once GCC has lowered vectors
+   nothing makes up for that.  A cast needs no instruction.  */
+bool
+goes_by_cast (tree mask_type)
+{
+  return (cfun->curr_properties & PROP_gimple_lvec)
+         && mask_has_known_bits (mask_type);
+}
+
 pieces
 lanes_of_mask (builder &out, tree mask)
 {
@@ -30,6 +39,8 @@ lanes_of_mask (builder &out, tree mask)
             !integer_zerop (VECTOR_CST_ELT (mask, i)), boolean_type_node));
       return lanes;
     }
+  if (goes_by_cast (TREE_TYPE (mask)))
+    return slice_mask (out, { mask }, 0, TREE_TYPE (mask));
   tree type = integer_vector_for (TREE_TYPE (mask));
   tree integers = out.verbatim (
       VEC_COND_EXPR, type,
@@ -44,6 +55,15 @@ mask_of_lanes (builder &out, tree mask_type, pieces lanes)
 {
   auto is_constant = [] (tree lane) { return CONSTANT_CLASS_P (lane); };
   bool constant = std::all_of (lanes.begin (), lanes.end (), is_constant);
+  if (!constant && goes_by_cast (mask_type))
+    {
+      pieces bits = bits_of_mask (out, mask_type, lanes);
+      return out.bit_cast (
+          mask_type,
+          bits.size () == 1
+              ? bits[0]
+              : out.construct (integer_vector_for (mask_type), bits));
+    }
   tree type = constant ? mask_type : integer_vector_for (mask_type);
   for (tree &lane : lanes)
     lane = out.all_ones_if (lane, TREE_TYPE (type));
