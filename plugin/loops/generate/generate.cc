@@ -144,7 +144,8 @@ step_writer::write_vector_loop (const loop_step &loop, const run_step &run,
     m_here.run (what, given);
   };
   tree element = m_here.model.arrays[what.write.array].element_type;
-  if (loop.has_adjacent_stores)
+  /* Among many loads, one store is not worth scalar iterations.  */
+  if (loop.has_adjacent_stores && what.reads.size () <= 12)
     {
       value (loop.counter) = low;
       bind_coordinates (run);

@@ -44,7 +44,8 @@ private:
   void prefetch_rows ();
   void prefetch_lanes (const cell &place, function_builder::cache level,
                        bool with_first);
-  void pack (tree first, tree last, bool is_full);
+  void pack_vectors (tree first, tree last);
+  void pack_scalars (tree first, tree last);
   tree differs (tree a, tree b);
   void copy_sums (bool is_out);
   void move_sums (bool is_out);
@@ -345,12 +346,32 @@ kernel_writer::prefetch_lanes (const cell &place, function_builder::cache level,
 }
 
 void
-kernel_writer::pack (tree first, tree last, bool is_full)
+kernel_writer::pack_vectors (tree first, tree last)
 {
+  each_step (first, last, loop_kind::brief, [&] (tree row) {
+    prefetch_next_panel ();
+    for (unsigned n : m_kernel.packed)
+      for (unsigned column = 0; column < m_shape.vectors; column++)
+        {
+          tree type = m_what.nodes[n].type;
+          int offset = panel_offset (n) + column * vector_bytes (type);
+          m_out.write (buffer_memory (row, vector_of (type), offset),
+                       vector (n, 0, column));
+        }
+  });
+}
+
+/* Takes a few lanes at a time down all the depths, so that their addresses stay
+   in registers.  */
+void
+kernel_writer::pack_scalars (tree first, tree last)
+{
+  unsigned together
+      = std::gcd (m_shape.lanes (), m_kernel.packed.size () > 2 ? 1u : 4u);
   auto pack_lane = [&] (tree row, tree lane) {
     m_scalars.clear ();
-    tree at = m_here.add (m_first_lane, lane);
-    coordinate (*m_tile.lane) = m_here.arithmetic (MIN_EXPR, at, m_last_lane);
+    coordinate (*m_tile.lane) = m_here.arithmetic (
+        MIN_EXPR, m_here.add (m_first_lane, lane), m_last_lane);
     for (unsigned n : m_kernel.packed)
       {
         tree type = m_what.nodes[n].type;
@@ -360,24 +381,13 @@ kernel_writer::pack (tree first, tree last, bool is_full)
                      scalar (n, 0));
       }
   };
-  auto pack_step = [&] (tree row) {
-    prefetch_next_panel ();
-    if (!is_full)
-      return m_out.count (index_constant (0),
-                          index_constant (m_shape.lanes () - 1),
-                          index_constant (1), loop_kind::brief,
-                          [&] (tree lane) { pack_lane (row, lane); });
-    for (unsigned n : m_kernel.packed)
-      for (unsigned column = 0; column < m_shape.vectors; column++)
-        {
-          tree type = m_what.nodes[n].type;
-          m_out.write (
-              buffer_memory (row, vector_of (type),
-                             panel_offset (n) + column * vector_bytes (type)),
-              vector (n, 0, column));
-        }
-  };
-  each_step (first, last, loop_kind::brief, pack_step);
+  m_out.count (index_constant (0), index_constant (m_shape.lanes () - 1),
+               index_constant (together), loop_kind::brief, [&] (tree lane) {
+                 each_step (first, last, loop_kind::hot, [&] (tree row) {
+                   for (unsigned next = 0; next < together; next++)
+                     pack_lane (row, m_here.add (lane, next));
+                 });
+               });
 }
 
 /* Packs only the depths that a kernel is about to use: the source may not
@@ -406,8 +416,8 @@ kernel_writer::refill (const panel_state &panel, unsigned number, tree first,
       [&] {
         m_out.branch (
             by_vector ? m_is_full : boolean_false_node,
-            [&] { pack (next, last, true); },
-            [&] { pack (next, last, false); });
+            [&] { pack_vectors (next, last); },
+            [&] { pack_scalars (next, last); });
         m_out.write (panel.last, last);
       },
       {}, profile_probability::unlikely ());

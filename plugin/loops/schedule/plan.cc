@@ -81,6 +81,10 @@ outcome
 vectorize_as_written (const graph &source, const site &where)
 {
   const task &main = busiest (source.tasks);
+  /* GCC unrolls smaller windows itself, into the same code.  */
+  if (int (main.nodes.size ()) * 5 < param_max_completely_peeled_insns * 3
+      && !ignores_sizes ())
+    return {};
   unsigned inner = main.depth () - 1;
   graph alone = source.subgraph ({ unsigned (&main - source.tasks.data ()) });
   if (!main.write.is_contiguous_along (inner)
