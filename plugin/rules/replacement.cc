@@ -333,9 +333,6 @@ replacement::splice ()
     note_stores (insn, record_hard_reg_sets, &new_writes);
   if (MAY_HAVE_DEBUG_BIND_INSNS)
     reset_debug_insns (new_writes);
-  m_window.m_flow.has_stale_notes
-      |= m_window.m_assumed.known_bits
-         && !hard_reg_set_subset_p (registers_read_by (m_new), live_before);
 
   rtx_insn *previous = anchor;
   for (rtx_insn *insn : m_new)
@@ -355,6 +352,13 @@ replacement::splice ()
   for (rtx_insn *insn : m_new)
     place = steps.emplace (place, insn) + 1;
   m_window.m_flow.update (m_window.m_segment);
+
+  // Known bits can revive a register, by a new read or by a set that is gone.
+  m_window.m_flow.has_stale_notes
+      |= m_window.m_assumed.known_bits
+         && (m_new.empty ()
+             || !hard_reg_set_subset_p (registers_read_by (m_new),
+                                        live_before));
 }
 
 bool
