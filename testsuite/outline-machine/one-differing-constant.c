@@ -2,7 +2,7 @@
 /* { dg-options "-Oz" } */
 /* { dg-peepx disable=outline-early,outline-late } */
 /* { dg-final { fired outline-machine } } */
-/* { dg-final { scan-remark-times "call of peepx.outlined" 12 on i386 aarch64 } } */
+/* { dg-final { scan-remark-times "call of peepx.outlined" 12 on i386 aarch64 riscv } } */
 
 static unsigned total;
 

@@ -87,6 +87,7 @@ private:
   pattern best_pattern (const seed &);
   void grow (std::vector<operation_id> &, const std::vector<match> &, int bytes,
              pattern &best);
+  long count_disjoint (const std::vector<match> &) const;
   long promise_of (const std::vector<operation_id> &, int bytes,
                    const std::vector<match> &) const;
   bool assemble (node_id last, const std::vector<operation_id> &);
@@ -194,6 +195,27 @@ arranger::find_seeds ()
   return seeds;
 }
 
+/* In code that is periodic, a long pattern overlaps its own next copy.  */
+long
+arranger::count_disjoint (const std::vector<match> &copies) const
+{
+  const auto places
+      = [] (match copy) { return uint64_t (copy.members) << 1 | 1; };
+  const match *previous = nullptr;
+  long count = 0;
+  for (const match &copy : copies)
+    {
+      const node_id gap = previous
+                              ? indices[copy.last] - indices[previous->last]
+                              : window + 1;
+      if (gap <= window && (places (copy) >> gap & places (*previous)))
+        continue;
+      previous = &copy;
+      count++;
+    }
+  return count;
+}
+
 /* Roughly what outlining saves.  */
 long
 arranger::promise_of (const std::vector<operation_id> &operations, int bytes,
@@ -212,7 +234,7 @@ arranger::promise_of (const std::vector<operation_id> &operations, int bytes,
   if (last != flow::exit
       && std::any_of (operations.begin () + 1, operations.end (), is_call))
     overhead += frame_bytes (machine.conventions.back ());
-  return long (copies.size ()) * (bytes - call) - bytes - overhead;
+  return count_disjoint (copies) * (bytes - call) - bytes - overhead;
 }
 
 /* COPIES match OPERATIONS, which come to BYTES.  */
