@@ -1,5 +1,6 @@
 #include "outline/gimple/listing.h"
 
+#include "outline/gimple/foresight.h"
 #include "outline/gimple/layout.h"
 #include "support/gate.h"
 #include "support/new-function.h"
@@ -96,8 +97,9 @@ dominance_of (basic_block block)
 class function_lister
 {
 public:
-  function_lister (listing &code, numbering &numbers, phase when)
-      : m_code (code), m_numbers (numbers), m_phase (when),
+  function_lister (listing &code, numbering &numbers, phase when,
+                   const std::optional<foresight> &ahead)
+      : m_code (code), m_numbers (numbers), m_phase (when), m_ahead (ahead),
         m_definitions (num_ssa_names, nowhere),
         m_labels (last_basic_block_for_fn (cfun), nowhere)
   {
@@ -121,6 +123,7 @@ private:
   listing &m_code;
   numbering &m_numbers;
   const phase m_phase;
+  const std::optional<foresight> &m_ahead;
   HOST_WIDE_INT m_kinship = 0;
   tally m_items;
   bool m_has_inner_call = false;
@@ -337,6 +340,8 @@ function_lister::suits_phase (gimple *stmt, description &what) const
 {
   if (m_phase == phase::late)
     return true;
+  if (m_ahead->must_stay (stmt))
+    return false;
   if (stmt && (m_phase == phase::unoptimized || is_ctrl_stmt (stmt))
       && may_fold_away (stmt))
     return false;
@@ -474,12 +479,15 @@ list_functions (const std::vector<cgraph_node *> &nodes, phase when)
 {
   listing code;
   numbering numbers;
+  std::optional<foresight> ahead;
+  if (when != phase::late && !nodes.empty ())
+    ahead.emplace ();
   for (cgraph_node *node : nodes)
     {
       const function_scope scope (node->decl);
       free_dominance_info (CDI_DOMINATORS);
       calculate_dominance_info (CDI_DOMINATORS);
-      function_lister (code, numbers, when).run (node);
+      function_lister (code, numbers, when, ahead).run (node);
       free_dominance_info (CDI_DOMINATORS);
     }
   return code;

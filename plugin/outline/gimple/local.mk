@@ -3,6 +3,7 @@ peepx_so_SOURCES += \
   %D%/call-site.cc %D%/call-site.h \
   %D%/costs.cc %D%/costs.def %D%/costs.h \
   %D%/emitter.cc %D%/emitter.h \
+  %D%/foresight.cc %D%/foresight.h \
   %D%/layout.cc %D%/layout.h \
   %D%/linkage.cc %D%/linkage.h \
   %D%/listing.cc %D%/listing.h \

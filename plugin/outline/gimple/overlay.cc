@@ -69,13 +69,21 @@ is_all (const std::vector<argument> &column, value_kind kind)
                       [&] (const argument &a) { return a.kind == kind; });
 }
 
-/* Takes the offset that all of COLUMN have out of it.  */
+/* Takes the offset that all of COLUMN have out of it.  A constant stays as it
+   is: GCC assumes that no arithmetic on a pointer starts or ends at null.  */
 HOST_WIDE_INT
 remove_least_offset (std::vector<argument> &column)
 {
   HOST_WIDE_INT least = column[0].offset;
   for (const argument &each : column)
-    least = std::min (least, each.offset);
+    if (each.kind == value_kind::absolute || each.kind == value_kind::number)
+      return 0;
+    else
+      least = std::min (least, each.offset);
+  /* A name without an offset may be null too.  */
+  for (const argument &each : column)
+    if (each.kind == value_kind::name && each.offset == 0)
+      return 0;
   for (argument &each : column)
     each.offset = wrapping_difference (each.offset, least);
   return least;
@@ -271,9 +279,7 @@ overlay::as_parameter (tree type, unsigned index)
       if (auto by = common_displacement (m_column, parameters[i].arguments))
         return source{ source::parameter, i, *by };
 
-  const HOST_WIDE_INT displacement = is_all (m_column, value_kind::absolute)
-                                         ? 0
-                                         : remove_least_offset (m_column);
+  const HOST_WIDE_INT displacement = remove_least_offset (m_column);
   const bool in_table = suits_table (type);
   if (in_table)
     add_field (type);

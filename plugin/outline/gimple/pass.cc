@@ -17,6 +17,7 @@
 #include <asan.h>
 #include <ipa-utils.h>
 
+#include "outline/gimple/linkage.h"
 #include "outline/gimple/outline.h"
 #include "outline/gimple/pipeline.h"
 #include "outline/gimple/stack-usage.h"
@@ -144,6 +145,28 @@ outline_early (opt_pass &)
                            phase::early);
 }
 
+/* Removes the early bodies whose calls have all been optimized away, from the
+   unit and from NODES.  GCC would write them out, with what they refer to.  */
+void
+remove_unused_bodies (std::vector<cgraph_node *> &nodes)
+{
+  std::unordered_set<cgraph_node *> removed;
+  /* Callers come first, since one body may be all that calls another.  */
+  for (auto each = nodes.rbegin (); each != nodes.rend (); ++each)
+    if (cgraph_node *node = *each;
+        is_body (node->decl) && !node->callers && !node->clones
+        && !node->referred_to_p () && !node->used_from_other_partition
+        && node->can_remove_if_no_direct_calls_and_refs_p ())
+      {
+        removed.insert (node);
+        node->remove ();
+      }
+  nodes.erase (
+      std::remove_if (nodes.begin (), nodes.end (),
+                      [&] (cgraph_node *node) { return removed.count (node); }),
+      nodes.end ());
+}
+
 void
 outline_late (opt_pass &pass)
 {
@@ -163,6 +186,7 @@ outline_late (opt_pass &pass)
     return;
 
   const pass_timer timer (pass_id::outline_late);
+  remove_unused_bodies (nodes);
   leave_out_unfit (nodes, phase::late);
   for (long round = 0; round < late_rounds.get (); round++)
     {

@@ -6,6 +6,7 @@
 
 #include "outline/gimple/costs.h"
 #include "outline/gimple/layout.h"
+#include "outline/gimple/linkage.h"
 #include "outline/gimple/policy.h"
 
 namespace peepx::outline
@@ -252,6 +253,9 @@ may_fold_away (gimple *stmt)
   if (gimple_assign_load_p (stmt))
     {
       tree object = get_base_address (gimple_assign_rhs1 (stmt));
+      /* Inlining may turn a local variable into a name with a known value.  */
+      if (auto_var_p (object) && ZERO_SSA_OPERANDS (stmt, SSA_OP_USE))
+        return !gimple_has_volatile_ops (stmt);
       return VAR_P (object) && TREE_READONLY (object) && DECL_INITIAL (object);
     }
   tree callee = is_gimple_call (stmt) ? gimple_call_fndecl (stmt) : NULL_TREE;
@@ -317,6 +321,9 @@ may_call_indirectly (tree callee)
   const cgraph_node *node = cgraph_node::get (callee);
   /* Its address would have to be bound when the library is loaded.  */
   if (flag_shlib && DECL_EXTERNAL (callee))
+    return false;
+  /* Only a direct call adds a body's frame to its caller's stack usage.  */
+  if (is_body (callee))
     return false;
   /* Another partition may have given a local function a private convention.  */
   return !fndecl_built_in_p (callee) && !TREE_THIS_VOLATILE (callee)

@@ -62,9 +62,14 @@ usage_of (tree body)
       known != reported_bytes.end ())
     return known->second;
   function *fn = DECL_STRUCT_FUNCTION (body);
-  if (fn && fn->cfg && (fn->curr_properties & PROP_ssa))
-    return bound_from_gimple (fn);
-  return {};
+  /* Inlining into an early body can make it call itself.  */
+  static std::unordered_set<function *> in_progress;
+  if (!fn || !fn->cfg || !(fn->curr_properties & PROP_ssa)
+      || !in_progress.insert (fn).second)
+    return {};
+  const std::optional<HOST_WIDE_INT> bound = bound_from_gimple (fn);
+  in_progress.erase (fn);
+  return bound;
 }
 
 void
