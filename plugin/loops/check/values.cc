@@ -5,6 +5,24 @@
 namespace peepx::loops::modelling
 {
 
+namespace
+{
+
+/* An empty asm after which GCC expects any call to use what POINTER points
+   to.  */
+gasm *
+escape_of (tree pointer)
+{
+  vec<tree, va_gc> *inputs = nullptr;
+  tree constraint = build_tree_list (NULL_TREE, build_string (2, "r"));
+  vec_safe_push (inputs, build_tree_list (constraint, pointer));
+  gasm *result = gimple_build_asm_vec ("", inputs, nullptr, nullptr, nullptr);
+  gimple_asm_set_volatile (result, true);
+  return result;
+}
+
+} // namespace
+
 /* VALUE, or a copy that is computed ahead of the region.  */
 tree
 check_builder::available (tree value)
@@ -98,18 +116,22 @@ check_builder::walk (const row_table &table)
     return value;
   };
   tree first = entry (rows.least.value);
-  auto past_first = [&] (tree row) {
+  auto past_first = [&] (tree pointer) {
     return m_tests.binary (MINUS_EXPR, sizetype,
-                           m_tests.convert (sizetype, entry (row)),
+                           m_tests.convert (sizetype, pointer),
                            m_tests.convert (sizetype, first));
   };
   tree pitch = past_first (
-      m_tests.sum (rows.least, test_sequence::constant (1)).value);
+      entry (m_tests.sum (rows.least, test_sequence::constant (1)).value));
   tree skipped = times (rows.least.value, pitch);
   m_tests.require_each (rows.least, rows.greatest, [&] (tree row) {
+    /* Each row may be an object of its own, which the new code reaches from
+       the first in a way that GCC's points-to analysis does not follow.  */
+    tree pointer = entry (row);
+    m_tests.add (escape_of (pointer));
     tree expected
         = m_tests.binary (MINUS_EXPR, sizetype, times (row, pitch), skipped);
-    return m_tests.compare (EQ_EXPR, past_first (row), expected);
+    return m_tests.compare (EQ_EXPR, past_first (pointer), expected);
   });
 
   m_table_symbols[table.pitch]
