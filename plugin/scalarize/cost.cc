@@ -2,7 +2,6 @@
 
 #include "scalarize/memory.h"
 #include "scalarize/packed.h"
-#include "scalarize/target-queries.h"
 #include "support/options.h"
 
 #include <sreal.h>
@@ -12,6 +11,19 @@ namespace peepx::scalarize
 
 namespace
 {
+
+/* Whether a scalar of MODE with only ALIGNMENT bits of alignment has to be
+   moved in parts.  */
+bool
+is_moved_in_parts (machine_mode mode, unsigned alignment)
+{
+#ifdef HAVE_movmisalignsi
+  if (HAVE_movmisalignsi)
+    return false;
+#endif
+  return !VECTOR_MODE_P (mode) && alignment < GET_MODE_ALIGNMENT (mode)
+         && targetm.slow_unaligned_access (mode, alignment);
+}
 
 using kind = operation_kind;
 

@@ -1,6 +1,5 @@
 #include "scalarize/layout.h"
 
-#include "scalarize/target-queries.h"
 #include "support/options.h"
 
 namespace peepx::scalarize

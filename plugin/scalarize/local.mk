@@ -24,5 +24,4 @@ peepx_so_SOURCES += \
   plugin/scalarize/rewrite.cc plugin/scalarize/rewrite.h \
   plugin/scalarize/saturate.cc plugin/scalarize/saturate.h \
   plugin/scalarize/scattered.cc plugin/scalarize/scattered.h \
-  plugin/scalarize/target-queries.h \
   plugin/scalarize/values.cc plugin/scalarize/values.h

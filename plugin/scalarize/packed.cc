@@ -1,7 +1,5 @@
 #include "scalarize/packed.h"
 
-#include "scalarize/target-queries.h"
-
 namespace peepx::scalarize
 {
 

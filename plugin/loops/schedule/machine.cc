@@ -2,16 +2,6 @@
 
 #include "support/options.h"
 
-/* From optabs-tree.h, which needs a header that GCC does not install.  */
-enum optab_subtype
-{
-  optab_default,
-  optab_scalar,
-  optab_vector
-};
-extern bool target_supports_op_p (tree, tree_code, optab_subtype);
-extern bool expand_vec_cond_expr_p (tree, tree, tree_code);
-
 namespace peepx::loops
 {
 namespace
