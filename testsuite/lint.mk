@@ -1,17 +1,19 @@
 # `make lint`: clang-format and clang-tidy on our C++, pyflakes and shellcheck
 # on our scripts. The inputs of compiler tests are data, and are left out.
-CXX_FILES = $(shell cd $(srcdir) && find gen plugin testsuite/unit -name '*.cc' -o -name '*.h')
+GENERATOR_TEST_CODE = testsuite/gen/fuzz.cc testsuite/prove/compare-folding.cc \
+  testsuite/prove/mutate-rules.cc
+TEST_CODE = $(GENERATOR_TEST_CODE) testsuite/prove/folding-oracle.cc \
+  testsuite/scalarize/support/verifier.cc testsuite/unit/repeats.cc
+CXX_FILES = $(shell cd $(srcdir) && find gen plugin -name '*.cc' -o -name '*.h') $(TEST_CODE)
 hash := \#
 scripts_for = $(shell cd $(srcdir) && grep -rlE '^$(hash)!.*$1$$' bootstrap .ci contrib testsuite)
 
-# A file for another back end needs that back end's headers, so each build
-# folder lints the files that it compiles.
 TIDY_FILES = $(filter %.cc,$(peepx_gen_SOURCES) $(libplain_a_SOURCES) $(peepx_so_SOURCES)) \
-  plugin/loader/loader.cc $(filter testsuite/unit/%.cc,$(CXX_FILES))
+  $(filter %/other.cc %/loader.cc %/user-plugin.cc,$(CXX_FILES)) $(TEST_CODE)
 
 lint/%: %
 	@clang-tidy --quiet $< -- -std=c++17 -w -DPEEPX_CHECKSUM='""' \
-	  $(if $(filter gen/%,$*),$(peepx_gen_CPPFLAGS),$(PLUGIN_INCLUDES) -fno-rtti) 2>&1 | \
+	  $(if $(filter gen/% $(GENERATOR_TEST_CODE),$*),$(peepx_gen_CPPFLAGS),$(PLUGIN_INCLUDES) -fno-rtti) 2>&1 | \
 	  { ! grep -v ' generated\.$$'; }
 
 lint: $(TIDY_FILES:%=lint/%)
@@ -19,4 +21,7 @@ lint: $(TIDY_FILES:%=lint/%)
 	@cd $(srcdir) && pyflakes3 $(sort $(call scripts_for,python3) $(shell cd $(srcdir) && find testsuite -name '*.py'))
 	@cd $(srcdir) && shellcheck --severity=warning $(call scripts_for,sh)
 
-PHONY_TARGETS += lint
+# A back end's files need its headers, so a cross build folder lints them.
+lint-back-end: $(addprefix lint/,$(filter %/$(TARGET_BACKEND).cc,$(TIDY_FILES)))
+
+PHONY_TARGETS += lint lint-back-end

@@ -40,7 +40,8 @@ LLVMFuzzerTestOneInput (const std::uint8_t *data, std::size_t size)
       if (text.find ("include") != std::string::npos)
         return -1;
       const auto no_proof = [] (const rule_file &) { return false; };
-      text = import_md (source_file ("in.md", text), "i386", no_proof, faults).text;
+      text = import_md (source_file ("in.md", text), "i386", no_proof, faults)
+                 .text;
       if (faults.error_count () > 0)
         return 0;
     }

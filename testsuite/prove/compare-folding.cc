@@ -1,5 +1,6 @@
 // Reads the lines of folding-oracle from a file, and prints for each operator
-// "LANGUAGE CODE AGREED DIFFERED", after the lines on which the prover's model differs.
+// "LANGUAGE CODE AGREED DIFFERED", after the lines on which the prover's model
+// differs.
 
 #include "prove/operators.h"
 
@@ -17,7 +18,8 @@ struct tally
 };
 
 void
-compare_line (z3::context &z3, const std::string &line, std::map<std::string, tally> &tallies)
+compare_line (z3::context &z3, const std::string &line,
+              std::map<std::string, tally> &tallies)
 {
   std::istringstream words (line);
   std::string language, code, expected, overflow, value;
@@ -35,7 +37,8 @@ compare_line (z3::context &z3, const std::string &line, std::map<std::string, ta
   bool has_overflow = overflow != "-" && code != "ashift";
   if (model
       && (model->value == z3.bv_val (expected.c_str (), width)
-          && (!has_overflow || model->signed_overflow == z3.bool_val (overflow == "1")))
+          && (!has_overflow
+              || model->signed_overflow == z3.bool_val (overflow == "1")))
              .simplify ()
              .is_true ())
     ++count.agreed;
@@ -43,7 +46,7 @@ compare_line (z3::context &z3, const std::string &line, std::map<std::string, ta
     std::cout << "differs: " << line << "\n";
 }
 
-}
+} // namespace
 
 int
 main (int argc, char **argv)

@@ -37,7 +37,8 @@ is_vector (tree value)
 tree
 find_vector_value (tree *operand, int *, void *)
 {
-  bool is_value = TREE_CODE (*operand) == SSA_NAME || TREE_CODE (*operand) == VECTOR_CST;
+  bool is_value
+      = TREE_CODE (*operand) == SSA_NAME || TREE_CODE (*operand) == VECTOR_CST;
   return is_value && is_vector (*operand) ? *operand : NULL_TREE;
 }
 
@@ -49,11 +50,14 @@ is_boundary (gimple *stmt)
       if (!gimple_call_internal_p (call))
         return !no_builtins || !gimple_call_builtin_p (call, BUILT_IN_MD);
       internal_fn function = gimple_call_internal_fn (call);
-      return whole_accesses && (internal_load_fn_p (function) || internal_store_fn_p (function));
+      return whole_accesses
+             && (internal_load_fn_p (function)
+                 || internal_store_fn_p (function));
     }
   if (!is_gimple_assign (stmt))
     return is_a<greturn *> (stmt) || is_a<gasm *> (stmt);
-  return gimple_has_volatile_ops (stmt) || (whole_accesses && gimple_vuse (stmt));
+  return gimple_has_volatile_ops (stmt)
+         || (whole_accesses && gimple_vuse (stmt));
 }
 
 /* Whether STMT only moves bits between vectors, and to or from scalars.  */
@@ -73,8 +77,9 @@ is_transfer (gimple *stmt)
 bool
 has_variable_subscript (gimple *, tree base, tree reference, void *)
 {
-  return DECL_P (base) && is_vector (base) && !is_global_var (base) && !TREE_ADDRESSABLE (base)
-         && TREE_CODE (reference) == ARRAY_REF && !CONSTANT_CLASS_P (TREE_OPERAND (reference, 1));
+  return DECL_P (base) && is_vector (base) && !is_global_var (base)
+         && !TREE_ADDRESSABLE (base) && TREE_CODE (reference) == ARRAY_REF
+         && !CONSTANT_CLASS_P (TREE_OPERAND (reference, 1));
 }
 
 void
@@ -92,8 +97,10 @@ comes_from_boundary (gimple *stmt)
   tree name;
   FOR_EACH_SSA_TREE_OPERAND (name, stmt, operands, SSA_OP_USE)
     if (gimple *definition = SSA_NAME_DEF_STMT (name);
-        is_vector (name) && (SSA_NAME_IS_DEFAULT_DEF (name) || is_boundary (definition)
-            || (is_gimple_assign (definition) && comes_from_boundary (definition))))
+        is_vector (name)
+        && (SSA_NAME_IS_DEFAULT_DEF (name) || is_boundary (definition)
+            || (is_gimple_assign (definition)
+                && comes_from_boundary (definition))))
       return true;
   return false;
 }
@@ -101,7 +108,9 @@ comes_from_boundary (gimple *stmt)
 void
 verify (gimple *stmt)
 {
-  if (no_subscripts && walk_stmt_load_store_ops (stmt, nullptr, has_variable_subscript, has_variable_subscript))
+  if (no_subscripts
+      && walk_stmt_load_store_ops (stmt, nullptr, has_variable_subscript,
+                                   has_variable_subscript))
     refuse (stmt, "a vector variable has a variable subscript");
   if (gimple_clobber_p (stmt) || is_boundary (stmt))
     return;
@@ -115,19 +124,21 @@ verify (gimple *stmt)
     refuse (stmt, "a vector is put together only to be taken apart");
 }
 
-const pass_data description = { GIMPLE_PASS, "*verifier", OPTGROUP_NONE, TV_NONE, PROP_ssa, 0, 0, 0, 0 };
+const pass_data description = { GIMPLE_PASS, "*verifier", OPTGROUP_NONE,
+                                TV_NONE,     PROP_ssa,    0,
+                                0,           0,           0 };
 
 struct verifier : gimple_opt_pass
 {
   verifier () : gimple_opt_pass (description, g) {}
 
-  unsigned
-  execute (function *fn) final
+  unsigned execute (function *fn) final
   {
     basic_block block;
     if (optimize)
       FOR_EACH_BB_FN (block, fn)
-        for (gimple_stmt_iterator at = gsi_start_nondebug_bb (block); !gsi_end_p (at); gsi_next_nondebug (&at))
+        for (gimple_stmt_iterator at = gsi_start_nondebug_bb (block);
+             !gsi_end_p (at); gsi_next_nondebug (&at))
           verify (gsi_stmt (at));
     return 0;
   }
@@ -144,7 +155,9 @@ plugin_init (plugin_name_args *plugin, plugin_gcc_version *)
       no_subscripts |= strcmp (plugin->argv[i].key, "no-subscripts") == 0;
       no_builtins |= strcmp (plugin->argv[i].key, "no-builtins") == 0;
     }
-  register_pass_info place = { new verifier, "isel", 1, PASS_POS_INSERT_BEFORE };
-  register_callback (plugin->base_name, PLUGIN_PASS_MANAGER_SETUP, nullptr, &place);
+  register_pass_info place
+      = { new verifier, "isel", 1, PASS_POS_INSERT_BEFORE };
+  register_callback (plugin->base_name, PLUGIN_PASS_MANAGER_SETUP, nullptr,
+                     &place);
   return 0;
 }
