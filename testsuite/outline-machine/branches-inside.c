@@ -5,6 +5,9 @@
 
 volatile unsigned tag, cell[8];
 
+/* A Thumb leaf with no register to spare could not call a body.  */
+__attribute__ ((noipa)) unsigned same (unsigned x) { return x; }
+
 #define USER(id) \
   __attribute__ ((noipa)) unsigned user##id (unsigned x) \
   { \
@@ -16,7 +19,7 @@ volatile unsigned tag, cell[8];
     if (x == id) \
       return 0; \
     tag = id + 10; \
-    return cell[1] * id; \
+    return same (cell[1]) * id + tag - 10 - id; \
   }
 USER (1) USER (2) USER (3) USER (4) USER (5) USER (6)
 

@@ -357,9 +357,9 @@ analysis::evolve_piecewise (gassign *stmt)
   if (!right)
     return std::nullopt;
 
-  const auto divisor
-      = right->is_exact ? right->value.as_constant () : std::nullopt;
-  if (divisor && (code == EXACT_DIV_EXPR || code == TRUNC_DIV_EXPR))
+  const auto divisor = right->value.as_constant ();
+  const bool has_divisor = right->is_exact && divisor.has_value ();
+  if (has_divisor && (code == EXACT_DIV_EXPR || code == TRUNC_DIV_EXPR))
     if (const auto quotient = left->value.divided_by (*divisor))
       return exact (first, stmt) ? std::optional (evolution{ *quotient, true })
                                  : std::nullopt;
@@ -383,7 +383,7 @@ analysis::evolve_piecewise (gassign *stmt)
     result = isl_pw_aff_max (a->release (), b->release ());
   else if (code == ABS_EXPR && TYPE_OVERFLOW_UNDEFINED (TREE_TYPE (first)))
     result = isl_pw_aff_max (a->release (), isl_pw_aff_neg (b->release ()));
-  else if (divisor)
+  else if (has_divisor)
     result = by_constant (code, *a, *divisor);
   if (!result || isl_pw_aff_n_piece (result.get ()) > max_function_pieces)
     return fail (cause::not_affine, stmt);
