@@ -22,7 +22,8 @@ peepx_so_SOURCES = \
   plugin/support/pass.cc plugin/support/pass.h \
   plugin/support/pass-id.h \
   plugin/support/policy.h \
-  plugin/support/remarks.cc plugin/support/remarks.h
+  plugin/support/remarks.cc plugin/support/remarks.h \
+  plugin/support/same-compiler.h
 nodist_peepx_so_SOURCES = generated/policy.cc
 EXTRA_DIST += plugin/exports.map
 

@@ -2,7 +2,7 @@
 
 #include "support/gcc.h"
 
-#include <plugin-version.h>
+#include "support/same-compiler.h"
 
 #include "peepx-config.h"
 #include "support/attribute.h"
@@ -22,7 +22,7 @@ namespace
 bool
 check_compiler (plugin_gcc_version *caller)
 {
-  if (plugin_default_version_check (caller, &gcc_version))
+  if (is_same_compiler (caller))
     return true;
   error ("peepx: this plugin was built for GCC %s for %s, and cannot run in "
          "this GCC %s",

@@ -32,7 +32,8 @@ runtime_support_DATA = \
   plugin/support/pass-id.h \
   plugin/support/policy.h \
   plugin/support/remarks.cc plugin/support/remarks.h \
-  plugin/support/report.h
+  plugin/support/report.h \
+  plugin/support/same-compiler.h
 
 # Before it is installed, it finds them through this link.
 BUILT_SOURCES += run-time

@@ -3,7 +3,7 @@
 
 #include "support/gcc.h"
 
-#include <plugin-version.h>
+#include "support/same-compiler.h"
 
 // NOLINTBEGIN(bugprone-suspicious-include)
 #include "rules/gimple-pass.cc"
@@ -48,7 +48,7 @@ int
 plugin_init (plugin_name_args *plugin, plugin_gcc_version *caller)
 {
   using namespace peepx;
-  if (!plugin_default_version_check (caller, &gcc_version))
+  if (!peepx::is_same_compiler (caller))
     {
       error ("%qs was built for another GCC; build it again with "
              "%<peepx-gen plugin --gcc=DRIVER%>",
