@@ -33,11 +33,11 @@ check_compiler (plugin_gcc_version *caller)
 }
 
 void
-register_callbacks ()
+register_callbacks (const plugin_name_args &plugin)
 {
   static plugin_info about
       = { PEEPX_VERSION, "-fplugin-arg-peepx-help lists the options" };
-  register_callback (plugin_name, PLUGIN_INFO, nullptr, &about);
+  register_callback (plugin.base_name, PLUGIN_INFO, nullptr, &about);
   register_attribute_and_macro (plugin_name);
   register_callback (
       plugin_name, PLUGIN_ALL_IPA_PASSES_START,
@@ -60,6 +60,6 @@ plugin_init (plugin_name_args *plugin, plugin_gcc_version *caller)
     return 1;
   if (peepx::options ().help)
     peepx::print_help (stdout);
-  peepx::register_callbacks ();
+  peepx::register_callbacks (*plugin);
   return 0;
 }
