@@ -7,7 +7,9 @@ static volatile unsigned countdown, trail, tag;
 
 __attribute__((noipa)) unsigned step(unsigned x, unsigned by)
 {
-  if (countdown-- == 0)
+  const unsigned left = countdown;
+  countdown = left - 1;
+  if (left == 0)
     throw x;
   return x + by;
 }

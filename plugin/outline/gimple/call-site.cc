@@ -356,6 +356,9 @@ site_rewriter::build_exits (tree selector)
       for (departure each : m_plan.exits[0])
         taken += link_of (each).arc->count ();
       chance = taken.probability_in (from->count);
+      /* Code that is never reached, such as a cleanup, has no counts.  */
+      if (!chance.initialized_p ())
+        chance = profile_probability::even ();
     }
   for (unsigned i = 0; i < m_exits.size (); i++, chance = chance.invert ())
     {
