@@ -12,6 +12,8 @@
 
 #pragma once
 
+#include "support/gcc.h"
+
 #include "outline/gimple/costs.h"
 #include "outline/repeats/suffix-array.h"
 
