@@ -11,9 +11,14 @@ scripts_for = $(shell cd $(srcdir) && grep -rlE '^$(hash)!.*$1$$' bootstrap .ci 
 TIDY_FILES = $(filter %.cc,$(peepx_gen_SOURCES) $(libplain_a_SOURCES) $(peepx_so_SOURCES)) \
   $(filter %/other.cc %/loader.cc %/user-plugin.cc,$(CXX_FILES)) $(TEST_CODE)
 
+# user-plugin.cc includes what `peepx-gen plugin` generates; empty files stand in.
+lint/plugin/rules/user-plugin.cc: lint-stand-ins
+lint-stand-ins:
+	@$(MKDIR_P) generated/lint && cd generated/lint && touch gimple-matchers.cc placement.cc rtl-matchers.cc
+
 lint/%: %
 	@clang-tidy --quiet $< -- -std=c++17 -w -DPEEPX_CHECKSUM='""' \
-	  $(if $(filter gen/% $(GENERATOR_TEST_CODE),$*),$(peepx_gen_CPPFLAGS),$(PLUGIN_INCLUDES) -fno-rtti) 2>&1 | \
+	  $(if $(filter gen/% $(GENERATOR_TEST_CODE),$*),$(peepx_gen_CPPFLAGS),$(PLUGIN_INCLUDES) -Igenerated/lint -fno-rtti) 2>&1 | \
 	  { ! grep -v ' generated\.$$'; }
 
 lint: $(TIDY_FILES:%=lint/%)
@@ -24,4 +29,4 @@ lint: $(TIDY_FILES:%=lint/%)
 # A back end's files need its headers, so a cross build folder lints them.
 lint-back-end: $(addprefix lint/,$(filter %/$(TARGET_BACKEND).cc,$(TIDY_FILES)))
 
-PHONY_TARGETS += lint lint-back-end
+PHONY_TARGETS += lint lint-back-end lint-stand-ins
