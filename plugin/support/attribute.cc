@@ -1,10 +1,5 @@
 #include "support/attribute.h"
 
-/* Only the compilers of the C family have a preprocessor.  */
-struct cpp_reader;
-extern cpp_reader *parse_in __attribute__ ((weak));
-extern void cpp_define (cpp_reader *, const char *) __attribute__ ((weak));
-
 namespace peepx
 {
 namespace
@@ -50,22 +45,16 @@ add_attribute (void *, void *)
     register_attribute (&spec);
 }
 
-/* Preprocessed input has had its macros expanded, and a definition would
-   disturb the line marker that it opens with.  */
-bool
-input_is_preprocessed ()
-{
-  for (unsigned i = 0; i < save_decoded_options_count; i++)
-    if (save_decoded_options[i].opt_index == OPT_fpreprocessed)
-      return save_decoded_options[i].value;
-  return false;
-}
-
+/* As if the command line had -D, so that the front end defines the macro when
+   its line table and debug hooks are ready, and not for preprocessed input.  It
+   has room to defer one option for each that it was given, and -fplugin took
+   none.  */
 void
-define_macro (void *, void *)
+define_macro ()
 {
-  if (&parse_in && parse_in && !input_is_preprocessed ())
-    cpp_define (parse_in, "__PEEPX__=1");
+  if (cl_options[OPT_D].flags & lang_hooks.option_lang_mask ())
+    lang_hooks.handle_option (OPT_D, "__PEEPX__=1", 1, 0, UNKNOWN_LOCATION,
+                              nullptr);
 }
 
 } // namespace
@@ -74,8 +63,7 @@ void
 register_attribute_and_macro (const char *plugin_name)
 {
   register_callback (plugin_name, PLUGIN_ATTRIBUTES, add_attribute, nullptr);
-  /* The one event that comes before the source is read, even under -E.  */
-  register_callback (plugin_name, PLUGIN_PRAGMAS, define_macro, nullptr);
+  define_macro ();
 }
 
 pass_set

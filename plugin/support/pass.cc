@@ -35,10 +35,10 @@ private:
 void
 request_dump (const opt_pass &pass)
 {
-  gcc::dump_manager *dumps = g->get_dumps ();
-  if (dump_file_info *dump
-      = dumps->get_dump_file_info (pass.static_pass_number))
-    dumps->dump_switch_p ((std::string (dump->swtch) + "-details").c_str ());
+  dump_file_info *dump
+      = g->get_dumps ()->get_dump_file_info (pass.static_pass_number);
+  dump->pstate = -1;
+  dump->pflags |= TDF_DETAILS | MSG_ALL_KINDS | MSG_ALL_PRIORITIES;
 }
 
 } // namespace

@@ -1,4 +1,4 @@
-/* { dg-each-options "-O0" "-Oz" "-O3 -save-temps" } */
+/* { dg-each-options "-O0" "-Oz" "-O3 -save-temps" "-O0 -g3" "-Oz -g3 -save-temps" } */
 
 #ifndef __PEEPX__
 #error "the plugin did not define its macro"

@@ -1,0 +1,7 @@
+! { dg-options "-cpp -g3" }
+
+program macro
+#ifndef __PEEPX__
+  stop 1
+#endif
+end program
