@@ -203,8 +203,10 @@ operation::vectors () const
   pieces found;
   if (is_vector (result))
     found.push_back (result);
-  std::copy_if (operands.begin (), operands.end (), std::back_inserter (found),
-                is_vector);
+  /* The constant selector of a shuffle never becomes a value, and its lanes may
+     be wider than those of any register.  */
+  auto end = operands.end () - (kind == operation_kind::shuffle);
+  std::copy_if (operands.begin (), end, std::back_inserter (found), is_vector);
   return found;
 }
 
