@@ -11,6 +11,7 @@ include testsuite/lint.mk
 include testsuite/unit/local.mk
 include testsuite/torture/local.mk
 include testsuite/random/local.mk
+include testsuite/software/local.mk
 include testsuite/md/local.mk
 include testsuite/bench/size.mk
 include testsuite/bench/speed.mk
