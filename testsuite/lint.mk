@@ -8,8 +8,21 @@ CXX_FILES = $(shell cd $(srcdir) && find gen plugin -name '*.cc' -o -name '*.h')
 hash := \#
 scripts_for = $(shell cd $(srcdir) && grep -rlE '^$(hash)!.*$1$$' bootstrap .ci contrib testsuite)
 
-TIDY_FILES = $(filter %.cc,$(peepx_gen_SOURCES) $(libplain_a_SOURCES) $(peepx_so_SOURCES)) \
-  $(filter %/other.cc %/loader.cc %/user-plugin.cc,$(CXX_FILES)) $(TEST_CODE)
+PRODUCT_CODE = $(filter %.cc,$(peepx_gen_SOURCES) $(libplain_a_SOURCES) $(peepx_so_SOURCES))
+PRODUCT_FOLDERS = $(sort $(dir $(PRODUCT_CODE)))
+SEPARATE_CODE = $(filter %/other.cc %/loader.cc %/user-plugin.cc,$(CXX_FILES)) $(TEST_CODE)
+
+# $(call tidy,FILE,NAME) checks FILE with the flags of the source or folder NAME.
+tidy = clang-tidy --quiet --config-file=$(srcdir)/.clang-tidy $1 -- -std=c++17 -w -DPEEPX_CHECKSUM='""' \
+  $(if $(filter gen/% $(GENERATOR_TEST_CODE),$2),$(peepx_gen_CPPFLAGS),$(PLUGIN_INCLUDES) -Igenerated/lint -fno-rtti) \
+  -iquote . 2>&1 | { ! grep -v ' generated\.$$'; }
+
+# Nearly all of clang-tidy's time goes to GCC's and the library's headers, so it
+# reads a folder as one unit. Local names must therefore differ within a folder.
+lint-folder/%/unit:
+	@$(MKDIR_P) generated/lint/$* && printf '$(hash)include "$(srcdir)/%s"\n' \
+	  $(foreach file,$(PRODUCT_CODE),$(if $(filter $*/,$(dir $(file))),$(file))) > generated/lint/$*/unit.cc
+	@$(call tidy,generated/lint/$*/unit.cc,$*/)
 
 # user-plugin.cc includes what `peepx-gen plugin` generates; empty files stand in.
 lint/plugin/rules/user-plugin.cc: lint-stand-ins
@@ -17,16 +30,14 @@ lint-stand-ins:
 	@$(MKDIR_P) generated/lint && cd generated/lint && touch gimple-matchers.cc placement.cc rtl-matchers.cc
 
 lint/%: %
-	@clang-tidy --quiet $< -- -std=c++17 -w -DPEEPX_CHECKSUM='""' \
-	  $(if $(filter gen/% $(GENERATOR_TEST_CODE),$*),$(peepx_gen_CPPFLAGS),$(PLUGIN_INCLUDES) -Igenerated/lint -fno-rtti) 2>&1 | \
-	  { ! grep -v ' generated\.$$'; }
+	@$(call tidy,$<,$*)
 
-lint: $(TIDY_FILES:%=lint/%)
+lint: $(PRODUCT_FOLDERS:%=lint-folder/%unit) $(SEPARATE_CODE:%=lint/%)
 	@cd $(srcdir) && clang-format --dry-run --Werror $(CXX_FILES)
 	@cd $(srcdir) && pyflakes3 $(sort $(call scripts_for,python3) $(shell cd $(srcdir) && find testsuite -name '*.py'))
 	@cd $(srcdir) && shellcheck --severity=warning $(call scripts_for,sh)
 
 # A back end's files need its headers, so a cross build folder lints them.
-lint-back-end: $(addprefix lint/,$(filter %/$(TARGET_BACKEND).cc,$(TIDY_FILES)))
+lint-back-end: $(addprefix lint/,$(filter %/$(TARGET_BACKEND).cc,$(PRODUCT_CODE)))
 
 PHONY_TARGETS += lint lint-back-end lint-stand-ins

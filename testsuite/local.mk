@@ -12,6 +12,7 @@ include testsuite/unit/local.mk
 include testsuite/torture/local.mk
 include testsuite/random/local.mk
 include testsuite/software/local.mk
+include testsuite/flags/local.mk
 include testsuite/md/local.mk
 include testsuite/bench/size.mk
 include testsuite/bench/speed.mk
