@@ -1,5 +1,7 @@
 #include "prove/operators.h"
 
+#include "prove/claim.h"
+
 #include <map>
 
 namespace peepx::prove
@@ -8,35 +10,34 @@ namespace peepx::prove
 namespace
 {
 
-using z3::expr;
-using operand_list = const std::vector<expr> &;
+using operand_list = const std::vector<term> &;
 
-expr
-number (const expr &like, int value)
+term
+number (const term &like, int value)
 {
   return like.ctx ().bv_val (value, width_of (like));
 }
 
-expr
-bit (const expr &value, unsigned position)
+term
+bit (const term &value, unsigned position)
 {
   return value.extract (position, position) == 1;
 }
 
-expr
-is_negative (const expr &value)
+term
+is_negative (const term &value)
 {
   return bit (value, width_of (value) - 1);
 }
 
-expr
+term
 signed_max (z3::context &z3, unsigned width)
 {
   return z3::lshr (z3.bv_val (-1, width), 1);
 }
 
 operation
-total (const expr &value)
+total (const term &value)
 {
   z3::context &z3 = value.ctx ();
   return { value, z3.bool_val (true), z3.bool_val (false),
@@ -44,7 +45,7 @@ total (const expr &value)
 }
 
 operation
-partial (const expr &value, const expr &in_domain)
+partial (const term &value, const term &in_domain)
 {
   operation result = total (value);
   result.in_domain = in_domain;
@@ -52,13 +53,13 @@ partial (const expr &value, const expr &in_domain)
 }
 
 bool
-is_wider (const expr &value, unsigned width)
+is_wider (const term &value, unsigned width)
 {
   return width_of (value) > width;
 }
 
-expr
-fits (const expr &exact, unsigned width, bool is_signed)
+term
+fits (const term &exact, unsigned width, bool is_signed)
 {
   return resize (resize (exact, width, is_signed), width_of (exact), is_signed)
          == exact;
@@ -68,7 +69,7 @@ fits (const expr &exact, unsigned width, bool is_signed)
 // bits.
 template <typename function>
 operation
-wrapping (const expr &a, const expr &b, unsigned extra, function apply)
+wrapping (const term &a, const term &b, unsigned extra, function apply)
 {
   operation result = total (apply (a, b));
   result.signed_overflow = !fits (
@@ -79,13 +80,13 @@ wrapping (const expr &a, const expr &b, unsigned extra, function apply)
 }
 
 operation
-subtract (const expr &a, const expr &b)
+subtract (const term &a, const term &b)
 {
   return wrapping (a, b, 1, std::minus<> ());
 }
 
 operation
-absolute (const expr &a)
+absolute (const term &a)
 {
   operation result = total (z3::ite (is_negative (a), -a, a));
   result.signed_overflow = is_negative (result.value);
@@ -95,10 +96,10 @@ absolute (const expr &a)
 // EXACT, a signed number, clamped to the signed or unsigned range of WIDTH
 // bits.
 operation
-saturate (const expr &exact, unsigned width, bool is_signed)
+saturate (const term &exact, unsigned width, bool is_signed)
 {
   z3::context &z3 = exact.ctx ();
-  expr highest = is_signed ? signed_max (z3, width) : z3.bv_val (-1, width);
+  term highest = is_signed ? signed_max (z3, width) : z3.bv_val (-1, width);
   return total (z3::ite (fits (exact, width, is_signed),
                          resize (exact, width, false),
                          z3::ite (is_negative (exact), ~highest, highest)));
@@ -106,7 +107,7 @@ saturate (const expr &exact, unsigned width, bool is_signed)
 
 template <typename function>
 operation
-saturating (const expr &a, const expr &b, bool is_signed, function apply)
+saturating (const term &a, const term &b, bool is_signed, function apply)
 {
   unsigned wide = 2 * width_of (a) + 1;
   return saturate (
@@ -115,8 +116,8 @@ saturating (const expr &a, const expr &b, bool is_signed, function apply)
 }
 
 // A count has a mode of its own, narrower or wider than what it shifts.
-expr
-count_is_below (const expr &count, unsigned limit)
+term
+count_is_below (const term &count, unsigned limit)
 {
   unsigned width = std::max (width_of (count), 32u);
   return z3::ult (resize (count, width, false),
@@ -135,8 +136,8 @@ shift (operand_list in, function apply)
 operation
 shift_left (operand_list in)
 {
-  operation result = shift (in, [] (expr a, expr n) { return z3::shl (a, n); });
-  expr count = resize (in[1], width_of (in[0]), false);
+  operation result = shift (in, [] (term a, term n) { return z3::shl (a, n); });
+  term count = resize (in[1], width_of (in[0]), false);
   result.signed_overflow = z3::ashr (result.value, count) != in[0];
   result.unsigned_overflow = z3::lshr (result.value, count) != in[0];
   return result;
@@ -146,26 +147,26 @@ operation
 saturating_shift (operand_list in, bool is_signed)
 {
   unsigned width = width_of (in[0]), wide = 2 * width + 1;
-  expr exact
+  term exact
       = z3::shl (resize (in[0], wide, is_signed), resize (in[1], wide, false));
   return partial (saturate (exact, width, is_signed).value,
                   count_is_below (in[1], width));
 }
 
-expr
-rotate_left (const expr &a, const expr &n)
+term
+rotate_left (const term &a, const term &n)
 {
   return z3::shl (a, n) | z3::lshr (a, int (width_of (a)) - n);
 }
 
-expr
-rotate_right (const expr &a, const expr &n)
+term
+rotate_right (const term &a, const term &n)
 {
   return z3::lshr (a, n) | z3::shl (a, int (width_of (a)) - n);
 }
 
-expr
-high_product (const expr &a, const expr &b, bool is_signed)
+term
+high_product (const term &a, const term &b, bool is_signed)
 {
   unsigned width = width_of (a);
   return (resize (a, 2 * width, is_signed) * resize (b, 2 * width, is_signed))
@@ -174,19 +175,19 @@ high_product (const expr &a, const expr &b, bool is_signed)
 
 // How many bits of A are zero before the first one, counting from the top or
 // from the bottom.
-expr
-count_zeros (const expr &a, bool from_top, unsigned width)
+term
+count_zeros (const term &a, bool from_top, unsigned width)
 {
   unsigned bits = width_of (a);
-  expr count = a.ctx ().bv_val (bits, width);
+  term count = a.ctx ().bv_val (bits, width);
   for (unsigned n = bits; n-- > 0;)
     count = z3::ite (bit (a, from_top ? bits - 1 - n : n),
                      a.ctx ().bv_val (n, width), count);
   return count;
 }
 
-expr
-count_ones (const expr &a, unsigned width)
+term
+count_ones (const term &a, unsigned width)
 {
   unsigned bits = width_of (a);
   if (bits == 1)
@@ -195,17 +196,17 @@ count_ones (const expr &a, unsigned width)
          + count_ones (a.extract (bits / 2 - 1, 0), width);
 }
 
-expr
-parity (const expr &a, unsigned width)
+term
+parity (const term &a, unsigned width)
 {
-  expr odd = a.extract (0, 0);
+  term odd = a.extract (0, 0);
   for (unsigned n = 1; n < width_of (a); ++n)
     odd = odd ^ a.extract (n, n);
   return resize (odd, width, false);
 }
 
-expr
-swap_bytes (const expr &a)
+term
+swap_bytes (const term &a)
 {
   unsigned bits = width_of (a);
   return bits <= 8 ? a
@@ -219,11 +220,11 @@ operation
 extract_field (operand_list in, unsigned width, bool is_signed)
 {
   unsigned bits = width_of (in[0]), wide = std::max (bits, width);
-  expr size = resize (in[1], wide, false),
+  term size = resize (in[1], wide, false),
        position = resize (in[2], wide, false);
-  expr on_top
+  term on_top
       = z3::shl (resize (in[0], wide, false), int (wide) - size - position);
-  expr field = is_signed ? z3::ashr (on_top, int (wide) - size)
+  term field = is_signed ? z3::ashr (on_top, int (wide) - size)
                          : z3::lshr (on_top, int (wide) - size);
   return partial (
       resize (field, width, is_signed),
@@ -271,17 +272,17 @@ division_named (std::string_view code)
 }
 
 operation
-divide (const division &kind, const expr &a, const expr &b)
+divide (const division &kind, const term &a, const term &b)
 {
   z3::context &z3 = a.ctx ();
-  expr quotient = kind.is_signed ? a / b : z3::udiv (a, b);
-  expr remainder = kind.is_signed ? z3::srem (a, b) : z3::urem (a, b);
-  expr negative = kind.is_signed ? is_negative (a) != is_negative (b)
+  term quotient = kind.is_signed ? a / b : z3::udiv (a, b);
+  term remainder = kind.is_signed ? z3::srem (a, b) : z3::urem (a, b);
+  term negative = kind.is_signed ? is_negative (a) != is_negative (b)
                                  : z3.bool_val (false);
   auto magnitude
-      = [&] (const expr &x) { return kind.is_signed ? absolute (x).value : x; };
+      = [&] (const term &x) { return kind.is_signed ? absolute (x).value : x; };
 
-  std::optional<expr> away_from_zero;
+  std::optional<term> away_from_zero;
   if (kind.mode == rounding::down)
     away_from_zero = remainder != 0 && negative;
   else if (kind.mode == rounding::up)
@@ -301,7 +302,7 @@ divide (const division &kind, const expr &a, const expr &b)
 
   // The most negative number divided by -1 traps on some targets, even with
   // -fwrapv.
-  expr in_domain = b != 0;
+  term in_domain = b != 0;
   if (kind.is_signed)
     in_domain = in_domain && !(a == ~signed_max (z3, width_of (a)) && b == -1);
   if (kind.mode == rounding::exact)
@@ -310,7 +311,7 @@ divide (const division &kind, const expr &a, const expr &b)
 }
 
 std::optional<operation>
-apply_unary (std::string_view code, unsigned width, const expr &a)
+apply_unary (std::string_view code, unsigned width, const term &a)
 {
   if (code == "sign_extend" || code == "zero_extend" || code == "truncate")
     return total (resize (a, width, code == "sign_extend"));
@@ -360,9 +361,9 @@ apply_shift (std::string_view code, operand_list in)
   if (code == "ashift")
     return shift_left (in);
   if (code == "lshiftrt")
-    return shift (in, [] (expr a, expr n) { return z3::lshr (a, n); });
+    return shift (in, [] (term a, term n) { return z3::lshr (a, n); });
   if (code == "ashiftrt")
-    return shift (in, [] (expr a, expr n) { return z3::ashr (a, n); });
+    return shift (in, [] (term a, term n) { return z3::ashr (a, n); });
   if (code == "rotate")
     return shift (in, rotate_left);
   if (code == "rotatert")
@@ -373,8 +374,8 @@ apply_shift (std::string_view code, operand_list in)
 }
 
 std::optional<operation>
-apply_saturating (std::string_view code, bool is_signed, const expr &a,
-                  const expr &b)
+apply_saturating (std::string_view code, bool is_signed, const term &a,
+                  const term &b)
 {
   if (code == "plus")
     return saturating (a, b, is_signed, std::plus<> ());
@@ -390,7 +391,7 @@ apply_saturating (std::string_view code, bool is_signed, const expr &a,
 
 // A, B and the result all have one width.
 std::optional<operation>
-apply_binary (std::string_view code, const expr &a, const expr &b)
+apply_binary (std::string_view code, const term &a, const term &b)
 {
   if (code == "plus")
     return wrapping (a, b, 1, std::plus<> ());
@@ -423,8 +424,8 @@ apply_binary (std::string_view code, const expr &a, const expr &b)
 
 } // namespace
 
-expr
-resize (const expr &value, unsigned width, bool is_signed)
+term
+resize (const term &value, unsigned width, bool is_signed)
 {
   unsigned from = width_of (value);
   if (width == from)
@@ -435,15 +436,15 @@ resize (const expr &value, unsigned width, bool is_signed)
                    : z3::zext (value, width - from);
 }
 
-expr
-from_truth (const expr &truth, unsigned width)
+term
+from_truth (const term &truth, unsigned width)
 {
   return z3::ite (truth, truth.ctx ().bv_val (1, width),
                   truth.ctx ().bv_val (0, width));
 }
 
-std::optional<expr>
-compare (std::string_view code, const expr &a, const expr &b)
+std::optional<term>
+compare (std::string_view code, const term &a, const term &b)
 {
   if (width_of (a) != width_of (b))
     return std::nullopt;

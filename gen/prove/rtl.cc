@@ -119,7 +119,7 @@ private:
   // the match does not.
   term is_new_access (const term &byte, bool stores) const
   {
-    term in_match = m_z3.bool_val (false), in_emit = in_match;
+    term in_match = m_z3.bool_val (false), in_emit = m_z3.bool_val (false);
     for (const memory_access &access : m_emit.memory ().accesses ())
       {
         bool is_new = access.stored.has_value () == stores;
