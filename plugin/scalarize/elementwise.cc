@@ -70,27 +70,24 @@ is_boolean (tree type)
 tree
 library_function (internal_fn function, tree type)
 {
-  if (SCALAR_FLOAT_TYPE_P (type))
+  if (!SCALAR_FLOAT_TYPE_P (type))
+    return NULL_TREE;
+  tree found = mathfn_built_in (type, as_combined_fn (function));
+  if (found || (type != float_type_node && type != double_type_node))
+    return found;
+  /* The optimizers may not bring these in, but here the program asked for
+     them.  */
+  bool single = type == float_type_node;
+  switch (function)
     {
-      /* The optimizers may only bring in some of these, but here the program
-         asked for it.  */
-      combined_fn combined = as_combined_fn (function);
-      tree found = mathfn_built_in (type, combined);
-      if (found || (type != float_type_node && type != double_type_node))
-        return found;
-      bool single = type == float_type_node;
-      switch (function)
-        {
-        case IFN_FMA:
-          return builtin_decl_explicit (single ? BUILT_IN_FMAF : BUILT_IN_FMA);
-        case IFN_ROUNDEVEN:
-          return builtin_decl_explicit (single ? BUILT_IN_ROUNDEVENF
-                                               : BUILT_IN_ROUNDEVEN);
-        default:
-          return NULL_TREE;
-        }
+    case IFN_FMA:
+      return builtin_decl_explicit (single ? BUILT_IN_FMAF : BUILT_IN_FMA);
+    case IFN_ROUNDEVEN:
+      return builtin_decl_explicit (single ? BUILT_IN_ROUNDEVENF
+                                           : BUILT_IN_ROUNDEVEN);
+    default:
+      return NULL_TREE;
     }
-  return NULL_TREE;
 }
 
 bool
@@ -110,11 +107,12 @@ apply (builder &out, internal_fn function, tree type, const pieces &operands)
   return out.call (library_function (function, type), type, operands);
 }
 
-/* The number of leading zeros, trailing zeros or ones in A, as FUNCTION counts
-   them in a vector.  */
+/* The number of leading zeros, trailing zeros or ones in the first of
+   OPERANDS, as FUNCTION counts them in a vector.  */
 tree
-count_bits (builder &out, internal_fn function, tree a)
+count_bits (builder &out, internal_fn function, const pieces &operands)
 {
+  tree a = operands[0];
   unsigned bits = bits_of (TREE_TYPE (a));
   bool is_long = bits > TYPE_PRECISION (unsigned_type_node);
   tree value = out.convert (is_long ? long_long_unsigned_type_node
@@ -129,7 +127,10 @@ count_bits (builder &out, internal_fn function, tree a)
     return count (BUILT_IN_POPCOUNT, BUILT_IN_POPCOUNTLL, value);
 
   /* The builtins are undefined for zero, where vector instructions give the
-     width.  */
+     width, unless a second operand says otherwise.  */
+  tree for_zero = operands.size () > 1
+                      ? out.convert (integer_type_node, operands[1])
+                      : build_int_cst (integer_type_node, bits);
   tree is_zero = out.compare (EQ_EXPR, value, HOST_WIDE_INT (0));
   tree nonzero = out.select (is_zero, build_one_cst (TREE_TYPE (value)), value);
   tree found = function == IFN_CTZ
@@ -137,7 +138,7 @@ count_bits (builder &out, internal_fn function, tree a)
                    : out.binary (MINUS_EXPR,
                                  count (BUILT_IN_CLZ, BUILT_IN_CLZLL, nonzero),
                                  bits_of (TREE_TYPE (value)) - bits);
-  return out.select (is_zero, build_int_cst (integer_type_node, bits), found);
+  return out.select (is_zero, for_zero, found);
 }
 
 /* (A + B) / 2 without overflow, rounded up or down.  */
@@ -272,9 +273,13 @@ is_elementwise (const operation &op)
             : COMPARISON_CLASS_P (operand)
                   && is_vector (TREE_OPERAND (operand, 0)))
       return false;
-  if (op.function () != IFN_LAST)
-    return has_scalar_form (op.function (), shape.lane);
-  return is_elementwise_code (op.code ());
+  if (op.function () == IFN_LAST)
+    return is_elementwise_code (op.code ());
+  /* A conditional function that ends in scalars stops at a length too.  */
+  if (is_conditional (op.function (), shape.lane)
+      && !is_vector (op.operands.back ()))
+    return false;
+  return has_scalar_form (op.function (), shape.lane);
 }
 
 tree
@@ -375,7 +380,7 @@ compute_lane (builder &out, internal_fn function, tree type,
     case IFN_POPCOUNT:
     case IFN_CLZ:
     case IFN_CTZ:
-      return out.convert (type, count_bits (out, function, a));
+      return out.convert (type, count_bits (out, function, operands));
     case IFN_FMS:
     case IFN_FNMA:
     case IFN_FNMS:

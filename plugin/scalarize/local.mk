@@ -1,8 +1,10 @@
 PLUGIN_RULES += plugin/scalarize.rules
 peepx_so_SOURCES += \
   plugin/scalarize/builder.cc plugin/scalarize/builder.h \
+  plugin/scalarize/choices.cc \
   plugin/scalarize/cost.cc plugin/scalarize/cost.h \
   plugin/scalarize/cross-lane.cc plugin/scalarize/cross-lane.h \
+  plugin/scalarize/definitions.cc plugin/scalarize/definitions.h \
   plugin/scalarize/elementwise.cc plugin/scalarize/elementwise.h \
   plugin/scalarize/indexing.cc plugin/scalarize/indexing.h \
   plugin/scalarize/inlining.cc plugin/scalarize/inlining.h \

@@ -42,12 +42,6 @@ private:
   form m_form;
 };
 
-bool
-is_mask (tree value)
-{
-  return VECTOR_BOOLEAN_TYPE_P (TREE_TYPE (value));
-}
-
 pieces
 lowering::pieces_of (tree operand)
 {

@@ -76,7 +76,6 @@ obstacle_in_access (const operation &op)
       || (CONSTANT_CLASS_P (base) && TREE_CODE (base) != STRING_CST))
     return "the vector is tied to a register";
   if (reverse_storage_order_for_component_p (reference)
-
       || (TREE_CODE (reference) == MEM_REF
           && REF_REVERSE_STORAGE_ORDER (reference)))
     return "the memory has a storage order of its own";

@@ -16,12 +16,6 @@ namespace
 
 using kind = operation_kind;
 
-bool
-is_mask (tree value)
-{
-  return VECTOR_BOOLEAN_TYPE_P (TREE_TYPE (value));
-}
-
 /* The register that RHS casts or extracts from, or null if it does not.  */
 tree
 viewed_register (tree rhs)

@@ -8,6 +8,12 @@
 namespace peepx::scalarize
 {
 
+inline bool
+is_mask (tree value)
+{
+  return VECTOR_BOOLEAN_TYPE_P (TREE_TYPE (value));
+}
+
 enum class operation_kind
 {
   phi,

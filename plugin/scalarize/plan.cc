@@ -26,8 +26,8 @@ struct value
   tree name;
   std::optional<unsigned> definition;
   std::vector<unsigned> uses;
-  std::vector<unsigned>
-      uses_in_own_form; /* Those of the uses that need it in their own form.  */
+  /* Those of the uses that need it in their own form.  */
+  std::vector<unsigned> uses_in_own_form;
 };
 
 class planner
@@ -289,7 +289,7 @@ planner::record_needs ()
   for (const value &vector : m_values)
     {
       /* The stack keeps a whole vector across calls better than registers keep
-   its lanes, so each use takes it apart.  */
+         its lanes, so each use takes it apart.  */
       if (lives_on_stack (vector.name)
           && (!vector.definition || is_whole (*vector.definition)))
         continue;

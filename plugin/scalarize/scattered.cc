@@ -80,6 +80,25 @@ describe_intrinsic (builder &out, const operation &op,
   return result;
 }
 
+/* After the base, and any alias information, come the indices, their scale, the
+   values, and perhaps a mask and what lanes that are off read as.  */
+access
+describe_indexed (builder &out, const operation &op,
+                  const std::vector<pieces> &operands)
+{
+  const size_t indices
+      = std::find_if (op.operands.begin (), op.operands.end (), is_vector)
+        - op.operands.begin ();
+  auto operand = [&] (size_t after_indices) {
+    const size_t index = indices + after_indices;
+    return index < operands.size () ? operands[index] : pieces ();
+  };
+  const pieces values = operand (4).empty () ? operand (2) : operand (4);
+  return { operands[0][0],
+           scaled (out, operand (0), operand (1)[0], values.size ()),
+           operand (3), values };
+}
+
 access
 describe (builder &out, const operation &op,
           const std::vector<pieces> &operands)
@@ -90,8 +109,9 @@ describe (builder &out, const operation &op,
     case IFN_MASK_LOAD:
       {
         layout shape = layout_of_value (op.result);
+        const pieces zeros (shape.lane_count, build_zero_cst (shape.lane));
         return { base, consecutive (shape), operands[2],
-                 pieces (shape.lane_count, build_zero_cst (shape.lane)) };
+                 operands.size () > 3 ? operands[3] : zeros };
       }
     case IFN_MASK_STORE:
       return { base, consecutive (layout_of_value (op.operands[3])),
@@ -100,9 +120,7 @@ describe (builder &out, const operation &op,
     case IFN_SCATTER_STORE:
     case IFN_MASK_GATHER_LOAD:
     case IFN_MASK_SCATTER_STORE:
-      return { base,
-               scaled (out, operands[1], operands[2][0], operands[3].size ()),
-               operands.size () > 4 ? operands[4] : pieces (), operands[3] };
+      return describe_indexed (out, op, operands);
     default:
       return describe_intrinsic (out, op, operands);
     }
