@@ -23,7 +23,8 @@ peepx_so_SOURCES = \
   plugin/support/pass-id.h \
   plugin/support/policy.h \
   plugin/support/remarks.cc plugin/support/remarks.h \
-  plugin/support/same-compiler.h
+  plugin/support/same-compiler.h \
+  plugin/support/trials.cc plugin/support/trials.h
 nodist_peepx_so_SOURCES = generated/policy.cc
 EXTRA_DIST += plugin/exports.map
 
@@ -31,7 +32,9 @@ EXTRA_DIST += plugin/exports.map
 noinst_LIBRARIES += libplain.a
 libplain_a_CPPFLAGS = -I. -I$(srcdir)/plugin
 libplain_a_CXXFLAGS = $(PLUGIN_CXXFLAGS)
-libplain_a_SOURCES = plugin/support/report.cc plugin/support/report.h
+libplain_a_SOURCES = \
+  plugin/support/report.cc plugin/support/report.h \
+  plugin/support/savings.cc plugin/support/savings.h
 
 # The rule files that are compiled into the plugin, as paths from $(srcdir).
 PLUGIN_RULES = plugin/passes.rules

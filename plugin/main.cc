@@ -9,6 +9,7 @@
 #include "support/options.h"
 #include "support/pass.h"
 #include "support/remarks.h"
+#include "support/trials.h"
 
 #pragma GCC visibility push(default)
 int plugin_is_GPL_compatible;
@@ -33,20 +34,31 @@ check_compiler (plugin_gcc_version *caller)
 }
 
 void
+start_passes (void *, void *)
+{
+  mark_excluded_functions ();
+  run_trials ();
+}
+
+void
+finish_unit (void *, void *)
+{
+  finish_trials ();
+  finish_report ();
+}
+
+void
 register_callbacks (const plugin_name_args &plugin)
 {
   static plugin_info about
       = { PEEPX_VERSION, "-fplugin-arg-peepx-help lists the options" };
   register_callback (plugin.base_name, PLUGIN_INFO, nullptr, &about);
   register_attribute_and_macro (plugin_name);
-  register_callback (
-      plugin_name, PLUGIN_ALL_IPA_PASSES_START,
-      [] (void *, void *) { mark_excluded_functions (); }, nullptr);
+  register_callback (plugin_name, PLUGIN_ALL_IPA_PASSES_START, start_passes,
+                     nullptr);
   /* The last callback registered runs first, and the report must follow what
      the passes do at the end of the unit.  */
-  register_callback (
-      plugin_name, PLUGIN_FINISH_UNIT,
-      [] (void *, void *) { finish_report (); }, nullptr);
+  register_callback (plugin_name, PLUGIN_FINISH_UNIT, finish_unit, nullptr);
   register_stages ();
 }
 

@@ -127,6 +127,12 @@ remark_scope::~remark_scope ()
   g->get_dumps ()->dump_finish (dump_number);
 }
 
+unit_report &
+current_report ()
+{
+  return report;
+}
+
 void
 finish_report ()
 {

@@ -37,6 +37,9 @@ private:
   const int dump_number;
 };
 
+/* What has been recorded of the unit so far.  */
+unit_report &current_report ();
+
 /* Writes the report of the unit, if the user asked for one.  */
 void finish_report ();
 

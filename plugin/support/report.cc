@@ -81,17 +81,19 @@ unit_report::id () const
 std::optional<std::string>
 write_report (const unit_report &report, const std::string &folder)
 {
-  const json document = { { "format", "peepx-report" },
-                          { "version", format_version },
-                          { "peepx", PEEPX_VERSION },
-                          { "compiler", report.compiler },
-                          { "target", PEEPX_TRIPLE },
-                          { "id", report.id () },
-                          { "source", report.source },
-                          { "folder", report.folder },
-                          { "output", report.output },
-                          { "changes", describe_each (report.changes) },
-                          { "remarks", describe_each (report.remarks) } };
+  json document = { { "format", "peepx-report" },
+                    { "version", format_version },
+                    { "peepx", PEEPX_VERSION },
+                    { "compiler", report.compiler },
+                    { "target", PEEPX_TRIPLE },
+                    { "id", report.id () },
+                    { "source", report.source },
+                    { "folder", report.folder },
+                    { "output", report.output },
+                    { "changes", describe_each (report.changes) },
+                    { "remarks", describe_each (report.remarks) } };
+  if (report.bytes)
+    document["bytes"] = *report.bytes;
 
   std::error_code fault;
   fs::create_directories (folder, fault);

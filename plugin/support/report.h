@@ -60,6 +60,8 @@ struct unit_report
   /* In the order that `limit' counts them.  */
   std::vector<site> changes;
   std::vector<remark> remarks;
+  /* The size of the object, if it and the savings were measured.  */
+  std::optional<long> bytes;
 
   /* The same from build to build, so that a rebuild replaces its report.  */
   std::string id () const;
