@@ -19,6 +19,13 @@ include plugin/loader/local.mk
 include md/local.mk
 include contrib/local.mk
 include testsuite/local.mk
+include testsuite/install/local.mk
+
+# A folder that is distributed whole brings along what was built in it.
+dist-hook:
+	chmod -R u+w $(distdir)
+	cd $(distdir) && rm -f $(check_PROGRAMS) && find . -depth \
+	  \( -name '*.o' -o -name .deps -o -name .dirstamp -o -name __pycache__ \) -exec rm -r {} +
 
 clean-local:
 	rm -rf generated pch testsuite/out fuzzer

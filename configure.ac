@@ -19,7 +19,8 @@ PEEPX_NEED_LIBRARY([GMP], [libgmp-dev], [gmpxx.h], [-lgmpxx -lgmp], [mpz_class n
 PEEPX_NEED_LIBRARY([isl], [libisl-dev], [isl/ctx.h], [-lisl], [isl_ctx_alloc ()])
 PEEPX_NEED_LIBRARY([Z3], [libz3-dev], [z3.h], [-lz3], [Z3_mk_config ()])
 PEEPX_NEED_HEADER([JSON for Modern C++], [nlohmann-json3-dev], [nlohmann/json_fwd.hpp])
-PEEPX_NEED_PROGRAM([DEJAGNU_RUNTEST], [runtest], [dejagnu])
+# Only the tests need it.
+AC_CHECK_PROGS([DEJAGNU_RUNTEST], [runtest], [runtest])
 PEEPX_NEED_PROGRAM([PYTHON], [python3], [python3])
 PEEPX_REPORT_MISSING
 

@@ -12,7 +12,7 @@ dist_aclocal_DATA = contrib/build-systems/peepx.m4
 EXTRA_DIST += contrib/peepx-report contrib/peepx-bisect contrib/demo contrib/recipes \
   contrib/build-systems/make-deb contrib/build-systems/peepx.pc.in \
   contrib/build-systems/peepx-config-version.cmake.in
-CLEANFILES += $(nodist_bin_SCRIPTS) $(cmake_DATA) peepx.pc
+CLEANFILES += peepx_*.deb $(nodist_bin_SCRIPTS) $(cmake_DATA) peepx.pc
 
 fill_in = sed -e 's|[@]VERSION@|$(VERSION)|' -e 's|[@]libdir@|$(libdir)|'
 

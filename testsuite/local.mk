@@ -2,10 +2,11 @@
 # make -j runs them side by side.
 # `make check SUITES=loops ONLY='product-*'` runs a part.
 ONLY = *
-SUITES = $(foreach name,$(sort $(notdir $(wildcard $(srcdir)/testsuite/*))),\
+SUITES = $(ALL_SUITES)
+ALL_SUITES = $(foreach name,$(sort $(notdir $(wildcard $(srcdir)/testsuite/*))),\
   $(if $(wildcard $(srcdir)/testsuite/$(name)/$(name).exp),$(name)))
 EXTRA_DIST += testsuite/summarize testsuite/gcc-source \
-  $(addprefix testsuite/,$(SUITES) lib config boards)
+  $(addprefix testsuite/,$(ALL_SUITES) lib config boards)
 
 include testsuite/lint.mk
 include testsuite/unit/local.mk
