@@ -9,6 +9,8 @@ peepx_so_SOURCES += \
   plugin/loops/isl.h \
   plugin/loops/policy.h \
   plugin/loops/refusal.h \
+  plugin/loops/detect/block-calls.cc \
+  plugin/loops/detect/block-calls.h \
   plugin/loops/detect/chosen-loads.cc \
   plugin/loops/detect/chosen-loads.h \
   plugin/loops/detect/region.cc \
@@ -18,6 +20,7 @@ peepx_so_SOURCES += \
   plugin/loops/model/analysis.h \
   plugin/loops/model/build.cc \
   plugin/loops/model/build.h \
+  plugin/loops/model/conflicts.cc \
   plugin/loops/model/control.cc \
   plugin/loops/model/delinearize.cc \
   plugin/loops/model/delinearize.h \
@@ -40,8 +43,10 @@ peepx_so_SOURCES += \
   plugin/loops/model/scop.h \
   plugin/loops/model/simplify.cc \
   plugin/loops/model/simplify.h \
+  plugin/loops/model/speculation.cc \
   plugin/loops/model/statements.cc \
   plugin/loops/model/statements.h \
+  plugin/loops/model/swaps.cc \
   plugin/loops/check/check-builder.h \
   plugin/loops/check/check.cc \
   plugin/loops/check/check.h \

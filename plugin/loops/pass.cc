@@ -13,6 +13,7 @@
 
 #include "loops/check/check.h"
 #include "loops/check/version.h"
+#include "loops/detect/block-calls.h"
 #include "loops/detect/chosen-loads.h"
 #include "loops/generate/generate.h"
 #include "loops/schedule/plan.h"
@@ -76,22 +77,42 @@ split (const std::vector<loop_p> &nests, const gimple *culprit)
   return result;
 }
 
+/* Small sizes run the original loops, whose speed would otherwise depend on
+   where the check happens to push them: a short loop that straddles two cache
+   lines can lose a third.  Takes effect when FN next becomes current.  */
+void
+keep_short_loops_whole (function *fn)
+{
+  if (global_options_set.x_str_align_loops || align_loops.levels[0].log < 4)
+    return;
+  gcc_options opts = global_options, set = global_options_set;
+  opts.x_str_align_loops = "64:32:8";
+  DECL_FUNCTION_SPECIFIC_OPTIMIZATION (fn->decl)
+      = build_optimization_node (&opts, &set);
+}
+
 class optimizer
 {
 public:
   explicit optimizer (function *fn) : m_function (fn) {}
 
-  /* Optimizes the nests directly or indirectly inside LOOP.  */
-  void visit_inside (loop_p loop);
-  bool has_changed () const { return m_has_changed; }
+  /* Returns whether any nest was rescheduled.  */
+  bool run ()
+  {
+    visit_inside (loops_for_fn (m_function)->tree_root);
+    return m_has_changed;
+  }
 
 private:
+  /* Optimizes the nests directly or indirectly inside LOOP.  */
+  void visit_inside (loop_p loop);
   void prepare (const std::vector<loop_p> &nests);
   void visit_sequence (const std::vector<loop_p> &nests);
   std::optional<refusal> optimize_region (const region &candidate);
   void report (loop_p nest, const refusal &reason) const;
 
   function *m_function;
+  block_calls m_block_calls;
   detector m_detector;
   /* Made on first use: most functions never get that far.  */
   std::optional<isl::context> m_isl;
@@ -143,7 +164,9 @@ optimizer::visit_sequence (const std::vector<loop_p> &nests)
 {
   if (std::none_of (nests.begin (), nests.end (), is_nest))
     return;
-  const auto reason = optimize_region (region_of (nests));
+  region candidate = region_of (nests);
+  candidate.block_stores = m_block_calls.stores ();
+  const auto reason = optimize_region (candidate);
   if (!reason)
     return;
   if (nests.size () > 1)
@@ -188,9 +211,11 @@ optimizer::optimize_region (const region &candidate)
     return std::nullopt;
 
   change_details details;
-  details.schedule = chosen.summary;
+  if (remarks_wanted ())
+    details.schedule = chosen.summary + "\n" + describe (chosen.steps);
   details.last_line = last_line (candidate.nests.back (), where);
   m_isl->set_budget (0);
+  keep_short_loops_whole (m_function);
   version_region (candidate, nest, tests,
                   [&] (edge room) { generate (nest.model, chosen, room); });
   remark_done (pass_id::loops, m_function->decl, where,
@@ -207,10 +232,9 @@ optimize_loops (function *fn)
     return 0;
 
   loop_optimizer_init (LOOPS_NORMAL);
-  optimizer worker (fn);
-  worker.visit_inside (loops_for_fn (fn)->tree_root);
+  const bool has_changed = optimizer (fn).run ();
   loop_optimizer_finalize ();
-  return TODO_cleanup_cfg | (worker.has_changed () ? TODO_rebuild_alias : 0);
+  return TODO_cleanup_cfg | (has_changed ? TODO_rebuild_alias : 0);
 }
 
 } // namespace

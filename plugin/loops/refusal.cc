@@ -57,7 +57,8 @@ wording_of (cause why)
                "give each loop a bound that is fixed or affine in the outer "
                "counters" };
     case cause::indirect:
-      return { "a subscript depends on data" };
+      return { "a subscript depends on data",
+               "gather or scatter those cells in a loop of their own" };
     case cause::row_pointers:
       return {
         "an array is reached through a pointer that changes with the data",
@@ -68,7 +69,9 @@ wording_of (cause why)
     case cause::exponential:
       return { "a counter grows or shrinks exponentially" };
     case cause::not_affine:
-      return { "a bound or subscript is not affine" };
+      return { "a bound or subscript is not affine",
+               "use sums of counters times constants, and take wrapped borders "
+               "out of the nest" };
     case cause::mixed_shapes:
       return { "an array is walked both by rows and as one block",
                "index it in the same way throughout" };
@@ -80,6 +83,10 @@ wording_of (cause why)
     case cause::bound_overwritten:
       return { "it overwrites one of its own bounds or subscripts",
                "keep counters and sizes in local variables" };
+    case cause::counter_in_memory:
+      return { "a loop counter lives in memory",
+               "declare it in the function that holds the loop, and do not "
+               "take its address" };
     case cause::unsafe_hoist:
       return { "a size or address cannot safely be computed before the nest",
                "load it into a local variable before the nest" };

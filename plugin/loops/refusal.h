@@ -32,6 +32,7 @@ enum class cause
   unsupported_access,
   unsupported_operation,
   bound_overwritten,
+  counter_in_memory,
   unsafe_hoist,
   unsafe_condition,
   never_valid,

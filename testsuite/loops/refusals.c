@@ -7,11 +7,11 @@
 #define NEST for (int j = 0; j < n; j++) for (int i = 0; i < n; i++)
 
 void opaque (void);
-double exp (double);
+double log (double);
 struct bits { unsigned low : 3; };
 
 void calls (int n, int *a) { NEST a[i * n + j]++, opaque (); }
-void sets_errno (int n, double *a) { NEST a[i * n + j] = exp (a[i * n + j]); }
+void sets_errno (int n, double *a) { NEST a[i * n + j] = log (a[i * n + j]); }
 void assembly (int n, int *a) { NEST { a[i * n + j]++; __asm__ (""); } }
 void is_volatile (int n, volatile int *a) { NEST a[i * n + j] = 1; }
 void leaves (int n, int *a) { NEST { if (!a[i * n + j]) return; a[i * n + j]++; } }
@@ -40,8 +40,11 @@ irreducible (int n, int *a)
     }
 }
 
+int row, column;
+void global_counters (int n, float *a) { for (column = 0; column < n; column++) for (row = 0; row < n; row++) a[row * n + column]++; }
+
 /* { dg-final { scan-remark {:13:\d+: missed: .*a call may have side effects: `opaque \(\)' at line 13} } } */
-/* { dg-final { scan-remark {:14:\d+: missed: [^\n]*may set errno[^\n]*exp[^\n]*-fno-math-errno} } } */
+/* { dg-final { scan-remark {:14:\d+: missed: [^\n]*may set errno[^\n]*log[^\n]*-fno-math-errno} } } */
 /* { dg-final { scan-remark {:15:\d+: missed: [^\n]*inline assembly} } } */
 /* { dg-final { scan-remark {:16:\d+: missed: [^\n]*volatile} } } */
 /* { dg-final { scan-remark {:17:\d+: missed: [^\n]*more than one exit} } } */
@@ -53,5 +56,6 @@ irreducible (int n, int *a)
 /* { dg-final { scan-remark {:23:\d+: missed: [^\n]*polynomial} } } */
 /* { dg-final { scan-remark {:24:\d+: missed: [^\n]*a loop bound depends on data} } } */
 /* { dg-final { scan-remark {:29:\d+: missed: [^\n]*irreducible} } } */
+/* { dg-final { scan-remark {:44:\d+: missed: [^\n]*a loop counter lives in memory} } } */
 /* { dg-final { not-fired loops } } */
 /* { dg-final { same-code-as-plain } } */

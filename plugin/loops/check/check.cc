@@ -235,6 +235,9 @@ void
 check_builder::describe (const footprint &touched, array &result)
 {
   result.base = as_pointer (touched.base);
+  if (touched.alignment > 1)
+    m_tests.quotient (m_tests.convert (ssizetype, result.base),
+                      touched.alignment);
   for (unsigned d = 0; d < result.rank; d++)
     result.strides[d].bytes
         = wrapped (touched.dimensions[d].factor * touched.element_size);

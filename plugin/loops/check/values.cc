@@ -156,9 +156,15 @@ check_builder::value_of (symbol_id id)
     mark_addressable (TREE_OPERAND (each.value, 0));
   if (each.value)
     return unshare_expr (available (each.value));
-  const bool is_distance = each.definition.mentions ([this] (symbol_id part) {
-    return m_facts.symbols[part].kind == symbol_kind::pointer;
-  });
+  /* The new code may reach one object from another by their distance.  */
+  bool is_distance = false;
+  for (const auto &[symbols, factor] : each.definition.terms ())
+    if (symbols.size () == 1
+        && m_facts.symbols[symbols[0]].kind == symbol_kind::pointer)
+      {
+        m_tests.add (escape_of (value_of (symbols[0])));
+        is_distance = true;
+      }
   return m_tests.quotient (
       is_distance ? m_tests.convert (ssizetype, wrapped (each.definition))
                   : evaluate (each.definition).value,

@@ -27,14 +27,6 @@ is_permitted_call (const gcall *call)
   return std::count (scop_calls.begin (), scop_calls.end (), name) != 0;
 }
 
-/* Square roots only ever set errno to EDOM, so their order does not show.  */
-bool
-is_square_root (const gcall *call)
-{
-  return gimple_call_builtin_p (call, BUILT_IN_SQRT)
-         || gimple_call_builtin_p (call, BUILT_IN_SQRTF);
-}
-
 std::optional<refusal>
 call_fault (gcall *call)
 {
@@ -43,8 +35,7 @@ call_fault (gcall *call)
   if (!is_permitted_call (call))
     return refusal{ cause::call, call };
   if (gimple_vuse (call)
-      && !(gimple_vdef (call) && is_square_root (call)
-           && gimple_call_lhs (call)))
+      && !(gimple_vdef (call) && errno_set_by (call) && gimple_call_lhs (call)))
     return refusal{ cause::errno_call, call };
   return std::nullopt;
 }
@@ -113,6 +104,15 @@ exit_of (loop_p loop)
 
 } // namespace
 
+tree
+passed_on (gimple *stmt)
+{
+  auto *phi = dyn_cast<gphi *> (stmt);
+  return phi && gimple_bb (phi) != gimple_bb (phi)->loop_father->header
+             ? degenerate_phi_result (phi)
+             : NULL_TREE;
+}
+
 bool
 is_inert (const gimple *stmt)
 {
@@ -129,6 +129,27 @@ is_inert (const gimple *stmt)
       return true;
     default:
       return gimple_clobber_p (stmt);
+    }
+}
+
+std::optional<errno_value>
+errno_set_by (const gcall *call)
+{
+  if (!gimple_call_builtin_p (call, BUILT_IN_NORMAL))
+    return std::nullopt;
+  switch (DECL_FUNCTION_CODE (gimple_call_fndecl (call)))
+    {
+      CASE_FLT_FN (BUILT_IN_SQRT)
+          : CASE_FLT_FN (BUILT_IN_ACOS) : return errno_value::domain;
+      CASE_FLT_FN (BUILT_IN_EXP)
+          : CASE_FLT_FN (BUILT_IN_EXP2)
+          : CASE_FLT_FN (BUILT_IN_EXPM1)
+          : CASE_FLT_FN (BUILT_IN_COSH)
+          : CASE_FLT_FN (BUILT_IN_SINH)
+          : CASE_FLT_FN (BUILT_IN_ERFC)
+          : CASE_FLT_FN (BUILT_IN_HYPOT) : return errno_value::range;
+    default:
+      return std::nullopt;
     }
 }
 

@@ -7,6 +7,16 @@
 namespace peepx::loops
 {
 
+/* A store that stands in for a call of memset, memcpy or memmove.  Its
+   alignment, and that of the load that feeds it, is only a guess.  */
+struct block_store
+{
+  gassign *store = nullptr;
+  gassign *load = nullptr;
+  /* The call is right even if its two blocks overlap; the loop is not.  */
+  bool is_move = false;
+};
+
 /* Sibling loops and the code between them, entered and left by one edge.  */
 struct region
 {
@@ -14,6 +24,8 @@ struct region
   edge exit = nullptr;
   /* The outermost loops, in the order they run.  */
   std::vector<loop_p> nests;
+  /* Those of the whole function.  */
+  std::vector<block_store> block_stores = {};
 
   /* The loop around the region; the root of the tree if there is none.  */
   loop_p parent () const { return loop_outer (nests.front ()); }
@@ -53,8 +65,22 @@ std::vector<loop_p> inner_loops (loop_p loop);
    of one of the detector's sequences.  */
 region region_of (const std::vector<loop_p> &nests);
 
+/* If STMT is a PHI outside any loop header, and all its arguments are the same:
+   that value.  Otherwise null.  */
+tree passed_on (gimple *stmt);
+
 /* Whether STMT has no effect that the model needs to keep.  */
 bool is_inert (const gimple *stmt);
+
+enum class errno_value
+{
+  domain,
+  range
+};
+
+/* The one value that CALL can give errno, if there is only one.  The order of
+   calls that agree on it does not show.  */
+std::optional<errno_value> errno_set_by (const gcall *call);
 
 /* Whether CALL is one of the markers that tie an `omp simd' loop to its
    per-lane variables.  */

@@ -21,7 +21,6 @@ options_for_scheduled_code (tree model)
   opts.x_flag_tree_parallelize_loops = 1;
   opts.x_flag_split_loops = 0;
   opts.x_flag_split_paths = 0;
-  opts.x_flag_unswitch_loops = 0;
   opts.x_flag_unroll_jam = 0;
   opts.x_flag_version_loops_for_strides = 0;
   opts.x_flag_tree_slp_vectorize = 0;
@@ -282,6 +281,28 @@ function_builder::vector_from (tree vector_type, const std::vector<tree> &lanes)
   tree result = gimple_build_vector (&statements, &elements);
   append (statements);
   return result;
+}
+
+tree
+function_builder::join (tree low, tree high)
+{
+  tree half = TREE_TYPE (low);
+  tree type
+      = build_vector_type (TREE_TYPE (half), 2 * TYPE_VECTOR_SUBPARTS (half));
+  return read (build_constructor_va (type, 2, NULL_TREE, low, NULL_TREE, high));
+}
+
+tree
+function_builder::shuffle (tree a, tree b, const std::vector<unsigned> &lanes)
+{
+  tree type = TREE_TYPE (a);
+  tree number = build_nonstandard_integer_type (
+      tree_to_uhwi (TYPE_SIZE (TREE_TYPE (type))), true);
+  tree_vector_builder mask (build_vector_type (number, lanes.size ()),
+                            lanes.size (), 1);
+  for (unsigned lane : lanes)
+    mask.quick_push (build_int_cst (number, lane));
+  return apply (VEC_PERM_EXPR, type, { a, b, mask.build () });
 }
 
 tree

@@ -39,6 +39,10 @@ public:
   tree convert (tree type, tree value);
   tree splat (tree vector_type, tree value);
   tree vector_from (tree vector_type, const std::vector<tree> &lanes);
+  /* A vector with the lanes of LOW and then those of HIGH.  */
+  tree join (tree low, tree high);
+  /* The LANES of A and B, counting through both.  */
+  tree shuffle (tree a, tree b, const std::vector<unsigned> &lanes);
   tree lane_of (tree vector, unsigned lane);
   tree offset (tree pointer, tree bytes);
   /* Adds STATEMENT, and returns its result if TYPE is not null.  */

@@ -20,7 +20,7 @@ public:
   void operator() (const loop_step &loop);
   void operator() (const strips_step &strips);
   void operator() (const reserve_step &reserve);
-  void operator() (const new_panel_step &);
+  void operator() (const new_panel_step &which);
   void operator() (const register_tile_step &tile);
 
 private:
@@ -33,10 +33,12 @@ private:
   void write_loop (const loop_step &loop, team_member member);
   void write_strips (const strips_step &strips, team_member member);
   void write_rest (const register_tile_step &tile, tree first, tree last);
+  tree write_kernel (const register_tile_step &tile, unsigned number,
+                     tree first, tree last);
 
   frame &m_here;
   function_builder &m_out;
-  panel_state m_panel;
+  tree m_panel_contents = NULL_TREE;
 };
 
 /* Whether RUN finds PLACE at one address for all values of COUNTER.  */
@@ -210,6 +212,16 @@ step_writer::write_strips (const strips_step &strips, team_member member)
   tree low = m_here.index (strips.low), high = m_here.index (strips.high);
   tree size = m_here.arithmetic (TRUNC_DIV_EXPR, index_constant (strips.size),
                                  m_here.index (strips.weight));
+  if (const auto &rows = strips.crowding)
+    {
+      tree skew
+          = m_out.compute (BIT_AND_EXPR, sizetype,
+                           m_here.known.strides[rows->array][rows->dimension],
+                           size_int (crowded_pitch - 1));
+      size = m_out.compute (COND_EXPR, index_type (),
+                            m_here.compare (EQ_EXPR, skew, size_zero_node),
+                            index_constant (rows->size), size);
+    }
   if (strips.grain)
     {
       tree extent = m_here.add (m_here.subtract (high, low), 1);
@@ -247,13 +259,20 @@ step_writer::operator() (const reserve_step &reserve)
 }
 
 void
-step_writer::operator() (const new_panel_step &)
+step_writer::operator() (const new_panel_step &which)
 {
-  for (tree *variable : { &m_panel.owner, &m_panel.first, &m_panel.last })
-    {
-      *variable = m_out.variable (index_type ());
-      m_out.write (*variable, index_constant (-1));
-    }
+  if (!m_panel_contents)
+    m_panel_contents = new_panel_contents (m_out);
+  forget_panels (m_out, m_panel_contents, which);
+}
+
+tree
+step_writer::write_kernel (const register_tile_step &tile, unsigned number,
+                           tree first, tree last)
+{
+  kernel_writer writer (m_here, tile, tile.kernels[number]);
+  writer.refill (m_panel_contents, number, first, last);
+  return writer.run (first, last);
 }
 
 void
@@ -274,7 +293,7 @@ step_writer::operator() (const register_tile_step &tile)
   tree begin = value (tile.depths.first), end = value (tile.depths.last);
   if (tile.rest.empty ())
     {
-      write_kernel (m_here, tile, 0, m_panel, begin, end);
+      write_kernel (tile, 0, begin, end);
       return;
     }
 
@@ -301,7 +320,7 @@ step_writer::operator() (const register_tile_step &tile)
   m_out.write (next, first);
   for (unsigned k = 0; k < tile.kernels.size (); k++)
     m_out.branch (m_here.compare (EQ_EXPR, chosen, index_constant (k)), [&] {
-      m_out.write (next, write_kernel (m_here, tile, k, m_panel, first, last));
+      m_out.write (next, write_kernel (tile, k, first, last));
     });
   write_rest (tile, m_out.read (next), end);
 }

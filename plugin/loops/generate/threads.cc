@@ -8,24 +8,52 @@ namespace
 /* Room for a value of any scalar or complex type.  */
 constexpr int slot_bytes = 32;
 
-/* Front ends declare libgomp's functions only under -fopenmp.  */
-tree
-library_function (const char *name, tree type)
+/* Calls NAME of libgomp, which front ends declare only under -fopenmp.  */
+void
+call_library (function_builder &out, const char *name, tree result,
+              const std::vector<tree> &arguments)
 {
-  if (cgraph_node *known = cgraph_node::get_for_asmname (get_identifier (name)))
-    return known->decl;
-  tree decl = build_fn_decl (name, type);
-  cgraph_node::get_create (decl);
-  return decl;
+  std::vector<tree> types;
+  auto_vec<tree> values;
+  for (tree argument : arguments)
+    {
+      tree type = TREE_TYPE (argument);
+      types.push_back (POINTER_TYPE_P (type) ? ptr_type_node : type);
+      values.safe_push (argument);
+    }
+  tree type = build_function_type_array (result, types.size (), types.data ());
+  cgraph_node *callee = cgraph_node::get_for_asmname (get_identifier (name));
+  if (!callee)
+    callee = cgraph_node::get_create (build_fn_decl (name, type));
+  gcall *call = gimple_build_call_vec (callee->decl, values);
+  gimple_call_set_fntype (call, type);
+  out.call (call);
 }
 
-tree
-ask_team (function_builder &out, const char *question)
+/* Programs built without -fopenmp often define omp_get_thread_num and its kin
+   as stubs.  So a thread learns its place from its share of a long loop.  */
+team_member
+find_place (frame &worker)
 {
-  tree type = build_function_type_list (integer_type_node, NULL_TREE);
-  gcall *call = gimple_build_call (library_function (question, type), 0);
-  gimple_call_set_fntype (call, type);
-  return out.convert (index_type (), out.call (call, integer_type_node));
+  constexpr int iterations = 1 << 30;
+  function_builder &out = worker.out;
+  tree type = long_integer_type_node;
+  auto number = [&] (int value) { return build_int_cst (type, value); };
+  tree start = out.stack_buffer (slot_bytes);
+  tree end = out.offset (start, TYPE_SIZE_UNIT (type));
+  call_library (
+      out, "GOMP_loop_static_start", boolean_type_node,
+      { number (0), number (iterations), number (1), number (0), start, end });
+  call_library (out, "GOMP_loop_end_nowait", void_type_node, {});
+  auto load = [&] (tree at) {
+    return out.convert (index_type (), out.read (buffer_memory (at, type)));
+  };
+  tree first = load (start), share = worker.subtract (load (end), first);
+  auto in_shares = [&] (tree count) {
+    tree half = worker.arithmetic (RSHIFT_EXPR, share, index_constant (1));
+    return worker.arithmetic (TRUNC_DIV_EXPR, worker.add (count, half), share);
+  };
+  return { in_shares (first), in_shares (index_constant (iterations)) };
 }
 
 } // namespace
@@ -47,23 +75,16 @@ run_on_threads (frame &here, tree is_worth_a_team,
   for (unsigned at = 0; at < values.size (); at++)
     *values[at] = out.read (slot (out.parameter (0), at));
   frame worker (here.model, here.schedule, out, shared);
-  body (worker, { ask_team (out, "omp_get_thread_num"),
-                  ask_team (out, "omp_get_num_threads") });
+  body (worker, find_place (worker));
   tree entry = out.finish ();
 
-  tree type = build_function_type_list (void_type_node, ptr_type_node,
-                                        ptr_type_node, unsigned_type_node,
-                                        unsigned_type_node, NULL_TREE);
   tree zero = build_zero_cst (unsigned_type_node);
   /* Asking for no threads gives the default number.  */
   tree threads
       = here.out.compute (COND_EXPR, unsigned_type_node, is_worth_a_team, zero,
                           build_one_cst (unsigned_type_node));
-  gcall *start = gimple_build_call (library_function ("GOMP_parallel", type), 4,
-                                    build_fold_addr_expr (entry), message,
-                                    threads, zero);
-  gimple_call_set_fntype (start, type);
-  here.out.call (start);
+  call_library (here.out, "GOMP_parallel", void_type_node,
+                { build_fold_addr_expr (entry), message, threads, zero });
 }
 
 } // namespace peepx::loops

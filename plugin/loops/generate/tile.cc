@@ -11,68 +11,6 @@
 
 namespace peepx::loops
 {
-namespace
-{
-
-class kernel_writer
-{
-public:
-  kernel_writer (frame &here, const register_tile_step &tile,
-                 const kernel &kernel);
-
-  void refill (const panel_state &panel, unsigned number, tree first,
-               tree last);
-  tree run (tree first, tree last);
-
-private:
-  using key = std::tuple<unsigned, unsigned, unsigned>;
-
-  tree &coordinate (symbol which) { return m_here.known.symbols[which]; }
-  tree vector_of (tree element) const;
-  int vector_bytes (tree element) const;
-  void each_step (tree first, tree last, loop_kind kind,
-                  const std::function<void (tree)> &body);
-  int panel_offset (unsigned n) const;
-  tree scalar (unsigned n, unsigned row);
-  tree vector (unsigned n, unsigned row, unsigned column);
-  tree vector_operation (const node &one, std::vector<tree> operands);
-  void enter_depth (tree depth);
-  void enter_row (unsigned row);
-  bool packs_by_vector (unsigned n) const;
-  void prefetch_next_panel ();
-  void prefetch_next_sums ();
-  void prefetch_rows ();
-  void prefetch_lanes (const cell &place, function_builder::cache level,
-                       bool with_first);
-  void pack_vectors (tree first, tree last);
-  void pack_scalars (tree first, tree last);
-  tree differs (tree a, tree b);
-  void copy_sums (bool is_out);
-  void move_sums (bool is_out);
-  void update_sums (tree panel_row);
-  tree has_no_nan ();
-  tree gather (unsigned n, unsigned column);
-
-  frame &m_here;
-  function_builder &m_out;
-  const register_tile_step &m_tile;
-  const kernel &m_kernel;
-  const assignment &m_what;
-  const tile_shape &m_shape;
-  tree m_element;
-  /* The coordinate of each row, and of the first and the last lane.  */
-  std::vector<tree> m_rows;
-  tree m_first_lane = NULL_TREE, m_last_lane = NULL_TREE;
-  tree m_is_full = boolean_true_node;
-  /* Variables, by row and then by column.  */
-  std::vector<tree> m_sums;
-  /* Holds the sums side by side where memory does not.  */
-  tree m_staging = NULL_TREE;
-  /* Where packed values are read, or null while they are computed.  */
-  tree m_panel_row = NULL_TREE;
-  /* The values of this depth, by node, row and column.  */
-  std::map<key, tree> m_scalars, m_vectors;
-};
 
 kernel_writer::kernel_writer (frame &here, const register_tile_step &tile,
                               const kernel &kernel)
@@ -92,6 +30,11 @@ kernel_writer::kernel_writer (frame &here, const register_tile_step &tile,
     {
       m_first_lane = coordinate (tile.lanes.first);
       m_last_lane = coordinate (tile.lanes.last);
+      if (tile.panels > 1)
+        m_panel_number = here.arithmetic (
+            EXACT_DIV_EXPR,
+            here.subtract (m_first_lane, coordinate (tile.panel_lanes.first)),
+            index_constant (m_shape.lanes ()));
       if (tile.row)
         m_is_full = here.compare (EQ_EXPR,
                                   here.add (m_first_lane, m_shape.lanes () - 1),
@@ -120,14 +63,7 @@ kernel_writer::each_step (tree first, tree last, loop_kind kind,
   tree row
       = m_kernel.packed.empty () ? NULL_TREE : m_out.variable (ptr_type_node);
   if (row)
-    {
-      tree steps = m_here.arithmetic (
-          MULT_EXPR, m_here.subtract (first, coordinate (m_tile.depths.first)),
-          m_here.index (m_tile.window_steps));
-      m_out.write (row,
-                   m_out.offset (m_here.panel (),
-                                 m_here.scale (steps, m_tile.panel_row_bytes)));
-    }
+    m_out.write (row, panel_row (first));
   std::function<void (std::size_t)> inside = [&] (std::size_t level) {
     if (level == m_tile.window.size ())
       {
@@ -150,151 +86,6 @@ kernel_writer::each_step (tree first, tree last, loop_kind kind,
     coordinate (m_tile.depth) = depth;
     inside (0);
   });
-}
-
-/* Where packed node N starts in a row of the panel, or -1 if it is not one.  */
-int
-kernel_writer::panel_offset (unsigned n) const
-{
-  const std::vector<unsigned> &packed = m_kernel.packed;
-  auto at = std::find (packed.begin (), packed.end (), n);
-  if (at == packed.end ())
-    return -1;
-  int widest = 0;
-  for (unsigned other : packed)
-    widest = std::max (widest, vector_bytes (m_what.nodes[other].type));
-  return (at - packed.begin ()) * widest * m_shape.vectors;
-}
-
-void
-kernel_writer::enter_depth (tree depth)
-{
-  coordinate (m_tile.depth) = depth;
-  m_scalars.clear ();
-  m_vectors.clear ();
-}
-
-void
-kernel_writer::enter_row (unsigned row)
-{
-  if (m_tile.row)
-    coordinate (*m_tile.row) = m_rows[row];
-}
-
-/* Node N for ROW, and for the lane that the lane coordinate names.  */
-tree
-kernel_writer::scalar (unsigned n, unsigned row)
-{
-  if (!(m_kernel.variations[n] & by_row))
-    row = 0;
-  tree &value = m_scalars[{ n, row, 0 }];
-  if (value)
-    return value;
-  std::vector<tree> operands;
-  for (unsigned operand : m_what.nodes[n].operands)
-    operands.push_back (scalar (operand, row));
-  enter_row (row);
-  return value = m_here.evaluate (m_what, m_what.nodes[n], operands);
-}
-
-tree
-kernel_writer::vector_operation (const node &one, std::vector<tree> operands)
-{
-  if (m_shape.width == 1)
-    return m_here.evaluate (m_what, one, operands);
-  tree type = vector_of (one.type);
-  if (one.kind == node_kind::call)
-    {
-      auto_vec<tree> arguments;
-      for (tree operand : operands)
-        arguments.safe_push (operand);
-      return m_out.call (
-          gimple_build_call_internal_vec (internal_form (one), arguments),
-          type);
-    }
-  if (CONVERT_EXPR_CODE_P (one.code))
-    return m_out.convert (type, operands[0]);
-  if (TREE_CODE_CLASS (one.code) == tcc_comparison)
-    type = truth_type_for (TREE_TYPE (operands[0]));
-  return m_out.apply (one.code == COND_EXPR ? VEC_COND_EXPR : one.code, type,
-                      operands);
-}
-
-/* Node N, which has no operands, for each lane of vector COLUMN in turn.  */
-tree
-kernel_writer::gather (unsigned n, unsigned column)
-{
-  std::vector<tree> lanes;
-  for (unsigned lane = 0; lane < m_shape.width; lane++)
-    {
-      coordinate (*m_tile.lane)
-          = m_here.add (m_first_lane, column * m_shape.width + lane);
-      lanes.push_back (m_here.evaluate (m_what, m_what.nodes[n], {}));
-    }
-  return m_out.vector_from (vector_of (m_what.nodes[n].type), lanes);
-}
-
-/* Node N for ROW, and for the lanes of vector COLUMN.  */
-tree
-kernel_writer::vector (unsigned n, unsigned row, unsigned column)
-{
-  const node &one = m_what.nodes[n];
-  unsigned bits = m_kernel.variations[n];
-  tree &value
-      = m_vectors[{ n, bits & by_row ? row : 0, bits & by_lane ? column : 0 }];
-  if (value)
-    return value;
-  if (!(bits & (by_lane | by_sum)))
-    return value = m_shape.width == 1
-                       ? scalar (n, row)
-                       : m_out.splat (vector_of (one.type), scalar (n, row));
-  tree type = vector_of (one.type);
-  int bytes_on = column * vector_bytes (one.type);
-  if (int offset = panel_offset (n); m_panel_row && offset >= 0)
-    return value
-           = m_out.read (buffer_memory (m_panel_row, type, offset + bytes_on));
-  if (one.kind == node_kind::read && (bits & by_sum))
-    return value = m_out.convert (
-               type, m_out.read (m_sums[row * m_shape.vectors + column]));
-  if (!m_kernel.is_vector[n])
-    return value = gather (n, column);
-  if (one.kind == node_kind::read)
-    {
-      const cell &place = m_what.reads[one.index];
-      coordinate (*m_tile.lane) = m_first_lane;
-      return value = m_out.read (
-                 m_here.memory (place, m_here.address (place), type, bytes_on));
-    }
-  std::vector<tree> operands;
-  for (unsigned operand : one.operands)
-    operands.push_back (vector (operand, row, column));
-  return value = vector_operation (one, operands);
-}
-
-bool
-kernel_writer::packs_by_vector (unsigned n) const
-{
-  const node &one = m_what.nodes[n];
-  if (!(m_kernel.variations[n] & by_lane))
-    return TREE_CODE (one.type) != BOOLEAN_TYPE;
-  return m_kernel.is_vector[n]
-         && std::all_of (one.operands.begin (), one.operands.end (),
-                         [&] (unsigned o) { return packs_by_vector (o); });
-}
-
-/* The next panel reads the lanes that follow these, at the same depths.  */
-void
-kernel_writer::prefetch_next_panel ()
-{
-  for (unsigned n = 0; n < m_what.nodes.size (); n++)
-    if (const node &one = m_what.nodes[n];
-        one.kind == node_kind::read && m_kernel.is_vector[n]
-        && (m_kernel.variations[n] & ~by_row) == (by_lane | by_depth))
-      {
-        coordinate (*m_tile.lane) = m_here.add (m_first_lane, m_shape.lanes ());
-        prefetch_lanes (m_what.reads[one.index],
-                        function_builder::cache::second, false);
-      }
 }
 
 /* A tile starts by loading its sums, so it would wait for all of them.  */
@@ -345,84 +136,6 @@ kernel_writer::prefetch_lanes (const cell &place, function_builder::cache level,
     m_out.prefetch (m_out.offset (start, size_int (at)), level);
 }
 
-void
-kernel_writer::pack_vectors (tree first, tree last)
-{
-  each_step (first, last, loop_kind::brief, [&] (tree row) {
-    prefetch_next_panel ();
-    for (unsigned n : m_kernel.packed)
-      for (unsigned column = 0; column < m_shape.vectors; column++)
-        {
-          tree type = m_what.nodes[n].type;
-          int offset = panel_offset (n) + column * vector_bytes (type);
-          m_out.write (buffer_memory (row, vector_of (type), offset),
-                       vector (n, 0, column));
-        }
-  });
-}
-
-/* Takes a few lanes at a time down all the depths, so that their addresses stay
-   in registers.  */
-void
-kernel_writer::pack_scalars (tree first, tree last)
-{
-  unsigned together
-      = std::gcd (m_shape.lanes (), m_kernel.packed.size () > 2 ? 1u : 4u);
-  auto pack_lane = [&] (tree row, tree lane) {
-    m_scalars.clear ();
-    coordinate (*m_tile.lane) = m_here.arithmetic (
-        MIN_EXPR, m_here.add (m_first_lane, lane), m_last_lane);
-    for (unsigned n : m_kernel.packed)
-      {
-        tree type = m_what.nodes[n].type;
-        tree slot
-            = m_out.offset (row, m_here.scale (lane, int_size_in_bytes (type)));
-        m_out.write (buffer_memory (slot, type, panel_offset (n)),
-                     scalar (n, 0));
-      }
-  };
-  m_out.count (index_constant (0), index_constant (m_shape.lanes () - 1),
-               index_constant (together), loop_kind::brief, [&] (tree lane) {
-                 each_step (first, last, loop_kind::hot, [&] (tree row) {
-                   for (unsigned next = 0; next < together; next++)
-                     pack_lane (row, m_here.add (lane, next));
-                 });
-               });
-}
-
-/* Packs only the depths that a kernel is about to use: the source may not
-   read the others, and may not have computed them yet.  */
-void
-kernel_writer::refill (const panel_state &panel, unsigned number, tree first,
-                       tree last)
-{
-  tree owner = index_constant (number);
-  tree joins = m_here.both (
-      m_here.compare (EQ_EXPR, m_out.read (panel.owner), owner),
-      m_here.both (m_here.compare (GE_EXPR, first, m_out.read (panel.first)),
-                   m_here.compare (LE_EXPR, m_here.add (first, -1),
-                                   m_out.read (panel.last))));
-  m_out.branch (joins, {}, [&] {
-    m_out.write (panel.owner, owner);
-    m_out.write (panel.first, first);
-    m_out.write (panel.last, m_here.add (first, -1));
-  });
-  tree next = m_here.add (m_out.read (panel.last), 1);
-  bool by_vector
-      = std::all_of (m_kernel.packed.begin (), m_kernel.packed.end (),
-                     [&] (unsigned n) { return packs_by_vector (n); });
-  m_out.branch (
-      m_here.compare (LE_EXPR, next, last),
-      [&] {
-        m_out.branch (
-            by_vector ? m_is_full : boolean_false_node,
-            [&] { pack_vectors (next, last); },
-            [&] { pack_scalars (next, last); });
-        m_out.write (panel.last, last);
-      },
-      {}, profile_probability::unlikely ());
-}
-
 /* Whether A and B differ in any bit.  */
 tree
 kernel_writer::differs (tree a, tree b)
@@ -434,6 +147,26 @@ kernel_writer::differs (tree a, tree b)
                          m_out.compute (VIEW_CONVERT_EXPR, bits, b));
 }
 
+/* Fills the staging buffer with copies of the last lane.  */
+void
+kernel_writer::pad_sums ()
+{
+  coordinate (*m_tile.lane) = m_last_lane;
+  tree type = vector_of (m_element);
+  for (unsigned row = 0; row < m_shape.rows; row++)
+    {
+      enter_row (row);
+      tree copies = m_here.load (m_what.write);
+      if (m_shape.width > 1)
+        copies = m_out.splat (type, copies);
+      for (unsigned column = 0; column < m_shape.vectors; column++)
+        m_out.write (buffer_memory (m_staging, type,
+                                    (row * m_shape.vectors + column)
+                                        * vector_bytes (m_element)),
+                     copies);
+    }
+}
+
 /* Copies between the cells and the staging buffer.  */
 void
 kernel_writer::copy_sums (bool is_out)
@@ -441,8 +174,7 @@ kernel_writer::copy_sums (bool is_out)
   int bytes = int_size_in_bytes (m_element);
   auto copy = [&] (unsigned row, tree lane) {
     enter_row (row);
-    coordinate (*m_tile.lane) = m_here.arithmetic (
-        MIN_EXPR, m_here.add (m_first_lane, lane), m_last_lane);
+    coordinate (*m_tile.lane) = m_here.add (m_first_lane, lane);
     tree cell = m_here.memory (m_what.write, m_here.address (m_what.write),
                                m_element);
     tree staged
@@ -454,7 +186,9 @@ kernel_writer::copy_sums (bool is_out)
                       : boolean_true_node,
                   [&] { m_out.write (is_out ? cell : staged, value); });
   };
-  m_out.count (index_constant (0), index_constant (m_shape.lanes () - 1),
+  if (!is_out)
+    pad_sums ();
+  m_out.count (index_constant (0), m_here.subtract (m_last_lane, m_first_lane),
                index_constant (1), loop_kind::brief, [&] (tree lane) {
                  for (unsigned row = 0; row < m_shape.rows; row++)
                    copy (row, lane);
@@ -558,18 +292,6 @@ kernel_writer::run (tree first, tree last)
   m_out.branch (is_exact, [&] { move_sums (true); });
   return m_out.compute (COND_EXPR, index_type (), is_exact,
                         m_here.add (last, 1), first);
-}
-
-} // namespace
-
-tree
-write_kernel (frame &here, const register_tile_step &tile, unsigned number,
-              const panel_state &panel, tree first, tree last)
-{
-  kernel_writer writer (here, tile, tile.kernels[number]);
-  if (!tile.kernels[number].packed.empty ())
-    writer.refill (panel, number, first, last);
-  return writer.run (first, last);
 }
 
 } // namespace peepx::loops

@@ -7,16 +7,92 @@
 namespace peepx::loops
 {
 
-/* Variables that say what the panel holds: the depths from FIRST to LAST, for
-   kernel number OWNER.  */
-struct panel_state
-{
-  tree owner = NULL_TREE, first = NULL_TREE, last = NULL_TREE;
-};
+/* Makes room for a record of what each panel holds.  */
+tree new_panel_contents (function_builder &out);
+/* Notes in CONTENTS that some panels hold nothing of use.  */
+void forget_panels (function_builder &out, tree contents,
+                    const new_panel_step &which);
 
-/* Runs the depths from FIRST to LAST of TILE in its kernel NUMBER.  Returns the
-   first depth that is still to do: FIRST itself if the kernel gave up.  */
-tree write_kernel (frame &here, const register_tile_step &tile, unsigned number,
-                   const panel_state &panel, tree first, tree last);
+/* Writes one kernel of a tile.  The members are defined in tile.cc, or in the
+   files named below.  */
+class kernel_writer
+{
+public:
+  kernel_writer (frame &here, const register_tile_step &tile,
+                 const kernel &kernel);
+
+  /* Packs what the panels lack for the depths from FIRST to LAST.  CONTENTS
+     says what they hold, and NUMBER is this kernel's.  */
+  void refill (tree contents, unsigned number, tree first, tree last);
+  /* Runs those depths.  Returns the first that is still to do: FIRST itself if
+     the kernel gave up.  */
+  tree run (tree first, tree last);
+
+private:
+  using key = std::tuple<unsigned, unsigned, unsigned>;
+
+  tree &coordinate (symbol which) { return m_here.known.symbols[which]; }
+  tree vector_of (tree element) const;
+  int vector_bytes (tree element) const;
+  void each_step (tree first, tree last, loop_kind kind,
+                  const std::function<void (tree)> &body);
+  void prefetch_next_sums ();
+  void prefetch_rows ();
+  void prefetch_lanes (const cell &place, function_builder::cache level,
+                       bool with_first);
+  tree differs (tree a, tree b);
+  void pad_sums ();
+  void copy_sums (bool is_out);
+  void move_sums (bool is_out);
+  void update_sums (tree panel_row);
+  tree has_no_nan ();
+
+  /* tile-values.cc.  */
+  void enter_depth (tree depth);
+  void enter_row (unsigned row);
+  tree scalar (unsigned n, unsigned row);
+  tree vector (unsigned n, unsigned row, unsigned column);
+  tree vector_operation (const node &one, std::vector<tree> operands);
+  tree gather (unsigned n, unsigned column);
+
+  /* panels.cc.  */
+  tree panel_row (tree depth);
+  int panel_offset (unsigned n) const;
+  tree row_slot (unsigned n, unsigned row);
+  bool is_transposed (unsigned n) const;
+  bool packs_by_vector (bool may_transpose) const;
+  void prefetch_next_panel (bool with_transposed);
+  void prefetch_some_depths (tree record);
+  std::vector<tree> load_transposed (unsigned n, tree depth);
+  void pack_vectors (tree first, tree last);
+  tree pack_transposed (tree first, tree last);
+  void pack_scalars (tree first, tree last);
+  void pack_lanes (tree first, tree last);
+  void pack_rows (tree first, tree last);
+  void top_up (tree record, unsigned number, tree first, tree last,
+               void (kernel_writer::*pack) (tree, tree));
+
+  frame &m_here;
+  function_builder &m_out;
+  const register_tile_step &m_tile;
+  const kernel &m_kernel;
+  const assignment &m_what;
+  const tile_shape &m_shape;
+  tree m_element;
+  /* The coordinate of each row, and of the first and the last lane.  */
+  std::vector<tree> m_rows;
+  tree m_first_lane = NULL_TREE, m_last_lane = NULL_TREE;
+  tree m_is_full = boolean_true_node;
+  /* Which of the panels serves these lanes.  */
+  tree m_panel_number = index_constant (0);
+  /* Variables, by row and then by column.  */
+  std::vector<tree> m_sums;
+  /* Holds the sums side by side where memory does not.  */
+  tree m_staging = NULL_TREE;
+  /* Where packed values are read, or null while they are computed.  */
+  tree m_panel_row = NULL_TREE;
+  /* The values of this depth, by node, row and column.  */
+  std::map<key, tree> m_scalars, m_vectors;
+};
 
 } // namespace peepx::loops

@@ -132,6 +132,11 @@ public:
   /* The evolution of NAME, if a bound or subscript has needed it.  */
   const evolution *known_evolution (tree name) const;
 
+  /* swaps.cc.  */
+
+  /* The pointers whose buffers are reached from those they are swapped with. */
+  const std::set<symbol_id> &swapped_pointers () const { return m_swapped; }
+
   /* addresses.cc.  */
 
   std::optional<address> address_of (tree reference, gimple *user);
@@ -234,6 +239,9 @@ private:
   /* addresses.cc.  */
   std::optional<polynomial> subscript_bytes (tree reference, gimple *user);
 
+  /* swaps.cc.  */
+  std::optional<evolution> evolve_swapped (gphi *phi);
+
   /* row-tables.cc.  */
   std::optional<evolution> evolve_row_pointer (gassign *load);
   std::optional<unsigned> row_table_at (gassign *load, const polynomial &bytes);
@@ -278,6 +286,7 @@ private:
   /* Names, in the order they were hoisted.  */
   std::vector<tree> m_hoisted;
   std::vector<hoisted_load> m_loads;
+  std::set<symbol_id> m_swapped;
 };
 
 } // namespace peepx::loops::modelling

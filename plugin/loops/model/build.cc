@@ -356,8 +356,10 @@ draft_region (analysis &nest, draft_model &drafts)
   if (!nest.model_control () || !scalars.find_needs () || !memory.form_arrays ()
       || !memory.find_conflicts ())
     return nest.failure ();
-  if (!scalars.errno_calls ().empty () && memory.may_touch_errno ())
-    return refusal{ cause::errno_call, scalars.errno_calls ().front () };
+  for (gcall *call : scalars.errno_calls ())
+    if (errno_set_by (call) != errno_set_by (scalars.errno_calls ().front ())
+        || memory.may_touch_errno ())
+      return refusal{ cause::errno_call, call };
   for (const assumption &each : nest.facts ().assumptions)
     if (each.excluded && isl::is_subset (nest.facts ().ranges, each.excluded))
       return refusal{ cause::never_valid };

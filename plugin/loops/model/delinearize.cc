@@ -179,11 +179,12 @@ delinearizer::find_variable_strides ()
   for (polynomial &stride : m_variable_strides)
     refine (stride);
 
-  /* Of unrelated strides, the outer one is most often computed later.  */
+  /* Of unrelated strides, the outer one is most often computed later.  The
+     distance between two buffers is no value of the source, and comes first. */
   auto rank = [this] (const polynomial &stride) {
-    tree value = m_nest[leading (stride).back ()].value;
-    return std::make_pair (stride.degree (),
-                           value ? SSA_NAME_VERSION (value) : 0);
+    const symbol &last = m_nest[leading (stride).back ()];
+    return std::make_tuple (last.definition.degree () > 0, stride.degree (),
+                            last.value ? SSA_NAME_VERSION (last.value) : 0);
   };
   std::stable_sort (m_variable_strides.begin (), m_variable_strides.end (),
                     [&] (const polynomial &a, const polynomial &b) {

@@ -185,8 +185,8 @@ analysis::evolve_name (tree name)
     {
       if (gimple_bb (phi) == loop->header)
         return evolve_counter (phi);
-      if (gimple_phi_num_args (phi) == 1)
-        return evolve (gimple_phi_arg_def (phi, 0), loop);
+      if (tree same = passed_on (phi))
+        return evolve (same, loop);
       return evolve_merge (phi);
     }
   /* The new code runs an `omp simd' loop on a single lane.  */

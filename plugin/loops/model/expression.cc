@@ -22,58 +22,7 @@ is_costly (const gimple *stmt)
              && TREE_CODE (gimple_assign_rhs2 (stmt)) != INTEGER_CST);
 }
 
-bool
-can_wrap_instead (tree_code code)
-{
-  return code == PLUS_EXPR || code == MINUS_EXPR || code == MULT_EXPR
-         || code == NEGATE_EXPR;
-}
-
-class expression_builder
-{
-public:
-  expression_builder (statement_drafter &drafter, draft &result)
-      : m_drafter (drafter), m_nest (drafter.nest), m_result (result),
-        m_site (result.where)
-  {
-  }
-
-  bool build (tree value, unsigned part, bool is_keeping);
-
-private:
-  unsigned add (node fresh);
-  unsigned operation (tree_code code, tree type,
-                      std::vector<unsigned> operands);
-  unsigned converted (tree type, unsigned operand);
-  unsigned invariant (tree value, unsigned part);
-  unsigned read (const cell &place, tree type, bool is_guarded = false);
-  unsigned unsupported (gimple *stmt);
-
-  unsigned value_of (tree value, unsigned part = 0);
-  unsigned whole (tree value);
-  unsigned in_scope (tree name, unsigned part);
-  unsigned after_loop (tree name, unsigned part, loop_p loop);
-  std::optional<unsigned> recompute (tree name, unsigned part);
-  std::optional<unsigned> from_phi (gphi *phi, unsigned part);
-  unsigned from_counter (const polynomial &value, tree type);
-  unsigned from_assignment (gassign *stmt, unsigned part);
-  std::optional<unsigned> by_parts (gassign *stmt, unsigned part);
-  unsigned from_call (gcall *call, unsigned part);
-  unsigned part_of (unsigned complex, unsigned part);
-  unsigned from_guard (const data_guard &guard, const data_guard &given);
-
-  bool is_speculated (gimple *stmt) const;
-  bool is_safe_to_speculate (gimple *stmt) const;
-
-  statement_drafter &m_drafter;
-  analysis &m_nest;
-  draft &m_result;
-  const site m_site;
-  /* The guard is evaluated where it does not hold, too.  */
-  bool m_is_in_guard = false;
-  bool m_has_failed = false;
-  std::map<std::pair<unsigned, unsigned>, unsigned> m_known;
-};
+} // namespace
 
 unsigned
 expression_builder::add (node fresh)
@@ -236,35 +185,6 @@ expression_builder::after_loop (tree name, unsigned part, loop_p loop)
         }
     }
   return read (m_drafter.keep (name, part, from, rank), TREE_TYPE (name));
-}
-
-/* Whether the source might not have run STMT when this statement does.  */
-bool
-expression_builder::is_speculated (gimple *stmt) const
-{
-  basic_block bb = gimple_bb (stmt);
-  return !m_nest.runs (bb).guard.empty ()
-         && (m_is_in_guard
-             || !dominated_by_p (CDI_DOMINATORS, m_site.block, bb));
-}
-
-bool
-expression_builder::is_safe_to_speculate (gimple *stmt) const
-{
-  if (gimple_code (stmt) == GIMPLE_PHI || is_simd_marker (stmt))
-    return true;
-  if (is_gimple_call (stmt))
-    return false;
-  if (gimple_assign_load_p (stmt))
-    return m_drafter.memory.is_always_touched (stmt);
-  tree type = part_type (TREE_TYPE (gimple_assign_lhs (stmt)));
-  const tree_code code = gimple_assign_rhs_code (stmt);
-  if (INTEGRAL_TYPE_P (type) && TYPE_OVERFLOW_UNDEFINED (type)
-      && (code == ABS_EXPR || type != TREE_TYPE (gimple_assign_lhs (stmt))
-          || (gimple_num_ops (stmt) == 3 && !can_wrap_instead (code)
-              && integer_minus_onep (gimple_assign_rhs2 (stmt)))))
-    return false;
-  return !gimple_could_trap_p (stmt);
 }
 
 /* NAME from its operands, unless it reads a cell that has changed since.  */
@@ -452,40 +372,6 @@ expression_builder::from_call (gcall *call, unsigned part)
   return part_of (add (std::move (fresh)), part);
 }
 
-/* Whether GUARD holds, for use where GIVEN does.  */
-unsigned
-expression_builder::from_guard (const data_guard &guard,
-                                const data_guard &given)
-{
-  auto combine
-      = [this] (tree_code code, std::optional<unsigned> &total, unsigned next) {
-          total = total ? operation (code, boolean_type_node, { *total, next })
-                        : next;
-        };
-  std::optional<unsigned> any;
-  for (const auto &alternative : guard)
-    {
-      std::optional<unsigned> all;
-      for (const outcome &each : alternative)
-        {
-          if (given.size () == 1
-              && std::count (given[0].begin (), given[0].end (), each) != 0)
-            continue;
-          unsigned test
-              = operation (gimple_cond_code (each.test), boolean_type_node,
-                           { whole (gimple_cond_lhs (each.test)),
-                             whole (gimple_cond_rhs (each.test)) });
-          if (!each.is_true)
-            test = operation (EQ_EXPR, boolean_type_node,
-                              { test, invariant (boolean_false_node, 0) });
-          combine (BIT_AND_EXPR, all, test);
-        }
-      combine (BIT_IOR_EXPR, any,
-               all ? *all : invariant (boolean_true_node, 0));
-    }
-  return *any;
-}
-
 bool
 expression_builder::build (tree value, unsigned part, bool is_keeping)
 {
@@ -504,15 +390,6 @@ expression_builder::build (tree value, unsigned part, bool is_keeping)
   else
     m_result.value = value_of (value, part);
   return !m_has_failed;
-}
-
-} // namespace
-
-bool
-draft_expression (statement_drafter &drafter, draft &result, tree value,
-                  unsigned part, bool is_keeping)
-{
-  return expression_builder (drafter, result).build (value, part, is_keeping);
 }
 
 } // namespace peepx::loops::modelling

@@ -9,11 +9,22 @@ namespace peepx::loops::modelling
 namespace
 {
 
+/* What PHI, in the header of LOOP, becomes on the next trip.  Where the body
+   has computed that before a branch, a PHI merely passes it on.  */
+tree
+next_value (gphi *phi, loop_p loop)
+{
+  tree next = PHI_ARG_DEF_FROM_EDGE (phi, loop_latch_edge (loop));
+  while (TREE_CODE (next) == SSA_NAME && passed_on (SSA_NAME_DEF_STMT (next)))
+    next = passed_on (SSA_NAME_DEF_STMT (next));
+  return next;
+}
+
 /* The step of PHI if that is written as 1 or -1, and otherwise 0.  */
 int
 unit_step (gphi *phi, loop_p loop)
 {
-  tree next = PHI_ARG_DEF_FROM_EDGE (phi, loop_latch_edge (loop));
+  tree next = next_value (phi, loop);
   if (TREE_CODE (next) != SSA_NAME || !INTEGRAL_TYPE_P (TREE_TYPE (next)))
     return 0;
   auto *stmt = dyn_cast<gassign *> (SSA_NAME_DEF_STMT (next));
@@ -34,7 +45,7 @@ struct counter_role
 counter_role
 role_of (gphi *phi, loop_p loop, const gimple *exit_test)
 {
-  tree next = PHI_ARG_DEF_FROM_EDGE (phi, loop_latch_edge (loop));
+  tree next = next_value (phi, loop);
   counter_role role;
   for (tree name : { gimple_phi_result (phi), next })
     {
@@ -59,6 +70,22 @@ is_tested_last (loop_p loop, edge exit)
 {
   return single_pred_p (loop->latch) && single_pred (loop->latch) == exit->src
          && empty_block_p (loop->latch);
+}
+
+/* Whether TEST compares a value that LOOP itself keeps in memory.  */
+bool
+tests_own_store (loop_p loop, const gimple *test)
+{
+  for (tree side : { gimple_cond_lhs (test), gimple_cond_rhs (test) })
+    if (TREE_CODE (side) == SSA_NAME
+        && gimple_assign_load_p (SSA_NAME_DEF_STMT (side)))
+      for (auto gsi = gsi_start_bb (loop->latch); !gsi_end_p (gsi);
+           gsi_next (&gsi))
+        if (gimple_store_p (gsi_stmt (gsi))
+            && operand_equal_p (gimple_get_lhs (gsi_stmt (gsi)),
+                                gimple_assign_rhs1 (SSA_NAME_DEF_STMT (side))))
+          return true;
+  return false;
 }
 
 /* POINTS, moved by one iteration of their innermost loop.  */
@@ -172,7 +199,9 @@ analysis::model_loop (loop_p loop)
       = isl_set_coalesce (isl_set_intersect (all.copy (), going_on->copy ()));
   if (isl_set_is_bounded (model.body.get ()) != isl_bool_true)
     {
-      fail (cause::unknown_trip_count, test);
+      fail (tests_own_store (loop, test) ? cause::counter_in_memory
+                                         : cause::unknown_trip_count,
+            test);
       return false;
     }
 
@@ -287,6 +316,8 @@ std::optional<evolution>
 analysis::evolve_counter (gphi *phi)
 {
   loop_p loop = gimple_bb (phi)->loop_father;
+  if (const auto swapped = evolve_swapped (phi))
+    return swapped;
   const auto gained = advance (phi);
   if (!gained)
     return std::nullopt;
@@ -335,10 +366,10 @@ analysis::distance (tree value, gphi *phi, loop_p at)
   std::optional<evolution> result;
   if (auto *assignment = dyn_cast<gassign *> (stmt))
     result = distance_through (assignment, phi);
+  else if (tree same = passed_on (stmt))
+    result = distance (same, phi, home);
   else if (auto *other = dyn_cast<gphi *> (stmt);
-           other && gimple_phi_num_args (other) == 1)
-    result = distance (gimple_phi_arg_def (other, 0), phi, home);
-  else if (other && home != loop && gimple_bb (other) == home->header)
+           other && home != loop && gimple_bb (other) == home->header)
     {
       const auto before
           = distance (PHI_ARG_DEF_FROM_EDGE (other, loop_preheader_edge (home)),

@@ -73,47 +73,6 @@ owning_simd_loop (const analysis &nest, tree variable)
   return nullptr;
 }
 
-/* Whether A and B may touch the same object, in any iterations.  */
-bool
-may_share_object (tree a, tree b)
-{
-  a = get_base_address (a);
-  b = get_base_address (b);
-  if (TREE_CODE (a) != MEM_REF)
-    std::swap (a, b);
-  if (TREE_CODE (a) != MEM_REF)
-    return !DECL_P (a) || !DECL_P (b) || compare_base_decls (a, b) != 0;
-  if (TREE_CODE (b) != MEM_REF)
-    return ptr_derefs_may_alias_p (TREE_OPERAND (a, 0),
-                                   build_fold_addr_expr (b));
-  /* Only the function's own `restrict' holds across iterations: that of an
-     inlined function may hold for a single one.  */
-  if (MR_DEPENDENCE_CLIQUE (a) == 1 && MR_DEPENDENCE_CLIQUE (b) == 1
-      && MR_DEPENDENCE_BASE (a) != MR_DEPENDENCE_BASE (b))
-    return false;
-  return ptr_derefs_may_alias_p (TREE_OPERAND (a, 0), TREE_OPERAND (b, 0));
-}
-
-bool
-types_may_alias (tree a, tree b)
-{
-  return alias_sets_conflict_p (get_alias_set (a), get_alias_set (b));
-}
-
-/* Whether A and B are different fields of records of one type.  Such accesses
-   interleave, so no test of ranges could part them.  Types alone do not part
-   two arrays: a store may change the type of what was read before.  */
-bool
-are_other_fields (tree a, tree b)
-{
-  if (TREE_CODE (a) != COMPONENT_REF || TREE_CODE (b) != COMPONENT_REF)
-    return false;
-  tree record = DECL_CONTEXT (TREE_OPERAND (a, 1));
-  return TREE_CODE (record) == RECORD_TYPE
-         && record == DECL_CONTEXT (TREE_OPERAND (b, 1))
-         && !types_may_alias (a, b);
-}
-
 /* The one of ACCESSES, if any, that runs along the first row of SHAPE up to a
    bound that no access to other rows has.  It most likely covers the whole
    array, as a loop that clears it does, and the check would never pass.  */
@@ -232,6 +191,45 @@ memory_model::form_arrays ()
               ? form_lane_variable (references)
               : form_array (references)))
       return false;
+  return confirm_block_stores () && has_one_name_for_each_buffer ();
+}
+
+/* Makes the loops that stand in for calls mean what the calls do.  */
+bool
+memory_model::confirm_block_stores ()
+{
+  for (const auto &[store, load, is_move] : m_nest.scope ().block_stores)
+    {
+      if (!m_nest.contains (gimple_bb (store)))
+        continue;
+      const unsigned to = cell_of (store, 0).array;
+      const unsigned from = load ? cell_of (load, 0).array : to;
+      if (is_move && from == to)
+        {
+          m_nest.fail (cause::call, store);
+          return false;
+        }
+      for (footprint &each : m_nest.facts ().footprints)
+        if (each.array == to || each.array == from)
+          each.alignment
+              = m_model.arrays[*each.array].alignment / BITS_PER_UNIT;
+    }
+  return true;
+}
+
+/* Two buffers that are swapped form one array, reached from the first.  The
+   check would find that it overlaps an array reached from the second.  */
+bool
+memory_model::has_one_name_for_each_buffer ()
+{
+  for (const group &references : m_groups)
+    for (const symbol_id second : m_nest.swapped_pointers ())
+      if (references.pointer == second)
+        {
+          m_nest.fail (cause::row_pointers,
+                       m_references[references.members[0]].statement);
+          return false;
+        }
   return true;
 }
 
@@ -357,110 +355,6 @@ memory_model::form_array (group &references)
   m_nest.facts ().footprints.push_back (std::move (touched));
   m_model.arrays.push_back (std::move (result));
   return true;
-}
-
-bool
-memory_model::may_overlap (const group &a, const group &b) const
-{
-  for (const unsigned i : a.members)
-    for (const unsigned j : b.members)
-      {
-        const memory_reference &x = m_references[i];
-        const memory_reference &y = m_references[j];
-        if ((x.is_store () || y.is_store ())
-            && may_share_object (x.reference, y.reference)
-            && !are_other_fields (x.reference, y.reference))
-          return true;
-      }
-  return false;
-}
-
-/* The stores that may change what LOAD reads, each with its array.  */
-std::vector<std::pair<const memory_reference *, const memory_model::group *>>
-memory_model::possible_overwriters (const gassign *load) const
-{
-  std::vector<std::pair<const memory_reference *, const group *>> result;
-  tree loaded = gimple_assign_rhs1 (load);
-  for (const group &written : m_groups)
-    for (const unsigned i : written.members)
-      if (const memory_reference &use = m_references[i];
-          use.is_store () && written.footprint
-          && may_share_object (use.reference, loaded)
-          && types_may_alias (use.reference, loaded))
-        result.emplace_back (&use, &written);
-  return result;
-}
-
-/* The index of a footprint, new or not, for what LOAD reads.  */
-unsigned
-memory_model::footprint_of (const hoisted_load &load)
-{
-  std::vector<footprint> &all = m_nest.facts ().footprints;
-  const int64_t size
-      = int_size_in_bytes (TREE_TYPE (gimple_assign_lhs (load.statement)));
-  for (unsigned i = 0; i < all.size (); i++)
-    if (all[i].dimensions.empty () && all[i].base == load.address
-        && all[i].element_size == size)
-      return i;
-  all.push_back ({ load.address, size });
-  return all.size () - 1;
-}
-
-bool
-memory_model::find_conflicts ()
-{
-  preconditions &facts = m_nest.facts ();
-  for (const group &a : m_groups)
-    for (const group &b : m_groups)
-      if (a.footprint && a.footprint < b.footprint && may_overlap (a, b))
-        facts.disjoint.emplace (*a.footprint, *b.footprint);
-
-  std::vector<std::pair<gimple *, gimple *>> overwriters;
-  for (const hoisted_load &load : m_nest.hoisted_loads ())
-    for (const auto &[use, written] : possible_overwriters (load.statement))
-      {
-        if (use->location.bytes == load.address)
-          {
-            m_nest.fail (cause::bound_overwritten, use->statement);
-            return false;
-          }
-        facts.disjoint.emplace (*written->footprint, footprint_of (load));
-        overwriters.emplace_back (use->statement, load.statement);
-      }
-
-  for (const row_table &table : facts.row_tables)
-    {
-      /* With a bound in doubt, the source might never reach the last row.  */
-      if (!overwriters.empty () && !table.loads.empty ())
-        {
-          m_nest.fail (cause::unsafe_hoist, table.loads.front ());
-          return false;
-        }
-      facts.footprints.push_back (
-          { table.start, table.entry_size, { { 1, table.rows } } });
-      for (const gassign *load : table.loads)
-        for (const auto &[use, written] : possible_overwriters (load))
-          facts.disjoint.emplace (*written->footprint,
-                                  facts.footprints.size () - 1);
-    }
-  return m_nest.secure_hoists (overwriters);
-}
-
-bool
-memory_model::may_touch_errno () const
-{
-  auto may_be_errno = [] (tree reference) {
-    ao_ref described;
-    ao_ref_init (&described, reference);
-    return targetm.ref_may_alias_errno (&described);
-  };
-  for (const memory_reference &use : m_references)
-    if (!m_nest.varies (use.location.bytes) && may_be_errno (use.reference))
-      return true;
-  const std::vector<hoisted_load> &loads = m_nest.hoisted_loads ();
-  return std::any_of (loads.begin (), loads.end (), [&] (const auto &load) {
-    return may_be_errno (gimple_assign_rhs1 (load.statement));
-  });
 }
 
 const cell &

@@ -61,6 +61,8 @@ private:
   bool is_plausible (const group &references,
                      const std::vector<flat_access> &accesses,
                      const array_shape &shape);
+  bool confirm_block_stores ();
+  bool has_one_name_for_each_buffer ();
   bool form_lane_variable (const group &references);
   bool may_overlap (const group &a, const group &b) const;
   std::vector<std::pair<const memory_reference *, const group *>>

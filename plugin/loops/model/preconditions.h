@@ -77,6 +77,8 @@ struct footprint
   std::vector<scaled_range> dimensions = {};
   /* Distinct subscripts must name distinct cells.  */
   bool needs_distinct_cells = false;
+  /* BASE must be a multiple of this.  */
+  unsigned alignment = 1;
   /* Index into scop::arrays.  */
   std::optional<unsigned> array = std::nullopt;
 };

@@ -130,8 +130,8 @@ statement_drafter::draft_all (size_t limit)
             }
           draft result{ each.where, each.target };
           result.location = each.location;
-          if (!draft_expression (*this, result, each.value, each.part,
-                                 each.is_keeping))
+          if (!expression_builder (*this, result)
+                   .build (each.value, each.part, each.is_keeping))
             return false;
           m_model.statements.push_back (std::move (result));
         }

@@ -1,5 +1,7 @@
 #include "loops/schedule/band.h"
 
+#include "loops/schedule/kernel.h"
+
 namespace peepx::loops
 {
 namespace
@@ -19,6 +21,22 @@ named_domain (const graph &source, unsigned position)
 {
   return isl_set_set_tuple_name (source.tasks[position].domain.copy (),
                                  name_of (position).c_str ());
+}
+
+/* The scheduler's time grows so fast with the pieces of the dependences that a
+   count of its operations does not bound it.  And no useful band holds two
+   loops that sum into one cell.  */
+bool
+is_worth_scheduling (const graph &source)
+{
+  constexpr int most_pieces = 128;
+  int pieces = 0, sums = 0;
+  for (const dependence &edge : source.dependences)
+    pieces += isl_map_n_basic_map (edge.pairs.get ());
+  const task &main = busiest (source.tasks);
+  for (unsigned d = 0; d < main.depth (); d++)
+    sums += reduces_along (main, d);
+  return pieces <= most_pieces && sums < 2;
 }
 
 /* With validity as its only concern, isl picks the smallest coefficients, and
@@ -150,6 +168,8 @@ find_band (const graph &source)
       return source;
     }
 
+  if (!is_worth_scheduling (source))
+    return std::nullopt;
   isl::schedule order = run_scheduler (source);
   if (!order)
     return std::nullopt;

@@ -30,11 +30,13 @@ struct obstacles
       slow arithmetic.  */
   int chains = 0, slow_chains = 0;
   int short_loops = 0;
+  /* Conditions that are tested each time, rather than once for the loop.  */
+  int tests = 0;
 
   int cost () const
   {
-    return 4 * jumps + 5 * gaps + 3 * chains + 2 * slow_chains
-           + 9 * short_loops;
+    return 4 * jumps + 5 * gaps + 3 * chains + 2 * slow_chains + 9 * short_loops
+           + 2 * tests;
   }
 };
 
@@ -70,6 +72,7 @@ add_obstacles (obstacles &found, const graph &part, unsigned inner)
           has_chain = true;
           is_slow |= FLOAT_TYPE_P (task.write.target->element_type);
         }
+      found.tests += task.guard_moves_with (inner);
       if (auto extent = constant_extent (task.domain, inner))
         found.short_loops += *extent < 8;
     }
@@ -112,6 +115,20 @@ dimensions_moved (const task &task, const reference &place)
   return count;
 }
 
+/* Whether the outermost loop takes PLACE to ever new cells, rather than nowhere
+   or round a few buffers as a[t % 2] does.  */
+bool
+drifts (const reference &place)
+{
+  for (unsigned d = 0; d < place.target->rank; d++)
+    if (isl::aff subscript = isl_multi_aff_get_at (place.subscripts.get (), d);
+        isl_aff_involves_dims (subscript.get (), isl_dim_in, 0, 1)
+        && !constant_extent (
+            isl_map_range (isl_map_from_aff (subscript.copy ())), 0))
+      return true;
+  return false;
+}
+
 /* Whether the outermost loop of SOURCE sweeps the same data again and again,
    as the steps of a stencil do.  */
 bool
@@ -119,10 +136,11 @@ has_time_loop (const graph &source)
 {
   const task &main = busiest (source.tasks);
   for (const reference *place : main.references ())
-    if (place->moves_with (0) && dimensions_moved (main, *place) > 1)
+    if (drifts (*place) && dimensions_moved (main, *place) > 1)
       return false;
-  return dimensions_moved (main, main.write) == main.depth () - 1
-         && !main.write.moves_with (0);
+  return dimensions_moved (main, main.write) - main.write.moves_with (0)
+             == main.depth () - 1
+         && !drifts (main.write);
 }
 
 /* Whether some matrix or larger is walked once for each value of a loop.  */
@@ -275,33 +293,39 @@ cache_tiler::interleave_rows ()
 bool
 cache_tiler::tile_jumps ()
 {
-  std::optional<unsigned> across;
-  std::int64_t bytes = 0;
-  for (const reference *place : m_main.references ())
-    for (unsigned d : m_order)
-      if (is_big (*place) && place->jumps_along (m_inner)
-          && place->moves_with (d) && !place->jumps_along (d))
-        {
-          across = d;
-          bytes = place->element_bytes ();
-        }
-  if (!across)
+  const reference *jumping = nullptr;
+  unsigned across = 0;
+  for (const task &task : m_nest.inside.tasks)
+    for (const reference *place : task.references ())
+      for (unsigned d : m_order)
+        if (is_solid (task) && is_big (*place) && place->jumps_along (m_inner)
+            && place->moves_with (d) && !place->jumps_along (d))
+          jumping = place, across = d;
+  if (!jumping)
     return false;
-  m_order.erase (std::find (m_order.begin (), m_order.end (), *across));
-  m_order.insert (m_order.end () - 1, *across);
+  const reference place = *jumping;
+  m_order.erase (std::find (m_order.begin (), m_order.end (), across));
+  m_order.insert (m_order.end () - 1, across);
   for (unsigned d : m_order)
-    if (d != *across && d != m_inner)
+    if (d != across && d != m_inner)
       m_nest.add_loop (d);
-  /* The outer tiles suit the TLB.  The inner ones use up each cache line at
-     once, since rows a power of two apart soon evict one another.  */
-  for (std::int64_t side :
-       { std::int64_t (128), std::max<std::int64_t> (64 / bytes, 8) })
-    {
-      m_nest.add_strips (*across, tile_side (side));
-      m_nest.add_strips (m_inner, tile_side (side));
-    }
-  m_least[*across] = 64 / bytes;
-  m_least[m_inner] = 512;
+  /* The outer tiles suit the TLB.  In the inner ones, each cache line stays
+     until it is used up; rows a power of two apart evict one another sooner. */
+  m_nest.add_strips (across, tile_side (256));
+  m_nest.add_strips (m_inner, tile_side (256));
+  m_nest.add_strips (across, tile_side (32));
+  m_nest.add_strips (m_inner, tile_side (128));
+  for (unsigned d = 0; d < place.target->rank; d++)
+    if (isl::aff subscript = isl_multi_aff_get_at (place.subscripts.get (), d);
+        isl_aff_involves_dims (subscript.get (), isl_dim_in, m_inner, 1))
+      m_nest.allow_for (
+          { unsigned (place.target
+                      - m_nest.where.symbols->model ().arrays.data ()),
+            d, tile_side (8) });
+  if (m_order.size () > 2)
+    std::fill (m_least.begin (), m_least.end (), 8);
+  m_least[across] = 64 / place.element_bytes ();
+  m_least[m_inner] = m_order.size () > 2 ? 48 : 512;
   m_result.note ("cache tiles");
   return true;
 }
@@ -375,8 +399,12 @@ tile_for_caches (const graph &band, const graph &source, const site &where)
         left = other;
         inner = d;
       }
-  bool is_better = left.cost () < obstacles_in_source (source).cost ();
+  const obstacles before = obstacles_in_source (source);
+  bool is_better = left.cost () < before.cost ();
   bool is_time_loop = has_time_loop (source);
+  /* A condition that skips a whole loop of the source may skip nearly all.  */
+  if (left.tests > before.tests)
+    return std::nullopt;
 
   /* Tasks that cannot share one good order may each have their own inside the
      outer loop.  */

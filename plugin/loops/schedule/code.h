@@ -91,6 +91,18 @@ struct loop_step
   code body;
 };
 
+/* Rows that lie a multiple of this many bytes apart compete for a few sets of
+   the first cache.  */
+constexpr int crowded_pitch = 512;
+
+/* The size of a strip if the stride of DIMENSION of ARRAY is such a multiple.
+ */
+struct crowded_rows
+{
+  unsigned array = 0, dimension = 0;
+  std::int64_t size = 1;
+};
+
 /* Cuts LOW to HIGH into strips of at most SIZE, and runs BODY for each.  */
 struct strips_step
 {
@@ -102,6 +114,7 @@ struct strips_step
   std::int64_t grain = 0;
   /* SIZE is first divided by this, which is no larger.  */
   index_expr weight = index_expr::constant (1);
+  std::optional<crowded_rows> crowding;
   std::optional<index_expr> uses_threads;
   code body;
 };
@@ -113,9 +126,13 @@ struct reserve_step
   unsigned offset = 0;
 };
 
-/* The packed panel holds nothing of use from here on.  */
+constexpr unsigned most_panels = 3;
+
+/* From here on the panel for rows holds nothing of use, nor do the first few
+   FOR_LANES.  */
 struct new_panel_step
 {
+  unsigned for_lanes = 0;
 };
 
 /* How a node of a register tile's assignment varies: a set of these bits.  */
@@ -144,6 +161,10 @@ struct kernel
   std::vector<unsigned> variations;
   /* The nodes that are computed once for all rows and kept in the panel.  */
   std::vector<unsigned> packed;
+  /* Those that are computed once for all lanes, and kept in a panel too.  */
+  std::vector<unsigned> packed_by_row;
+  /* By node: it is a read of the next cell at each depth.  */
+  std::vector<bool> is_adjacent_in_depth;
   /* By node: one vector operation or load gives it for adjacent lanes.  */
   std::vector<bool> is_vector;
   /* The reads for rows that reach a new cache line at each depth.  */
@@ -179,8 +200,11 @@ struct register_tile_step
   std::vector<std::pair<symbol, span>> window;
   /* How many steps of the reduction those loops make.  */
   index_expr window_steps = index_expr::constant (1);
-  /* What each step takes of the panel.  */
-  unsigned panel_row_bytes = 0;
+  /* What each step takes of a panel, and how many steps that holds.  */
+  unsigned panel_row_bytes = 0, panel_steps = 0;
+  /* If there are several panels, each serves one tile of PANEL_LANES.  */
+  unsigned panels = 1;
+  span panel_lanes;
   std::vector<kernel> kernels;
   code rest;
 };

@@ -7,6 +7,7 @@
    Each nest keeps loops of its own, and so its best order and its vectors,
    while the rows come from memory only once.  */
 
+#include "loops/schedule/kernel.h"
 #include "loops/schedule/machine.h"
 #include "loops/schedule/scan.h"
 #include "loops/schedule/tactics.h"
@@ -119,6 +120,7 @@ outline (const graph &source, const row_maps &rows)
     {
       task &one = flat.tasks.emplace_back ();
       one.write = source.tasks[member].write;
+      one.nodes = source.tasks[member].nodes;
       one.loops = { 0 };
       one.domain
           = isl_set_apply (source.tasks[member].domain.copy (), map.copy ());
@@ -161,7 +163,7 @@ fuse (const graph &source, const row_maps &rows, const site &where)
   outcome result = schedule_group (inside, outer.where);
   if (!result.worthwhile)
     {
-      if (common_loops (tasks) > 0)
+      if (common_loops (tasks) > 0 || has_simd_sum (tasks))
         return std::nullopt;
       result.worthwhile = sizes_beyond_caches (*where.symbols, busiest (tasks));
       if (isl::is_empty (result.worthwhile) && !ignores_sizes ())

@@ -44,6 +44,30 @@ select_for_guard (task &task)
   return true;
 }
 
+/* Whether ONE is a NaN whenever one of its operands is.  */
+bool
+passes_nans_on (const node &one)
+{
+  return one.code == PLUS_EXPR || one.code == MINUS_EXPR
+         || one.code == MULT_EXPR || one.code == NEGATE_EXPR
+         || one.code == PAREN_EXPR;
+}
+
+/* Whether a NaN in the cell of TASK is still there after the next update.  */
+bool
+keeps_nans (const task &task)
+{
+  std::vector<bool> is_nan;
+  for (const node &one : task.nodes)
+    is_nan.push_back (
+        one.kind == node_kind::read
+            ? task.reads[one.index].is_same_cell (task.write)
+            : passes_nans_on (one)
+                  && std::any_of (one.operands.begin (), one.operands.end (),
+                                  [&] (unsigned n) { return is_nan[n]; }));
+  return is_nan[task.value];
+}
+
 /* Copies a graph, with the same formulas as GCC's own lowering.  */
 class complex_lowering
 {
@@ -74,9 +98,7 @@ complex_lowering::add (node one, bool is_product)
   bool follows
       = std::any_of (one.operands.begin (), one.operands.end (),
                      [&] (unsigned operand) { return has_product[operand]; });
-  hides_nans |= follows && one.code != PLUS_EXPR && one.code != MINUS_EXPR
-                && one.code != MULT_EXPR && one.code != NEGATE_EXPR
-                && one.code != PAREN_EXPR;
+  hides_nans |= follows && !passes_nans_on (one);
   has_product.push_back (follows || is_product);
   nodes.push_back (std::move (one));
   return nodes.size () - 1;
@@ -164,7 +186,7 @@ form_for_kernel (const task &source)
   form.body.nodes = lowering.nodes;
   form.body.value = value;
   form.gives_up_on_nan = may_rescue;
-  return form;
+  return may_rescue && !keeps_nans (form.body) ? kernel_form{ source } : form;
 }
 
 } // namespace peepx::loops

@@ -72,6 +72,32 @@ has_distinct_cells (const task &task, const roles &parts)
          && isl_map_is_injective (cells.get ()) == isl_bool_true;
 }
 
+/* The operands of the cells' updates that take arithmetic for each row, which
+   vectors can do for several depths at once.  */
+std::vector<unsigned>
+worth_packing_by_row (const task &task, const kernel &kernel)
+{
+  std::vector<bool> is_in_order;
+  std::set<unsigned> found;
+  for (unsigned n = 0; n < task.nodes.size (); n++)
+    {
+      const node &one = task.nodes[n];
+      is_in_order.push_back (
+          !(kernel.variations[n] & by_depth) || kernel.is_adjacent_in_depth[n]
+          || (!one.operands.empty ()
+              && std::all_of (one.operands.begin (), one.operands.end (),
+                              [&] (unsigned o) { return is_in_order[o]; })));
+      for (unsigned operand : one.operands)
+        if (const node &value = task.nodes[operand];
+            is_per_cell (kernel.variations[n])
+            && kernel.variations[operand] == (by_row | by_depth)
+            && is_in_order[operand] && !value.operands.empty ()
+            && !vector_widths (value.type).empty ())
+          found.insert (operand);
+    }
+  return { found.begin (), found.end () };
+}
+
 std::optional<kernel>
 analyze (const task &task, const roles &parts, unsigned width)
 {
@@ -92,6 +118,9 @@ analyze (const task &task, const roles &parts, unsigned width)
       else if (!one.operands.empty () && (bits & by_lane))
         is_vector = has_vector_form (one, task.nodes, width, like);
       result.is_vector.push_back (is_vector);
+      result.is_adjacent_in_depth.push_back (
+          one.kind == node_kind::read
+          && task.reads[one.index].is_contiguous_along (parts.depth));
       if (one.kind == node_kind::read && parts.packs ()
           && bits == (by_row | by_depth)
           && task.reads[one.index].jumps_along (parts.depth))
@@ -113,6 +142,8 @@ analyze (const task &task, const roles &parts, unsigned width)
           }
     }
   result.packed.assign (packed.begin (), packed.end ());
+  if (parts.packs ())
+    result.packed_by_row = worth_packing_by_row (task, result);
   result.has_adjacent_sums
       = !parts.lane || task.write.is_contiguous_along (*parts.lane);
   return result;
@@ -174,6 +205,7 @@ cost_of (const task &task, const kernel &kernel, const tile_design &design)
 {
   const auto &[parts, shape, bytes, depths] = design;
   double each_step = 0;
+  double row_operation = kernel.packed_by_row.empty () ? 0.5 : 0.1;
   for (unsigned n = 0; n < task.nodes.size (); n++)
     {
       const node &one = task.nodes[n];
@@ -185,7 +217,7 @@ cost_of (const task &task, const kernel &kernel, const tile_design &design)
       else if (bits & by_lane)
         each_step += kernel.is_vector[n] ? 0.1 : 0.3;
       else if (one.kind != node_kind::read)
-        each_step += bits & by_row ? shape.rows * 0.5 : 0.25;
+        each_step += bits & by_row ? shape.rows * row_operation : 0.25;
       else if (task.reads[one.index].jumps_along (parts.depth))
         each_step += task.reads[one.index].jumps_along (*parts.row) ? 6 : 1;
     }
@@ -337,10 +369,20 @@ reduces_along (const task &task, unsigned dimension)
 }
 
 bool
+has_simd_sum (const group &tasks)
+{
+  return std::any_of (tasks.begin (), tasks.end (), [] (const task &task) {
+    return task.is_simd && task.depth () > 0
+           && FLOAT_TYPE_P (task.write.target->element_type)
+           && reduces_along (task, task.depth () - 1);
+  });
+}
+
+bool
 is_reorderable (const task &task)
 {
   return !FLOAT_TYPE_P (task.write.target->element_type)
-         || flag_associative_math;
+         || flag_associative_math || task.is_simd;
 }
 
 std::optional<tile_design>

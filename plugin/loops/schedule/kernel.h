@@ -57,4 +57,8 @@ std::optional<kernel> fit_kernel (const task &task, const tile_design &design);
 /* Whether GCC may reorder the sums of TASK, and so vectorize along them.  */
 bool is_reorderable (const task &task);
 
+/* Whether plain loops would sum, one term after another, what the source lets
+   GCC sum in vectors.  */
+bool has_simd_sum (const group &tasks);
+
 } // namespace peepx::loops

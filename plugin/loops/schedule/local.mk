@@ -1,6 +1,7 @@
 peepx_so_SOURCES += \
   plugin/loops/schedule/band.cc \
   plugin/loops/schedule/band.h \
+  plugin/loops/schedule/borders.cc \
   plugin/loops/schedule/cache-tiles.cc \
   plugin/loops/schedule/code.h \
   plugin/loops/schedule/dependences.cc \

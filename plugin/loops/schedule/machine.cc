@@ -8,7 +8,7 @@ namespace
 {
 
 const tuning stack_bytes{
-  "loops-stack-bytes", 32768, 3072, 1 << 20,
+  "loops-stack-bytes", 40960, 3072, 1 << 20,
   "stack for a nest's packed operands and expanded scalars"
 };
 
@@ -40,15 +40,32 @@ fits_lanes_of (tree type, tree like)
          && tree_int_cst_equal (TYPE_SIZE (type), TYPE_SIZE (like));
 }
 
+/* Whether WIDTH values of TYPE fill a vector that is no longer than one of
+   LIKE, as the float terms of a double sum do.  */
 bool
-has_vector_operation (const node &what, const std::vector<node> &nodes,
-                      tree vector)
+fits_within_lanes_of (tree type, unsigned width, tree like)
+{
+  return is_plain_number (type)
+         && tree_int_cst_le (TYPE_SIZE (type), TYPE_SIZE (like))
+         && VECTOR_MODE_P (TYPE_MODE (lanes_type (type, width, like)));
+}
+
+bool
+has_vector_conversion (tree to, tree from)
+{
+  if (tree_int_cst_equal (TYPE_SIZE (to), TYPE_SIZE (from)))
+    return VECTOR_INTEGER_TYPE_P (to) && VECTOR_INTEGER_TYPE_P (from);
+  return int_size_in_bytes (to) == 2 * int_size_in_bytes (from);
+}
+
+/* The operands of WHAT are vectors of type FROM, or at least the first is.  */
+bool
+has_vector_operation (const node &what, tree vector, tree from)
 {
   switch (what.code)
     {
     CASE_CONVERT:
-      return INTEGRAL_TYPE_P (what.type)
-             && INTEGRAL_TYPE_P (nodes[what.operands[0]].type);
+      return has_vector_conversion (vector, from);
     case PAREN_EXPR:
       return true;
     case LSHIFT_EXPR:
@@ -96,14 +113,20 @@ tile_side (std::int64_t size, std::int64_t grain)
 unsigned
 panel_budget ()
 {
-  return std::min<std::int64_t> (stack_budget () / 4 * 3,
+  return std::min<std::int64_t> (stack_budget () / 5 * 3,
                                  first_cache_bytes () / 4 * 3);
 }
 
 unsigned
 scratch_budget ()
 {
-  return stack_budget () / 4;
+  return stack_budget () / 5;
+}
+
+unsigned
+row_panel_budget ()
+{
+  return stack_budget () / 5;
 }
 
 std::vector<unsigned>
@@ -180,20 +203,29 @@ bool
 has_vector_form (const node &what, const std::vector<node> &nodes,
                  unsigned width, tree like)
 {
-  auto operand_fits = [&] (unsigned operand) {
-    return fits_lanes_of (nodes[operand].type, like);
-  };
-  bool is_select = what.code == COND_EXPR;
   if (width == 1)
     return true;
+  bool is_select = what.code == COND_EXPR;
+  bool is_test = what.kind == node_kind::operation
+                 && TREE_CODE_CLASS (what.code) == tcc_comparison;
+  /* All masks are those of LIKE.  */
+  auto fits = [&] (tree type) {
+    return is_select || is_test ? fits_lanes_of (type, like)
+                                : fits_within_lanes_of (type, width, like);
+  };
+  auto operand_fits = [&] (unsigned operand) {
+    tree type = nodes[operand].type;
+    return fits (type)
+           && (is_test || CONVERT_EXPR_CODE_P (what.code)
+               || fits_lanes_of (type, what.type));
+  };
   if (!std::all_of (what.operands.begin () + is_select, what.operands.end (),
                     operand_fits))
     return false;
   /* A comparison is judged with the selection that uses it.  */
-  if (what.kind == node_kind::operation
-      && TREE_CODE_CLASS (what.code) == tcc_comparison)
+  if (is_test)
     return TREE_CODE (what.type) == BOOLEAN_TYPE;
-  if (!fits_lanes_of (what.type, like))
+  if (!fits (what.type))
     return false;
 
   tree vector = lanes_type (what.type, width, like);
@@ -205,7 +237,8 @@ has_vector_form (const node &what, const std::vector<node> &nodes,
                                                 OPTIMIZE_FOR_SPEED);
     }
   if (!is_select)
-    return has_vector_operation (what, nodes, vector);
+    return has_vector_operation (
+        what, vector, lanes_type (nodes[what.operands[0]].type, width, like));
   const node &test = nodes[what.operands[0]];
   return test.kind == node_kind::operation
          && TREE_CODE_CLASS (test.code) == tcc_comparison

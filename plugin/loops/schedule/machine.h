@@ -13,9 +13,10 @@ std::int64_t second_cache_bytes ();
 /* SIZE, or the user's limit on the side of a tile, as a multiple of GRAIN.  */
 std::int64_t tile_side (std::int64_t size, std::int64_t grain = 1);
 
-/* The stack that generated code may take for packed operands, and for expanded
-   temporaries.  */
+/* The stack that generated code may take for operands packed by lane and by
+   row, and for expanded temporaries.  */
 unsigned panel_budget ();
+unsigned row_panel_budget ();
 unsigned scratch_budget ();
 
 /* The numbers of lanes that vectors of ELEMENT can have, widest first.  */

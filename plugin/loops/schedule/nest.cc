@@ -221,9 +221,11 @@ nest::takes_threads (unsigned dimension)
 {
   if (!where.wants_threads || !inside.is_parallel (dimension))
     return std::nullopt;
-  /* What a thread leaves in its variables is lost.  */
+  /* What a thread leaves in its variables, or in its errno, is lost.  */
   for (const task &task : inside.tasks)
     if (constant_extent (task.domain, dimension) == 1
+        || std::any_of (task.nodes.begin (), task.nodes.end (),
+                        [] (const node &one) { return one.sets_errno; })
         || (task.write.target->kind == storage::temporary
             && !(task.write.lacks_room ()
                  && task.write.moves_with (dimension))))
@@ -268,13 +270,37 @@ nest::add_strips (unsigned dimension, std::int64_t size, std::int64_t grain,
   strips.uses_threads = takes_threads (dimension);
   for (task &task : inside.tasks)
     task.domain = within (symbols, task.domain, dimension, strips.strip);
+  assume_at_most (strips.strip.first, strips.strip.last);
+  add_step ({ strips });
+  return strips.strip;
+}
+
+span
+nest::subdivide (unsigned dimension, span whole, std::int64_t size)
+{
+  strips_step strips;
+  strips.strip.first = where.symbols->fresh ();
+  strips.strip.last = where.symbols->fresh ();
+  strips.low = index_expr::variable (whole.first);
+  strips.high = index_expr::variable (whole.last);
+  strips.size = size;
+  for (task &task : inside.tasks)
+    task.domain = within (*where.symbols, task.domain, dimension, strips.strip);
+  assume_at_most (whole.first, strips.strip.first);
+  assume_at_most (strips.strip.first, strips.strip.last);
+  assume_at_most (strips.strip.last, whole.last);
+  add_step ({ strips });
+  return strips.strip;
+}
+
+void
+nest::assume_at_most (symbol low, symbol high)
+{
   where.context = isl_set_intersect (
       where.context.release (),
       isl_pw_aff_le_set (
-          isl_pw_aff_from_aff (symbols.value (strips.strip.first).release ()),
-          isl_pw_aff_from_aff (symbols.value (strips.strip.last).release ())));
-  add_step ({ strips });
-  return strips.strip;
+          isl_pw_aff_from_aff (where.symbols->value (low).release ()),
+          isl_pw_aff_from_aff (where.symbols->value (high).release ())));
 }
 
 outcome

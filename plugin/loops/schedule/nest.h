@@ -78,6 +78,13 @@ public:
   span add_strips (unsigned dimension, std::int64_t size,
                    std::int64_t grain = 0,
                    index_expr weight = index_expr::constant (1));
+  /* Cuts all of WHOLE, a strip of DIMENSION, at the same places each time.  */
+  span subdivide (unsigned dimension, span whole, std::int64_t size);
+  /* Gives the latest strips another size where ROWS crowd the cache.  */
+  void allow_for (crowded_rows rows)
+  {
+    std::get<strips_step> (m_layers.back ().action).crowding = rows;
+  }
   /* Puts STEP before whatever is added later.  */
   void add_step (step step) { m_layers.push_back (std::move (step)); }
   /* Puts the loops around the code of BODY.  */
@@ -89,6 +96,7 @@ public:
 private:
   bounds range (unsigned dimension, const std::vector<symbol> &bound);
   std::optional<index_expr> takes_threads (unsigned dimension);
+  void assume_at_most (symbol low, symbol high);
   index_expr has_work_for_a_team ();
 
   code m_layers;

@@ -58,7 +58,8 @@ loop_to_keep (const graph &source)
 outcome
 share_among_threads (const graph &source, const site &where)
 {
-  if (!where.wants_threads || !source.is_parallel (0))
+  if (!where.wants_threads || !source.is_parallel (0)
+      || has_simd_sum (source.tasks))
     return {};
   const task &main = busiest (source.tasks);
   constexpr double instances_worth_a_team = 1 << 17;
@@ -81,8 +82,12 @@ outcome
 vectorize_as_written (const graph &source, const site &where)
 {
   const task &main = busiest (source.tasks);
+  bool has_borders
+      = std::any_of (source.tasks.begin (), source.tasks.end (),
+                     [] (const task &one) { return one.is_border; });
   /* GCC unrolls smaller windows itself, into the same code.  */
-  if (int (main.nodes.size ()) * 5 < param_max_completely_peeled_insns * 3
+  if (!has_borders
+      && int (main.nodes.size ()) * 5 < param_max_completely_peeled_insns * 3
       && !ignores_sizes ())
     return {};
   unsigned inner = main.depth () - 1;
@@ -96,7 +101,12 @@ vectorize_as_written (const graph &source, const site &where)
   result.worthwhile = large_enough (*where.symbols, main.domain, least);
   if (isl::is_empty (result.worthwhile) && !ignores_sizes ())
     return {};
-  result.steps = scan_in_source_order (source, where);
+  if (!has_borders)
+    result.steps = scan_in_source_order (source, where);
+  else
+    for (const std::vector<unsigned> &members : source.components ())
+      append (result.steps,
+              scan_in_source_order (source.subgraph (members), where));
   return result;
 }
 
@@ -105,7 +115,8 @@ outcome
 schedule_component (const graph &source, const site &where)
 {
   unsigned depth = depth_of (source.tasks);
-  if (depth < 2 || where.symbols->model ().isl->failed ())
+  if (depth < 2 || busiest (source.tasks).is_border
+      || where.symbols->model ().isl->failed ())
     return {};
   std::optional<outcome> found;
   if (has_cramped_temporary (source.tasks))
@@ -117,14 +128,16 @@ schedule_component (const graph &source, const site &where)
     }
   else if (std::optional<graph> band = find_band (source))
     {
-      found = tile_for_registers (*band, where);
+      found = tile_for_registers (*band, source, where);
+      if (!found && depth == 2)
+        found = split_at_pivot (source, where);
       if (!found)
         found = tile_for_caches (*band, source, where);
     }
+  else if (depth == 2)
+    found = split_at_pivot (source, where);
   if (!found)
     found = tile_nested_sums (source, where);
-  if (!found && depth == 2)
-    found = split_at_pivot (source, where);
   if (found)
     return *found;
   if (common_loops (source.tasks) == 0)
@@ -216,6 +229,8 @@ schedule_group (const graph &source, const site &where)
   for (auto &[members, one] : runs)
     {
       std::sort (members.begin (), members.end ());
+      if (!one.worthwhile && has_simd_sum (source.subgraph (members).tasks))
+        return {};
       if (!one.worthwhile)
         one.steps = scan_in_source_order (source.subgraph (members), where);
       all.add (std::move (one));
@@ -233,6 +248,7 @@ make_plan (const scop &scop)
   group tasks = tasks_of (scop);
   if (tasks.empty ())
     return refusal{ cause::not_profitable };
+  bool is_peeled = peel_borders (tasks, scop.loops.size ());
   bool is_unrolled = unroll_short_loops (tasks);
   graph whole = find_dependences (std::move (tasks));
   if (dump_file)
@@ -241,10 +257,14 @@ make_plan (const scop &scop)
   site top;
   top.symbols = &symbols;
   top.context = isl_set_universe (isl_set_get_space (scop.context.get ()));
-  top.wants_threads = options ().parallel && !scop.is_in_parallel_region;
+  /* Each thread has a rounding mode of its own.  */
+  top.wants_threads = options ().parallel && !scop.is_in_parallel_region
+                      && !flag_rounding_math;
   outcome best = schedule_group (whole, top);
   if (is_unrolled && !best.worthwhile)
     best = vectorize_as_written (whole, top);
+  if (is_peeled)
+    best.note ("peeled borders");
   if (is_unrolled)
     best.note ("unrolling");
   if (best.worthwhile && ignores_sizes ())

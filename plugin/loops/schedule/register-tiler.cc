@@ -52,7 +52,7 @@ register_tiler::block_rows (std::int64_t depths) const
 {
   std::int64_t row_bytes
       = depths * m_design.panel_row_bytes / m_design.shape.lanes ();
-  std::int64_t rows = second_cache_bytes () * 5 / 8 / row_bytes;
+  std::int64_t rows = second_cache_bytes () * 3 / 8 / row_bytes;
   return tile_side (rows, m_design.shape.rows);
 }
 
@@ -65,13 +65,51 @@ register_tiler::share_lanes ()
     m_nest.add_strips (*m_parts.lane, endless (m_nest.where), lanes);
 }
 
+/* Several short panels side by side let each row's operands serve several
+   tiles while they are in the first cache.  */
+void
+register_tiler::size_panels (std::vector<std::optional<kernel>> &kernels)
+{
+  constexpr unsigned shortest_panel = 128;
+  const group &tasks = m_nest.inside.tasks;
+  unsigned steps = m_design.depths;
+  unsigned room = panel_budget () / m_design.panel_row_bytes;
+  bool packs_rows
+      = std::any_of (kernels.begin (), kernels.end (), [] (const auto &one) {
+          return one && !one->packed_by_row.empty ();
+        });
+  if (m_tile.window.empty ())
+    {
+      if ((tasks.size () == 1 || packs_rows) && !busiest (tasks).write.slot)
+        m_tile.panels = std::clamp (room / shortest_panel, 1u, most_panels);
+      steps = std::min (steps, packs_rows ? shortest_panel : steps);
+      steps = std::min (steps, room / m_tile.panels);
+      steps = tile_side (steps, steps > 16 ? 16 : 1);
+    }
+  m_tile.panel_steps = steps;
+
+  unsigned for_rows = 0;
+  for (unsigned at = 0; at < kernels.size (); at++)
+    if (std::optional<kernel> &one = kernels[at])
+      {
+        const task body = form_for_kernel (tasks[at]).body;
+        unsigned bytes = 0;
+        for (unsigned n : one->packed_by_row)
+          bytes += m_design.shape.rows
+                   * ROUND_UP (steps * int_size_in_bytes (body.nodes[n].type),
+                               16);
+        if (bytes > row_panel_budget ())
+          one->packed_by_row.clear ();
+        else
+          for_rows = std::max (for_rows, bytes);
+      }
+  m_panel_bytes = m_tile.panels * steps * m_design.panel_row_bytes + for_rows;
+}
+
 void
 register_tiler::add_blocks ()
 {
-  std::int64_t depths = m_design.depths;
-  if (m_tile.window.empty ())
-    depths = tile_side (depths, depths > 16 ? 16 : 1);
-  m_panel_bytes = depths * m_design.panel_row_bytes;
+  std::int64_t depths = m_tile.panel_steps;
   if (m_nest.where.wants_threads && !m_nest.inside.is_parallel (*m_parts.row))
     share_lanes ();
   m_nest.add_strips (*m_parts.row, block_rows (depths), m_design.shape.rows);
@@ -100,14 +138,32 @@ register_tiler::add_depths_outside_lanes ()
 }
 
 void
-register_tiler::add_loops ()
+register_tiler::add_tiles ()
 {
   const tile_shape &shape = m_design.shape;
+  if (m_parts.lane)
+    m_tile.lanes = m_tile.panel_lanes
+        = m_nest.add_strips (*m_parts.lane, shape.lanes () * m_tile.panels);
+  if (m_parts.packs ())
+    m_nest.add_step ({ new_panel_step{ m_tile.panels } });
+  if (m_parts.row)
+    m_tile.rows = m_nest.add_strips (*m_parts.row, shape.rows);
+  if (m_parts.packs ())
+    m_nest.add_step ({ new_panel_step{} });
+  if (m_tile.panels > 1)
+    m_tile.lanes
+        = m_nest.subdivide (*m_parts.lane, m_tile.panel_lanes, shape.lanes ());
+  if (!m_parts.lane)
+    m_tile.depths = m_nest.add_strips (m_parts.depth, endless (m_nest.where));
+}
+
+void
+register_tiler::add_loops ()
+{
   const task &any = m_nest.inside.tasks.front ();
   m_box = isl_set_universe (isl_set_get_space (any.domain.get ()));
   auto confine = [&] (unsigned dimension, span strip) {
     m_box = within (m_symbols, m_box, dimension, strip);
-    return strip;
   };
   std::set<std::optional<unsigned>> taken
       = { m_parts.row, m_parts.lane, m_parts.depth };
@@ -128,16 +184,11 @@ register_tiler::add_loops ()
     add_blocks ();
   else if (m_parts.lane)
     add_depths_outside_lanes ();
+  add_tiles ();
   if (m_parts.lane)
-    m_tile.lanes = confine (*m_parts.lane,
-                            m_nest.add_strips (*m_parts.lane, shape.lanes ()));
-  if (m_parts.packs ())
-    m_nest.add_step ({ new_panel_step{} });
+    confine (*m_parts.lane, m_tile.lanes);
   if (m_parts.row)
-    m_tile.rows
-        = confine (*m_parts.row, m_nest.add_strips (*m_parts.row, shape.rows));
-  if (!m_parts.lane)
-    m_tile.depths = m_nest.add_strips (m_parts.depth, endless (m_nest.where));
+    confine (*m_parts.row, m_tile.rows);
   confine (m_parts.depth, m_tile.depths);
   m_box = isl_set_intersect_params (m_box.release (),
                                     m_nest.where.context.copy ());
@@ -219,6 +270,8 @@ register_tiler::build (std::vector<std::optional<kernel>> kernels)
   m_tile.depth = m_parts.depth;
   m_tile.lane = m_parts.lane;
   m_tile.panel_row_bytes = m_design.panel_row_bytes;
+  if (m_parts.packs ())
+    size_panels (kernels);
   add_loops ();
 
   bool is_covered = false;

@@ -2,8 +2,8 @@
 
      for each block of rows                 sized for the outer caches
        for each block of depths             sized for the panel
-         for each tile's worth of lanes     the panel is packed once here
-           for each tile's worth of rows
+         for a few tiles' worth of lanes    the panels are packed once here
+           for each tile's worth of rows, and of those lanes
              the depths before the stretch, one instance at a time
              the stretch, in registers
              the depths after it, one instance at a time
@@ -49,7 +49,9 @@ public:
 
 private:
   void add_loops ();
+  void size_panels (std::vector<std::optional<kernel>> &kernels);
   void add_blocks ();
+  void add_tiles ();
   void add_depths_outside_lanes ();
   void share_lanes ();
   std::int64_t block_rows (std::int64_t depths) const;

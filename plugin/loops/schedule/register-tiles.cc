@@ -1,5 +1,6 @@
 /* Decides which tasks of a group run in register tiles, and from what sizes. */
 
+#include "loops/schedule/band.h"
 #include "loops/schedule/machine.h"
 #include "loops/schedule/register-tiler.h"
 #include "loops/schedule/scan.h"
@@ -50,16 +51,23 @@ kernel_for (const graph &band, unsigned at, const tile_design &design)
   found->stores_only_changes = form.stores_only_changes;
   found->gives_up_on_nan = form.gives_up_on_nan;
   for (unsigned n = 0; design.parts.packs () && n < task.nodes.size (); n++)
-    if (task.nodes[n].kind == node_kind::read
-        && !(found->variations[n] & by_row)
-        && !is_steady (band, at, task.reads[task.nodes[n].index]))
-      return std::nullopt;
+    {
+      unsigned bits = found->variations[n];
+      bool is_copied = !(bits & by_row)
+                       || (!(bits & by_lane) && !found->packed_by_row.empty ());
+      if (task.nodes[n].kind != node_kind::read || !is_copied
+          || is_steady (band, at, task.reads[task.nodes[n].index]))
+        continue;
+      if (!(bits & by_row))
+        return std::nullopt;
+      found->packed_by_row.clear ();
+    }
   return found;
 }
 
 /* The sizes from which tiles are full enough to pay for their set-up.  */
 isl::set
-sizes_that_pay (const symbol_table &symbols, const graph &band,
+sizes_that_pay (const symbol_table &symbols, const graph &band, bool is_skewed,
                 const task &main, const tile_design &design)
 {
   const roles &parts = design.parts;
@@ -67,7 +75,10 @@ sizes_that_pay (const symbol_table &symbols, const graph &band,
   std::vector<std::int64_t> least (main.depth ());
   if (!parts.row)
     {
-      least[*parts.lane] = shape.lanes () * (band.tasks.size () > 1 ? 8 : 2);
+      least[*parts.lane] = shape.lanes ()
+                           * (band.tasks.size () > 1 ? 8
+                              : is_skewed            ? 24
+                                                     : 2);
       least[parts.depth]
           = main.write.is_contiguous_along (*parts.lane) ? 4 : 32;
       return large_enough (symbols, main.domain, least, 96);
@@ -78,17 +89,24 @@ sizes_that_pay (const symbol_table &symbols, const graph &band,
       least[parts.depth] = band.tasks.size () > 1 ? 80 : 32;
       return large_enough (symbols, main.domain, least);
     }
-  /* Diagonals and neighbouring statements are done by plain loops.  */
+  /* Diagonals and neighbouring statements are done by plain loops, and sums
+     that are not side by side take a slow way in and out.  */
   int scale = band.tasks.size () > 1 ? 3 : 1;
+  bool is_adjacent = main.write.is_contiguous_along (*parts.lane);
+  bool is_plain = scale == 1 && is_adjacent;
   least[*parts.row] = shape.rows * scale;
-  auto from = [&] (unsigned lanes, unsigned depths) {
-    least[*parts.lane] = std::max (lanes, 4u) * scale;
-    least[parts.depth] = depths * scale;
-    return large_enough (symbols, main.domain, least, 48 * scale).release ();
-  };
-  /* The sums of a partial tile take the slow way in and out.  */
-  isl_set *full = from (shape.lanes (), 8);
-  return isl_set_union (full, from (shape.lanes () / 2, 16));
+  least[*parts.lane] = std::max (shape.lanes () / 2, 4u) * scale;
+  least[parts.depth] = is_plain ? 8 : is_adjacent ? 8 * scale : 16 * scale;
+  isl_set *sizes
+      = large_enough (symbols, main.domain, least, is_plain ? 30 : 48 * scale)
+            .release ();
+  if (!is_plain || constant_extent (main.domain, *parts.lane))
+    return sizes;
+  /* Even a partial tile beats a source whose inner loops are all short.  */
+  least[*parts.row] = 8 * shape.rows;
+  least[*parts.lane] = least[parts.depth] = 3;
+  return isl_set_union (sizes,
+                        large_enough (symbols, main.domain, least).release ());
 }
 
 /* Whether the one task of SOURCE depends on itself only along SUMS, through its
@@ -122,7 +140,7 @@ sizes_for_nested_sums (const symbol_table &symbols, const task &only,
 } // namespace
 
 std::optional<outcome>
-tile_for_registers (const graph &band, const site &where)
+tile_for_registers (const graph &band, const graph &source, const site &where)
 {
   for (const task &main : band.tasks)
     {
@@ -131,8 +149,8 @@ tile_for_registers (const graph &band, const site &where)
       if (!design || !is_solid (main)
           || !kernel_for (band, &main - band.tasks.data (), *design))
         continue;
-      isl::set worthwhile
-          = sizes_that_pay (*where.symbols, band, main, *design);
+      isl::set worthwhile = sizes_that_pay (
+          *where.symbols, band, !is_band_already (source), main, *design);
       if (isl::is_empty (worthwhile) && !ignores_sizes ())
         continue;
       std::vector<std::optional<kernel>> kernels;
@@ -168,6 +186,7 @@ tile_nested_sums (const graph &source, const site &where)
   if (!kernel || (isl::is_empty (worthwhile) && !ignores_sizes ()))
     return std::nullopt;
   kernel->jumping_reads.clear ();
+  kernel->packed_by_row.clear ();
   design->parts.depth = sums.front ();
   design->depths = panel_budget () / design->panel_row_bytes;
 

@@ -15,9 +15,10 @@ outcome schedule_group (const graph &source, const site &where);
 /* Keeps one loop that all tasks share, and schedules what is inside it.  */
 outcome schedule_inside_loop (const graph &source, const site &where);
 
-/* Keeps blocks of sums in registers, and their operands in the caches.  */
-std::optional<outcome> tile_for_registers (const graph &band,
-                                           const site &where);
+/* Keeps blocks of sums in registers, and their operands in the caches.  SOURCE
+   is the same group as BAND, as it was written.  */
+std::optional<outcome>
+tile_for_registers (const graph &band, const graph &source, const site &where);
 
 /* The same for a sum over several loops, which no band can hold.  SOURCE has
    the coordinates of the source.  */

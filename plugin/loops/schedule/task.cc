@@ -146,6 +146,22 @@ task::coordinate (unsigned dimension) const
       isl_dim_set, dimension);
 }
 
+bool
+task::guard_moves_with (unsigned dimension) const
+{
+  return guard
+         && std::any_of (nodes.begin (), nodes.begin () + *guard + 1,
+                         [&] (const node &one) {
+                           if (one.kind == node_kind::read)
+                             return reads[one.index].moves_with (dimension);
+                           return one.kind == node_kind::iterator
+                                  && isl_aff_involves_dims (
+                                         counters[one.index].get (), isl_dim_in,
+                                         dimension, 1)
+                                         != isl_bool_false;
+                         });
+}
+
 void
 task::change_coordinates (const isl::multi_aff &old)
 {
@@ -198,6 +214,8 @@ tasks_of (const scop &scop)
         continue;
       next.loops = statement.loops;
       next.own_depth = next.depth ();
+      next.is_simd = !next.loops.empty ()
+                     && scop.loops[next.loops.back ()].is_declared_independent;
       next.write = reference_to (scop, statement.write);
       for (const access &read : statement.reads)
         next.reads.push_back (reference_to (scop, read));
@@ -220,7 +238,10 @@ tasks_of (const scop &scop)
 unsigned
 depth_of (const group &tasks)
 {
-  return busiest (tasks).depth ();
+  unsigned depth = 0;
+  for (const task &one : tasks)
+    depth = std::max (depth, one.depth ());
+  return depth;
 }
 
 unsigned
@@ -244,11 +265,12 @@ common_loops (const group &tasks)
 const task &
 busiest (const group &tasks)
 {
-  return *std::max_element (tasks.begin (), tasks.end (),
-                            [] (const task &a, const task &b) {
-                              return std::pair (a.own_depth, a.reads.size ())
-                                     < std::pair (b.own_depth, b.reads.size ());
-                            });
+  auto weight = [] (const task &one) {
+    return std::tuple (!one.is_border, one.own_depth, one.reads.size ());
+  };
+  return *std::max_element (
+      tasks.begin (), tasks.end (),
+      [&] (const task &a, const task &b) { return weight (a) < weight (b); });
 }
 
 std::optional<std::int64_t>

@@ -37,6 +37,11 @@ struct task
   std::vector<unsigned> loops;
   /* How many loops it had before it joined a deeper band.  */
   unsigned own_depth = 0;
+  /* It holds a few instances at the edges of another, and gets plain loops. */
+  bool is_border = false;
+  /* Its innermost loop is an `omp simd' or the like, which GCC vectorizes even
+     if that reorders a sum.  */
+  bool is_simd = false;
   reference write;
   std::vector<reference> reads;
   /* What nodes of the kind `iterator' index.  */
@@ -53,6 +58,8 @@ struct task
   isl::map touches (const reference &place) const;
   /* Dimension DIMENSION as a function on the domain.  */
   isl::aff coordinate (unsigned dimension) const;
+  /* Whether it has a guard, and that changes along DIMENSION.  */
+  bool guard_moves_with (unsigned dimension) const;
   /* Moves to new coordinates, of which OLD gives the present ones.  */
   void change_coordinates (const isl::multi_aff &old);
   /* Keeps the instances where DIMENSION equals VALUE, an affine function of
@@ -83,6 +90,13 @@ const task &busiest (const group &tasks);
    that holds for all parameters.  */
 std::optional<std::int64_t> constant_extent (const isl::set &domain,
                                              unsigned dimension);
+
+/* Splits sums over windows that are cut off at the edges of their data.  The
+   borders get loops of their own, numbered from UNUSED_LOOP on.  Returns
+   whether there were any.  */
+bool peel_borders (group &tasks, unsigned unused_loop);
+
+constexpr std::int64_t longest_unrolled_loop = 7;
 
 /* Unrolls short inner loops of constant length, so that a filter's window
    becomes one expression and the loops around it can be vectorized.  Returns

@@ -12,7 +12,6 @@ namespace peepx::loops
 namespace
 {
 
-constexpr std::int64_t longest_unrolled_loop = 7;
 constexpr std::size_t most_unrolled_nodes = 320;
 
 /* Whether B can take the value that A stores straight from A's expression.  */
@@ -100,6 +99,25 @@ join_neighbours (group &tasks)
       at++;
 }
 
+/* Whether unrolling could leave WHOLE a call on constants.  GCC would fold it,
+   and may round better than the library that the source calls.  */
+bool
+has_foldable_call (const task &whole)
+{
+  std::vector<bool> is_known;
+  for (const node &one : whole.nodes)
+    {
+      is_known.push_back (
+          one.kind != node_kind::read && one.kind != node_kind::parameter
+          && (one.kind != node_kind::invariant || CONSTANT_CLASS_P (one.value))
+          && std::all_of (one.operands.begin (), one.operands.end (),
+                          [&] (unsigned n) { return is_known[n]; }));
+      if (one.kind == node_kind::call && is_known.back ())
+        return true;
+    }
+  return false;
+}
+
 /* The iterations of the innermost loop of WHOLE as one task, if that loop is
    short and they all update one cell.  */
 std::optional<task>
@@ -108,7 +126,8 @@ unrolled (const task &whole)
   unsigned inner = whole.depth () - 1;
   auto trips = constant_extent (whole.domain, inner);
   if (!trips || *trips > longest_unrolled_loop || whole.write.moves_with (inner)
-      || *trips * whole.nodes.size () > most_unrolled_nodes)
+      || *trips * whole.nodes.size () > most_unrolled_nodes
+      || has_foldable_call (whole))
     return std::nullopt;
 
   isl::aff value = isl_aff_val_on_domain_space (

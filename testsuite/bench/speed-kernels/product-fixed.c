@@ -1,4 +1,4 @@
-// N=1024 TYPE=double ELEMENTS=1048576 BLAS=NN
+// N=1024 TYPE=double ELEMENTS=1048576 BLAS=NN RESIZE=no
 enum { SIZE = 1024 };
 void kernel(int n, double a[SIZE][SIZE], double b[SIZE][SIZE], double c[SIZE][SIZE]) {
   for (int i = 0; i < SIZE; i++)

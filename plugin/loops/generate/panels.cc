@@ -1,0 +1,419 @@
+/* Panels: buffers on the stack with the values that several tiles share.  Each
+   tile's worth of lanes has one, with a row for each depth.  One more holds
+   what is computed for each row of the tile.  */
+
+#include "loops/generate/tile.h"
+
+#include "loops/schedule/machine.h"
+
+namespace peepx::loops
+{
+namespace
+{
+
+/* A panel holds the depths from FIRST to LAST, for kernel number OWNER.  What
+   will take its place has been prefetched for as many depths as FETCHED.  */
+enum class field
+{
+  owner,
+  first,
+  last,
+  fetched
+};
+constexpr int field_bytes = 8, record_bytes = 4 * field_bytes;
+
+/* The record of the panel for rows comes before those for lanes.  */
+tree
+field_of (tree record, field which, int records_on = 0)
+{
+  return buffer_memory (record, index_type (),
+                        records_on * record_bytes + int (which) * field_bytes);
+}
+
+/* Processors shuffle fastest within blocks of this size.  */
+constexpr unsigned block_bytes = 16;
+constexpr unsigned transposed_depths = 4;
+
+/* The vector that has BLOCKS side by side.  */
+tree
+joined (function_builder &out, std::vector<tree> blocks)
+{
+  while (blocks.size () > 1)
+    {
+      for (std::size_t at = 0; at < blocks.size () / 2; at++)
+        blocks[at] = out.join (blocks[2 * at], blocks[2 * at + 1]);
+      blocks.resize (blocks.size () / 2);
+    }
+  return blocks.front ();
+}
+
+/* Transposes each square of blocks that VECTORS hold.  */
+std::vector<tree>
+transposed (function_builder &out, std::vector<tree> vectors, unsigned width)
+{
+  const unsigned side = vectors.size (), half = side / 2;
+  for (unsigned done = 1; done < side; done *= 2)
+    {
+      std::vector<tree> zipped;
+      for (unsigned at = 0; at < side; at++)
+        {
+          std::vector<unsigned> lanes (width);
+          for (unsigned lane = 0; lane < width; lane++)
+            lanes[lane] = lane % 2 * width + lane / side * side + at % 2 * half
+                          + lane % side / 2;
+          zipped.push_back (
+              out.shuffle (vectors[at / 2], vectors[at / 2 + half], lanes));
+        }
+      vectors = std::move (zipped);
+    }
+  return vectors;
+}
+
+} // namespace
+
+tree
+new_panel_contents (function_builder &out)
+{
+  return out.stack_buffer ((1 + most_panels) * record_bytes);
+}
+
+void
+forget_panels (function_builder &out, tree contents,
+               const new_panel_step &which)
+{
+  for (unsigned record = 0; record <= which.for_lanes; record++)
+    {
+      out.write (field_of (contents, field::owner, record),
+                 index_constant (-1));
+      for (field each : { field::first, field::last, field::fetched })
+        out.write (field_of (contents, each, record), index_constant (0));
+    }
+}
+
+/* Where the packed values of the first step of DEPTH lie.  */
+tree
+kernel_writer::panel_row (tree depth)
+{
+  tree steps = m_here.arithmetic (
+      MULT_EXPR, m_here.subtract (depth, coordinate (m_tile.depths.first)),
+      m_here.index (m_tile.window_steps));
+  steps = m_here.add (steps, m_here.scale (m_panel_number, m_tile.panel_steps));
+  return m_out.offset (m_here.panel (),
+                       m_here.scale (steps, m_tile.panel_row_bytes));
+}
+
+/* Where packed node N starts in a row of the panel, or -1 if it is not one.  */
+int
+kernel_writer::panel_offset (unsigned n) const
+{
+  const std::vector<unsigned> &packed = m_kernel.packed;
+  auto at = std::find (packed.begin (), packed.end (), n);
+  if (at == packed.end ())
+    return -1;
+  int widest = 0;
+  for (unsigned other : packed)
+    widest = std::max (widest, vector_bytes (m_what.nodes[other].type));
+  return (at - packed.begin ()) * widest * m_shape.vectors;
+}
+
+/* Where node N is kept for ROW at this depth, or null if it is not.  */
+tree
+kernel_writer::row_slot (unsigned n, unsigned row)
+{
+  int start = m_tile.panels * m_tile.panel_steps * m_tile.panel_row_bytes;
+  for (unsigned other : m_kernel.packed_by_row)
+    {
+      tree type = m_what.nodes[other].type;
+      int bytes = int_size_in_bytes (type);
+      int row_bytes = ROUND_UP (m_tile.panel_steps * bytes, block_bytes);
+      if (other == n)
+        {
+          tree step = m_here.subtract (coordinate (m_tile.depth),
+                                       coordinate (m_tile.depths.first));
+          return buffer_memory (
+              m_out.offset (m_here.panel (), m_here.scale (step, bytes)), type,
+              start + row * row_bytes);
+        }
+      start += m_shape.rows * row_bytes;
+    }
+  return NULL_TREE;
+}
+
+/* Whether vectors of node N are best loaded along the depth, and turned.  */
+bool
+kernel_writer::is_transposed (unsigned n) const
+{
+  tree type = m_what.nodes[n].type;
+  int bytes = int_size_in_bytes (type);
+  return (m_kernel.variations[n] & by_lane) && !m_kernel.is_vector[n]
+         && m_kernel.is_adjacent_in_depth[n] && m_tile.window.empty ()
+         && !POINTER_TYPE_P (type) && (bytes == 4 || bytes == 8)
+         && vector_bytes (type) >= int (block_bytes);
+}
+
+bool
+kernel_writer::packs_by_vector (bool may_transpose) const
+{
+  std::vector<bool> can;
+  for (unsigned n = 0; n < m_what.nodes.size (); n++)
+    {
+      const node &one = m_what.nodes[n];
+      if (!(m_kernel.variations[n] & by_lane))
+        can.push_back (TREE_CODE (one.type) != BOOLEAN_TYPE);
+      else
+        can.push_back (
+            (may_transpose && is_transposed (n))
+            || (m_kernel.is_vector[n]
+                && std::all_of (one.operands.begin (), one.operands.end (),
+                                [&] (unsigned o) { return can[o]; })));
+    }
+  return std::all_of (m_kernel.packed.begin (), m_kernel.packed.end (),
+                      [&] (unsigned n) { return can[n]; });
+}
+
+/* The next panel reads the lanes that follow these, at the same depths.  This
+   fetches those of the depth in hand.  */
+void
+kernel_writer::prefetch_next_panel (bool with_transposed)
+{
+  constexpr auto level = function_builder::cache::second;
+  for (unsigned n = 0; n < m_what.nodes.size (); n++)
+    if (const node &one = m_what.nodes[n];
+        one.kind == node_kind::read
+        && (m_kernel.variations[n] & ~by_row) == (by_lane | by_depth))
+      {
+        const cell &place = m_what.reads[one.index];
+        tree next = m_here.add (m_first_lane, m_shape.lanes () * m_tile.panels);
+        coordinate (*m_tile.lane) = next;
+        if (m_kernel.is_vector[n])
+          prefetch_lanes (place, level, false);
+        else if (with_transposed && is_transposed (n))
+          m_out.count (next, m_here.add (next, m_shape.lanes () - 1),
+                       index_constant (1), loop_kind::brief, [&] (tree lane) {
+                         coordinate (*m_tile.lane) = lane;
+                         m_out.prefetch (m_here.address (place), level);
+                       });
+      }
+}
+
+/* Each tile fetches a few depths, which arrive while it computes.  */
+void
+kernel_writer::prefetch_some_depths (tree record)
+{
+  constexpr int depths_a_tile = 8;
+  tree fetched = m_out.read (field_of (record, field::fetched));
+  tree depth = m_here.add (coordinate (m_tile.depths.first), fetched);
+  m_out.branch (
+      m_here.compare (LE_EXPR, depth, coordinate (m_tile.depths.last)),
+      [&] {
+        m_out.write (field_of (record, field::fetched),
+                     m_here.add (fetched, depths_a_tile));
+        for (int step = 0; step < depths_a_tile; step++)
+          {
+            enter_depth (m_here.add (depth, step));
+            prefetch_next_panel (step == depths_a_tile - 1);
+          }
+      },
+      {}, profile_probability::even ());
+}
+
+/* The first vector of the read N, for a few depths from DEPTH on.  */
+std::vector<tree>
+kernel_writer::load_transposed (unsigned n, tree depth)
+{
+  const cell &place = m_what.reads[m_what.nodes[n].index];
+  tree element = m_what.nodes[n].type;
+  const unsigned side = block_bytes / int_size_in_bytes (element);
+  tree block = build_vector_type (element, side);
+  coordinate (m_tile.depth) = depth;
+  std::vector<tree> result;
+  for (unsigned square = 0; square < transposed_depths / side; square++)
+    {
+      std::vector<tree> vectors;
+      for (unsigned at = 0; at < side; at++)
+        {
+          std::vector<tree> blocks;
+          for (unsigned lane = at; lane < m_shape.width; lane += side)
+            {
+              coordinate (*m_tile.lane) = m_here.add (m_first_lane, lane);
+              blocks.push_back (m_out.read (m_here.memory (
+                  place, m_here.address (place), block, square * block_bytes)));
+            }
+          vectors.push_back (joined (m_out, blocks));
+        }
+      for (tree one : transposed (m_out, vectors, m_shape.width))
+        result.push_back (one);
+    }
+  return result;
+}
+
+/* Takes one vector of lanes at a time down the depths, a few at once.  Returns
+   the first depth that is left over.  */
+tree
+kernel_writer::pack_transposed (tree first, tree last)
+{
+  tree tile_start = m_first_lane;
+  auto pack_depths = [&] (tree lane, tree depth) {
+    std::map<unsigned, std::vector<tree>> loaded;
+    for (unsigned n = 0; n < m_what.nodes.size (); n++)
+      if (is_transposed (n))
+        loaded[n] = load_transposed (n, depth);
+    tree row = panel_row (depth);
+    for (unsigned step = 0; step < transposed_depths; step++)
+      {
+        enter_depth (m_here.add (depth, step));
+        for (const auto &[n, vectors] : loaded)
+          m_vectors[{ n, 0, 0 }] = vectors[step];
+        for (unsigned n : m_kernel.packed)
+          {
+            tree type = m_what.nodes[n].type;
+            tree slot = m_out.offset (
+                row, m_here.scale (lane, int_size_in_bytes (type)));
+            m_out.write (buffer_memory (slot, vector_of (type),
+                                        panel_offset (n)
+                                            + step * m_tile.panel_row_bytes),
+                         vector (n, 0, 0));
+          }
+      }
+  };
+  tree end = m_here.add (last, 1);
+  tree left_over = m_here.subtract (
+      end, m_here.arithmetic (BIT_AND_EXPR, m_here.subtract (end, first),
+                              index_constant (transposed_depths - 1)));
+  m_out.count (
+      index_constant (0), index_constant (m_shape.lanes () - 1),
+      index_constant (m_shape.width), loop_kind::brief, [&] (tree lane) {
+        m_first_lane = m_here.add (tile_start, lane);
+        m_out.count (first, m_here.add (left_over, -1),
+                     index_constant (transposed_depths), loop_kind::hot,
+                     [&] (tree depth) { pack_depths (lane, depth); });
+      });
+  m_first_lane = tile_start;
+  return left_over;
+}
+
+void
+kernel_writer::pack_vectors (tree first, tree last)
+{
+  each_step (first, last, loop_kind::brief, [&] (tree row) {
+    if (!m_tile.window.empty ())
+      prefetch_next_panel (false);
+    for (unsigned n : m_kernel.packed)
+      for (unsigned column = 0; column < m_shape.vectors; column++)
+        {
+          tree type = m_what.nodes[n].type;
+          int offset = panel_offset (n) + column * vector_bytes (type);
+          m_out.write (buffer_memory (row, vector_of (type), offset),
+                       vector (n, 0, column));
+        }
+  });
+}
+
+/* Takes a few lanes at a time down all the depths, so that their addresses stay
+   in registers.  */
+void
+kernel_writer::pack_scalars (tree first, tree last)
+{
+  unsigned together
+      = std::gcd (m_shape.lanes (), m_kernel.packed.size () > 2 ? 1u : 4u);
+  auto pack_lane = [&] (tree row, tree lane) {
+    m_scalars.clear ();
+    coordinate (*m_tile.lane) = m_here.arithmetic (
+        MIN_EXPR, m_here.add (m_first_lane, lane), m_last_lane);
+    for (unsigned n : m_kernel.packed)
+      {
+        tree type = m_what.nodes[n].type;
+        tree slot
+            = m_out.offset (row, m_here.scale (lane, int_size_in_bytes (type)));
+        m_out.write (buffer_memory (slot, type, panel_offset (n)),
+                     scalar (n, 0));
+      }
+  };
+  m_out.count (index_constant (0), index_constant (m_shape.lanes () - 1),
+               index_constant (together), loop_kind::brief, [&] (tree lane) {
+                 each_step (first, last, loop_kind::hot, [&] (tree row) {
+                   for (unsigned next = 0; next < together; next++)
+                     pack_lane (row, m_here.add (lane, next));
+                 });
+               });
+}
+
+void
+kernel_writer::pack_lanes (tree first, tree last)
+{
+  if (packs_by_vector (false))
+    return m_out.branch (
+        m_is_full, [&] { pack_vectors (first, last); },
+        [&] { pack_scalars (first, last); });
+  tree next = m_out.variable (index_type ());
+  m_out.write (next, first);
+  if (packs_by_vector (true))
+    m_out.branch (m_is_full,
+                  [&] { m_out.write (next, pack_transposed (first, last)); });
+  pack_scalars (m_out.read (next), last);
+}
+
+/* GCC vectorizes this along the depth.  */
+void
+kernel_writer::pack_rows (tree first, tree last)
+{
+  auto pack = [&] (tree depth) {
+    enter_depth (depth);
+    for (unsigned n : m_kernel.packed_by_row)
+      for (unsigned row = 0; row < m_shape.rows; row++)
+        {
+          tree value = scalar (n, row);
+          m_out.write (row_slot (n, row), value);
+        }
+  };
+  m_out.count (first, last, index_constant (1), loop_kind::independent, pack,
+               {}, lanes_beyond_preference (m_element));
+}
+
+/* Packs only the depths that a kernel is about to use: the source may not
+   read the others, and may not have computed them yet.  */
+void
+kernel_writer::top_up (tree record, unsigned number, tree first, tree last,
+                       void (kernel_writer::*pack) (tree, tree))
+{
+  auto get
+      = [&] (field which) { return m_out.read (field_of (record, which)); };
+  auto set = [&] (field which, tree value) {
+    m_out.write (field_of (record, which), value);
+  };
+  tree owner = index_constant (number), before = m_here.add (first, -1);
+  tree joins = m_here.compare (EQ_EXPR, get (field::owner), owner);
+  joins = m_here.both (joins,
+                       m_here.compare (GE_EXPR, first, get (field::first)));
+  joins = m_here.both (joins,
+                       m_here.compare (LE_EXPR, before, get (field::last)));
+  m_out.branch (joins, {}, [&] {
+    set (field::owner, owner);
+    set (field::first, first);
+    set (field::last, before);
+  });
+  tree next = m_here.add (get (field::last), 1);
+  m_out.branch (
+      m_here.compare (LE_EXPR, next, last),
+      [&] {
+        (this->*pack) (next, last);
+        set (field::last, last);
+      },
+      {}, profile_probability::unlikely ());
+}
+
+void
+kernel_writer::refill (tree contents, unsigned number, tree first, tree last)
+{
+  if (m_kernel.packed.empty ())
+    return;
+  tree record = m_out.offset (
+      contents, m_here.scale (m_here.add (m_panel_number, 1), record_bytes));
+  top_up (record, number, first, last, &kernel_writer::pack_lanes);
+  if (m_tile.row && m_tile.window.empty ())
+    prefetch_some_depths (record);
+  if (!m_kernel.packed_by_row.empty ())
+    top_up (contents, number, first, last, &kernel_writer::pack_rows);
+}
+
+} // namespace peepx::loops

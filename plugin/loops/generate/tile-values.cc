@@ -1,0 +1,122 @@
+/* The values of a kernel's nodes at one depth, each computed once.  */
+
+#include "loops/generate/tile.h"
+
+#include "loops/schedule/machine.h"
+
+namespace peepx::loops
+{
+
+void
+kernel_writer::enter_depth (tree depth)
+{
+  coordinate (m_tile.depth) = depth;
+  m_scalars.clear ();
+  m_vectors.clear ();
+}
+
+void
+kernel_writer::enter_row (unsigned row)
+{
+  if (m_tile.row)
+    coordinate (*m_tile.row) = m_rows[row];
+}
+
+/* Node N for ROW, and for the lane that the lane coordinate names.  */
+tree
+kernel_writer::scalar (unsigned n, unsigned row)
+{
+  if (!(m_kernel.variations[n] & by_row))
+    row = 0;
+  tree &value = m_scalars[{ n, row, 0 }];
+  if (value)
+    return value;
+  if (tree slot = m_panel_row ? row_slot (n, row) : NULL_TREE)
+    return value = m_out.read (slot);
+  std::vector<tree> operands;
+  for (unsigned operand : m_what.nodes[n].operands)
+    operands.push_back (scalar (operand, row));
+  enter_row (row);
+  return value = m_here.evaluate (m_what, m_what.nodes[n], operands);
+}
+
+tree
+kernel_writer::vector_operation (const node &one, std::vector<tree> operands)
+{
+  if (m_shape.width == 1)
+    return m_here.evaluate (m_what, one, operands);
+  tree type = vector_of (one.type);
+  if (one.kind == node_kind::call)
+    {
+      auto_vec<tree> arguments;
+      for (tree operand : operands)
+        arguments.safe_push (operand);
+      return m_out.call (
+          gimple_build_call_internal_vec (internal_form (one), arguments),
+          type);
+    }
+  if (CONVERT_EXPR_CODE_P (one.code))
+    return tree_int_cst_equal (TYPE_SIZE (type),
+                               TYPE_SIZE (TREE_TYPE (operands[0])))
+               ? m_out.convert (type, operands[0])
+               : m_out.call (
+                   gimple_build_call_internal (IFN_VEC_CONVERT, 1, operands[0]),
+                   type);
+  if (TREE_CODE_CLASS (one.code) == tcc_comparison)
+    type = truth_type_for (TREE_TYPE (operands[0]));
+  return m_out.apply (one.code == COND_EXPR ? VEC_COND_EXPR : one.code, type,
+                      operands);
+}
+
+/* Node N, which has no operands, for each lane of vector COLUMN in turn.  */
+tree
+kernel_writer::gather (unsigned n, unsigned column)
+{
+  std::vector<tree> lanes;
+  for (unsigned lane = 0; lane < m_shape.width; lane++)
+    {
+      coordinate (*m_tile.lane)
+          = m_here.add (m_first_lane, column * m_shape.width + lane);
+      lanes.push_back (m_here.evaluate (m_what, m_what.nodes[n], {}));
+    }
+  return m_out.vector_from (vector_of (m_what.nodes[n].type), lanes);
+}
+
+/* Node N for ROW, and for the lanes of vector COLUMN.  */
+tree
+kernel_writer::vector (unsigned n, unsigned row, unsigned column)
+{
+  const node &one = m_what.nodes[n];
+  unsigned bits = m_kernel.variations[n];
+  tree &value
+      = m_vectors[{ n, bits & by_row ? row : 0, bits & by_lane ? column : 0 }];
+  if (value)
+    return value;
+  if (!(bits & (by_lane | by_sum)))
+    return value = m_shape.width == 1
+                       ? scalar (n, row)
+                       : m_out.splat (vector_of (one.type), scalar (n, row));
+  tree type = vector_of (one.type);
+  int bytes_on = column * vector_bytes (one.type);
+  if (int offset = panel_offset (n); m_panel_row && offset >= 0)
+    return value
+           = m_out.read (buffer_memory (m_panel_row, type, offset + bytes_on));
+  if (one.kind == node_kind::read && (bits & by_sum))
+    return value = m_out.convert (
+               type, m_out.read (m_sums[row * m_shape.vectors + column]));
+  if (!m_kernel.is_vector[n])
+    return value = gather (n, column);
+  if (one.kind == node_kind::read)
+    {
+      const cell &place = m_what.reads[one.index];
+      coordinate (*m_tile.lane) = m_first_lane;
+      return value = m_out.read (
+                 m_here.memory (place, m_here.address (place), type, bytes_on));
+    }
+  std::vector<tree> operands;
+  for (unsigned operand : one.operands)
+    operands.push_back (vector (operand, row, column));
+  return value = vector_operation (one, operands);
+}
+
+} // namespace peepx::loops

@@ -1,0 +1,99 @@
+/* Branches on data become guards and selections, so a statement may compute
+   what the source does not.  That must never trap.  */
+
+#include "loops/model/expression.h"
+
+namespace peepx::loops::modelling
+{
+
+bool
+expression_builder::can_wrap_instead (tree_code code)
+{
+  return code == PLUS_EXPR || code == MINUS_EXPR || code == MULT_EXPR
+         || code == NEGATE_EXPR;
+}
+
+/* Whether the source might not have run STMT when this statement does.  */
+bool
+expression_builder::is_speculated (gimple *stmt) const
+{
+  basic_block bb = gimple_bb (stmt);
+  return !m_nest.runs (bb).guard.empty ()
+         && (m_is_in_guard
+             || !dominated_by_p (CDI_DOMINATORS, m_site.block, bb));
+}
+
+bool
+expression_builder::is_safe_to_speculate (gimple *stmt) const
+{
+  if (gimple_code (stmt) == GIMPLE_PHI || is_simd_marker (stmt))
+    return true;
+  if (is_gimple_call (stmt))
+    return false;
+  if (gimple_assign_load_p (stmt))
+    return m_drafter.memory.is_always_touched (stmt);
+  tree type = part_type (TREE_TYPE (gimple_assign_lhs (stmt)));
+  const tree_code code = gimple_assign_rhs_code (stmt);
+  if (INTEGRAL_TYPE_P (type) && TYPE_OVERFLOW_UNDEFINED (type)
+      && (code == ABS_EXPR || type != TREE_TYPE (gimple_assign_lhs (stmt))
+          || (gimple_num_ops (stmt) == 3 && !can_wrap_instead (code)
+              && integer_minus_onep (gimple_assign_rhs2 (stmt)))))
+    return false;
+  return !gimple_could_trap_p (stmt);
+}
+
+/* Whether TEST holds.  Where the source does not make it, it compares zeros
+   rather than what may be a NaN.  */
+unsigned
+expression_builder::from_test (gcond *test)
+{
+  if (const auto known = m_tests.find (test); known != m_tests.end ())
+    return known->second;
+  const bool must_mask = is_speculated (test) && gimple_could_trap_p (test);
+  std::vector<unsigned> operands;
+  for (tree side : { gimple_cond_lhs (test), gimple_cond_rhs (test) })
+    {
+      tree type = TREE_TYPE (side);
+      operands.push_back (whole (side));
+      if (must_mask && !CONSTANT_CLASS_P (side))
+        operands.back () = operation (
+            COND_EXPR, type,
+            { from_guard (m_nest.runs (gimple_bb (test)).guard, {}),
+              operands.back (), invariant (build_zero_cst (type), 0) });
+    }
+  return m_tests[test] = operation (gimple_cond_code (test), boolean_type_node,
+                                    std::move (operands));
+}
+
+/* Whether GUARD holds, for use where GIVEN does.  */
+unsigned
+expression_builder::from_guard (const data_guard &guard,
+                                const data_guard &given)
+{
+  auto combine
+      = [this] (tree_code code, std::optional<unsigned> &total, unsigned next) {
+          total = total ? operation (code, boolean_type_node, { *total, next })
+                        : next;
+        };
+  std::optional<unsigned> any;
+  for (const auto &alternative : guard)
+    {
+      std::optional<unsigned> all;
+      for (const outcome &each : alternative)
+        {
+          if (given.size () == 1
+              && std::count (given[0].begin (), given[0].end (), each) != 0)
+            continue;
+          unsigned test = from_test (each.test);
+          if (!each.is_true)
+            test = operation (EQ_EXPR, boolean_type_node,
+                              { test, invariant (boolean_false_node, 0) });
+          combine (BIT_AND_EXPR, all, test);
+        }
+      combine (BIT_IOR_EXPR, any,
+               all ? *all : invariant (boolean_true_node, 0));
+    }
+  return *any;
+}
+
+} // namespace peepx::loops::modelling
