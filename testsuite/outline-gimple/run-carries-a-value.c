@@ -31,5 +31,5 @@ int main(void)
   }
 }
 
-/* { dg-final { scan-remark {1 output, 2 exits, constants in a table, called in a loop} } } */
+/* { dg-final { scan-remark {2 exits, constants in a table, called in a loop} } } */
 /* { dg-final { same-code-with-debug } } */

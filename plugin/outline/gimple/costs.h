@@ -25,8 +25,21 @@ enum class item : std::uint8_t
 
 constexpr unsigned item_count = unsigned (item::nothing);
 
+/* A row of a target's .def file.  */
+struct item_weight
+{
+  item what;
+  short nominal, fitted;
+};
+
 struct target_costs
 {
+  void set_weights (std::initializer_list<item_weight> rows)
+  {
+    for (const item_weight &row : rows)
+      weights[unsigned (row.what)] = row.fitted;
+  }
+
   std::array<short, item_count + 1> weights;
   unsigned argument_registers;
   unsigned saved_registers;

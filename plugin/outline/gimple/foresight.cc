@@ -8,13 +8,6 @@ namespace peepx::outline
 namespace
 {
 
-bool
-has_ssa_body (cgraph_node *node)
-{
-  function *fn = DECL_STRUCT_FUNCTION (node->decl);
-  return node->has_gimple_body_p () && fn && fn->cfg && gimple_in_ssa_p (fn);
-}
-
 template <typename Visitor>
 void
 for_each_statement (cgraph_node *node, Visitor visit)

@@ -55,6 +55,13 @@ is_real (gimple *stmt)
          && gimple_code (stmt) != GIMPLE_NOP;
 }
 
+bool
+has_ssa_body (cgraph_node *node)
+{
+  function *fn = DECL_STRUCT_FUNCTION (node->decl);
+  return node->has_gimple_body_p () && fn && fn->cfg && gimple_in_ssa_p (fn);
+}
+
 std::vector<basic_block>
 structural_order ()
 {

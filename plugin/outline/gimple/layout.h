@@ -15,4 +15,7 @@ std::vector<basic_block> structural_order ();
 /* Whether STMT stands for any code or value.  */
 bool is_real (gimple *stmt);
 
+/* Whether NODE has statements, and those are in SSA form.  */
+bool has_ssa_body (cgraph_node *node);
+
 } // namespace peepx::outline

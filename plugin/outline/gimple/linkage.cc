@@ -104,6 +104,15 @@ digest::add_options (tree model)
     add (option);
   if (const cl_target_option *target = target_opts_for_fn (model))
     add (cl_target_option_hash (target));
+  /* Those that hold for a whole unit, such as its ABI, are not among these.  */
+  for (unsigned i = 0; i < save_decoded_options_count; i++)
+    if (const cl_decoded_option &given = save_decoded_options[i];
+        given.opt_index < cl_options_count
+        && (cl_options[given.opt_index].flags & CL_TARGET))
+      add (given.orig_option_with_args_text);
+  for (unsigned regno = 0; regno < FIRST_PSEUDO_REGISTER; regno++)
+    add (fixed_regs[regno] + 2 * global_regs[regno]
+         + 4 * default_function_abi.clobbers_full_reg_p (regno));
 }
 
 void

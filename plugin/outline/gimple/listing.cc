@@ -2,6 +2,7 @@
 
 #include "outline/gimple/foresight.h"
 #include "outline/gimple/layout.h"
+#include "outline/survival.h"
 #include "support/gate.h"
 #include "support/new-function.h"
 
@@ -151,13 +152,9 @@ function_lister::run (cgraph_node *node)
   m_code.functions.push_back (
       { node, first, 0, 0, current_target_costs (),
         !node->get_comdat_group () && !chosen_section (node),
-        pass_enabled (pass_id::outline_machine, node->decl) });
-  /* Only functions with the same options and section share code.  */
-  m_kinship = m_numbers.of_facts (
-      { intptr_t (opts_for_fn (node->decl)),
-        intptr_t (target_opts_for_fn (node->decl)),
-        intptr_t (chosen_section (node) ? get_identifier (chosen_section (node))
-                                        : NULL_TREE) });
+        pass_enabled (pass_id::outline_machine, node->decl),
+        survival_percent (node->decl) });
+  m_kinship = m_numbers.of_facts (kinship_of (node));
 
   std::vector<basic_block> order = structural_order ();
   order.push_back (nullptr);

@@ -110,6 +110,8 @@ struct listed_function
   bool may_use_table;
   /* Whether the machine outliner will work on it too.  */
   bool is_outlined_again;
+  /* See survival.h.  */
+  int survival_percent;
 };
 
 template <typename T>

@@ -1,12 +1,15 @@
 peepx_so_SOURCES += \
+  %D%/body-code.cc %D%/body-code.h \
   %D%/body.cc %D%/body.h \
   %D%/call-site.cc %D%/call-site.h \
   %D%/costs.cc %D%/costs.def %D%/costs.h \
   %D%/emitter.cc %D%/emitter.h \
   %D%/foresight.cc %D%/foresight.h \
   %D%/layout.cc %D%/layout.h \
+  %D%/link-checks.cc %D%/link-checks.h \
   %D%/linkage.cc %D%/linkage.h \
   %D%/listing.cc %D%/listing.h \
+  %D%/needed-symbols.cc %D%/needed-symbols.h \
   %D%/operands.cc %D%/operands.h \
   %D%/operation.cc %D%/operation.h \
   %D%/outline.cc %D%/outline.h \
@@ -22,6 +25,7 @@ peepx_so_SOURCES += \
   %D%/signature.cc %D%/signature.h \
   %D%/stack-usage.cc %D%/stack-usage.h \
   %D%/table.cc %D%/table.h \
+  plugin/outline/survival.cc plugin/outline/survival.h \
   plugin/support/new-function.cc plugin/support/new-function.h
 PLUGIN_RULES += plugin/outline-gimple.rules
 

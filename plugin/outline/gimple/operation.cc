@@ -79,6 +79,17 @@ takes_variable (tree_code code, unsigned index)
     }
 }
 
+/* Whether an argument of the type OWN is passed as one of its stand-in is. Some
+   targets go by the alignment of the very variant.  */
+bool
+is_passed_alike (tree own, tree stand_in)
+{
+  return TYPE_ALIGN (own) == TYPE_ALIGN (stand_in)
+         || targetm.calls.function_arg_boundary (TYPE_MODE (own), own)
+                == targetm.calls.function_arg_boundary (TYPE_MODE (stand_in),
+                                                        stand_in);
+}
+
 class statement_reader
 {
 public:
@@ -307,7 +318,9 @@ statement_reader::read_call (gcall *stmt)
   for (unsigned i = 0; i < count; i++)
     if (!m_operands.add_operand (
             gimple_call_arg (stmt, i),
-            needs_constant_argument (stmt, i) ? role::fixed : role::argument))
+            needs_constant_argument (stmt, i) ? role::fixed : role::argument)
+        || !is_passed_alike (TREE_TYPE (gimple_call_arg (stmt, i)),
+                             m_result.terms.back ().type))
       return false;
   return true;
 }

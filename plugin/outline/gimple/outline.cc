@@ -60,9 +60,10 @@ report (const listing &code, const site &done, location_t where, phase when)
       [] (const entry &each) { return each.stmt != nullptr; });
   change_details details;
   details.body = IDENTIFIER_POINTER (DECL_NAME (done.body));
-  details.bytes_saved = (chosen.savings[done.copy]
-                         - chosen.body_cost / cost (chosen.starts.size ()))
-                        / one_byte;
+  const std::optional<table> &constants = done.interface->constants;
+  details.bytes_saved
+      = std::lround (double (chosen.forecasts[done.copy]) / one_byte)
+        - (constants ? constants->row_bytes () : 0);
   remark_done (
       pass_of (when), code.owner (done.start ()).node->decl, where,
       "moved " + count_of (statements, "statement") + " to " + details.body
@@ -70,7 +71,7 @@ report (const listing &code, const site &done, location_t where, phase when)
           + count_of (chosen.parameters.size (), "parameter") + ", "
           + count_of (chosen.outputs.size (), "output") + ", "
           + count_of (chosen.exits.size (), "exit")
-          + (done.interface->constants ? ", constants in a table" : "")
+          + (constants ? ", constants in a table" : "")
           + (chosen.continues_run[done.copy] ? ", called in a loop" : "") + ")",
       details);
 }

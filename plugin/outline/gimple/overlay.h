@@ -46,6 +46,9 @@ public:
      unlike the first one does is marked as unfit.  */
   const plan *close ();
 
+  /* The forecasts of the plan that `close' gave.  */
+  std::vector<cost> forecasts () const;
+
 private:
   /* What is known of one copy.  */
   struct copy_state
@@ -77,6 +80,9 @@ private:
   cost frame_cost (const result_layout &results) const;
   cost body_cost (const result_layout &results) const;
   cost call_cost (const result_layout &results) const;
+  cost site_cost (unsigned copy, cost call, cost frame) const;
+  cost loop_cost () const;
+  cost own_size (unsigned copy) const;
   cost size_without_body (unsigned copy) const;
   bool shares_its_end (unsigned copy) const;
   bool ends_in_tail_call () const;

@@ -14,9 +14,9 @@
 
 #include "support/gcc.h"
 
-#include <asan.h>
 #include <ipa-utils.h>
 
+#include "outline/gimple/link-checks.h"
 #include "outline/gimple/linkage.h"
 #include "outline/gimple/outline.h"
 #include "outline/gimple/pipeline.h"
@@ -120,6 +120,15 @@ outline_before_inlining (std::vector<cgraph_node *> nodes, phase when)
     return risky.count (node) ? "it may be inlined into exempt code" : nullptr;
   });
   leave_out_unfit (nodes, when);
+  if (nodes.empty ())
+    return;
+  const std::unordered_set<cgraph_node *> deciding
+      = may_decide_link_checks (when);
+  leave_out (nodes, when, [&] (cgraph_node *node) {
+    return deciding.count (node) ? "it may help to remove a call of a function "
+                                   "that exists nowhere"
+                                 : nullptr;
+  });
   outline_repeats (nodes, when);
 }
 
@@ -171,12 +180,6 @@ void
 outline_late (opt_pass &pass)
 {
   std::vector<cgraph_node *> nodes = enabled_functions (pass_id::outline_late);
-  /* Its instrumentation leaves notes for the expander in global variables.  */
-  leave_out (nodes, phase::late, [] (cgraph_node *node) {
-    return sanitize_flags_p (SANITIZE_ADDRESS | SANITIZE_HWADDRESS, node->decl)
-               ? "it is checked by the address sanitizer"
-               : nullptr;
-  });
   /* The passes that run meanwhile open dumps of their own.  */
   pass_fini_dump_file (&pass);
   for (cgraph_node *node : nodes)

@@ -1,5 +1,7 @@
 #include "outline/gimple/pipeline.h"
 
+#include <asan.h>
+
 #include "support/new-function.h"
 #include "support/pass.h"
 
@@ -8,8 +10,9 @@ namespace peepx::outline
 namespace
 {
 
-/* By DECL_UID.  */
-std::unordered_set<unsigned> optimized_functions;
+/* By DECL_UID, each with the variables whose scope the address sanitizer
+   checks: it leaves those for the expander in a global set.  */
+std::unordered_map<unsigned, hash_set<tree> *> optimized_functions;
 
 /* GCC's own first pass, while all_passes points further on.  */
 opt_pass *skipped_passes;
@@ -26,8 +29,11 @@ last_gimple_pass ()
 void
 skip_finished_passes (void *, void *)
 {
-  if (!optimized_functions.erase (DECL_UID (current_function_decl)))
+  const auto done
+      = optimized_functions.extract (DECL_UID (current_function_decl));
+  if (!done)
     return;
+  delete std::exchange (asan_handled_variables, done.mapped ());
   /* They served to order the functions; GCC has none at this point.  */
   cgraph_node *node = cgraph_node::get (current_function_decl);
   node->remove_callees ();
@@ -63,7 +69,9 @@ public:
     free (crtl->emit.regno_pointer_align);
     memset (static_cast<void *> (crtl), 0, sizeof *crtl);
     regno_reg_rtx = nullptr;
-    cfun->su = nullptr;
+    /* With this option it is made only once, along with the function.  */
+    if (!flag_callgraph_info)
+      cfun->su = nullptr;
   }
 };
 
@@ -100,7 +108,8 @@ optimize_ahead (cgraph_node *node)
 void
 mark_optimized (tree fndecl)
 {
-  optimized_functions.insert (DECL_UID (fndecl));
+  optimized_functions[DECL_UID (fndecl)]
+      = std::exchange (asan_handled_variables, nullptr);
 }
 
 void

@@ -77,6 +77,9 @@ struct plan
   /* What each copy saves, and what the body costs.  */
   std::vector<cost> savings;
   cost body_cost = 0;
+  /* What each copy is expected to save, net of its share of the body but not
+     of its row in a table, without the caution that goes into the choice.  */
+  std::vector<cost> forecasts;
 
   cost benefit () const
   {

@@ -55,7 +55,7 @@ overlay::frame_cost (const result_layout &results) const
 cost
 overlay::body_cost (const result_layout &results) const
 {
-  cost sum = m_body_size + frame_cost (results) + body_margin
+  cost sum = m_body_size + frame_cost (results)
              + (results.types.size () - results.returned) * weight (item::store)
              + !ends_in_tail_call () * weight (item::function);
   if (results.has_selector)
@@ -73,8 +73,7 @@ overlay::body_cost (const result_layout &results) const
 cost
 overlay::call_cost (const result_layout &results) const
 {
-  cost sum = weight (item::call) + site_margin
-             + results.returned * weight (item::call_result)
+  cost sum = weight (item::call) + results.returned * weight (item::call_result)
              + results.has_selector * weight (item::branch);
   if (results.returned == 2)
     sum += weight (item::move_name);
@@ -119,20 +118,49 @@ overlay::shares_its_end (unsigned copy) const
          && own == destination (m_plan.starts[copy - 1]);
 }
 
-/* What COPY will take if it is left to GCC and to the machine outliner.  */
+/* What COPY will take if it is left to GCC.  */
 cost
-overlay::size_without_body (unsigned copy) const
+overlay::own_size (unsigned copy) const
 {
   const cost size
       = m_copies[copy].size - (shares_its_end (copy) ? m_common_end : 0);
   const listed_function &owner = m_code.owner (m_plan.starts[copy]);
-  if (m_plan.continues_run[copy])
-    return size;
-  if (!owner.node->get_fun ()->after_inlining)
-    return size * left_of_early_copy / 100;
-  if (!owner.is_outlined_again)
-    return size;
-  return size * (m_has_branch ? left_of_other_copy : left_of_plain_copy) / 100;
+  return m_plan.continues_run[copy] || owner.node->get_fun ()->after_inlining
+             ? size
+             : size * left_of_early_copy / 100;
+}
+
+/* The same if it is left to the machine outliner too.  */
+cost
+overlay::size_without_body (unsigned copy) const
+{
+  const listed_function &owner = m_code.owner (m_plan.starts[copy]);
+  if (m_plan.continues_run[copy] || !owner.is_outlined_again
+      || !owner.node->get_fun ()->after_inlining)
+    return own_size (copy);
+  return own_size (copy)
+         * (m_has_branch ? left_of_other_copy : left_of_plain_copy) / 100;
+}
+
+/* What takes the place of COPY, given the costs of a CALL and of the body's
+   FRAME.  */
+cost
+overlay::site_cost (unsigned copy, cost call, cost frame) const
+{
+  const position start = m_plan.starts[copy];
+  /* A function that keeps only the call needs no frame of its own.  */
+  const bool is_whole = start == m_code.owner (start).first
+                        && m_code[start + length ()].is_return;
+  return m_copies[copy].arguments + call
+         + (is_whole ? -frame : site_penalty (start));
+}
+
+cost
+overlay::loop_cost () const
+{
+  return weight (item::move_global) + weight (item::use_global)
+         + weight (item::address) + weight (item::branch)
+         + (m_passed_count + 1) * weight (item::saved_register);
 }
 
 void
@@ -146,33 +174,51 @@ overlay::price ()
 
   const result_layout results (m_code, m_leader, m_plan.outputs,
                                m_plan.exits.size ());
-  const cost call = call_cost (results), frame = frame_cost (results);
-  const cost loop = weight (item::move_global) + weight (item::use_global)
-                    + weight (item::address) + weight (item::branch)
-                    + (m_passed_count + 1) * weight (item::saved_register);
-  m_plan.body_cost = stress ? length () * one_byte : body_cost (results);
+  const cost call = call_cost (results) + site_margin;
+  const cost frame = frame_cost (results);
+  m_plan.body_cost
+      = stress ? length () * one_byte
+               : body_cost (results) + body_margin + runs * loop_cost ();
   for (size_t i = 0; i < m_copies.size (); i++)
     {
-      const position start = m_plan.starts[i];
       cost &saving = m_plan.savings[i];
       if (saving == unfit)
         continue;
-      /* A function that keeps only the call needs no frame of its own.  */
-      const bool is_whole = start == m_code.owner (start).first
-                            && m_code[start + length ()].is_return;
-      const cost site = m_copies[i].arguments + call
-                        + (is_whole ? -frame : site_penalty (start));
+      if (stress)
+        {
+          saving = length () * one_byte + m_row_bytes % 2
+                   + m_plan.continues_run[i];
+          continue;
+        }
+      saving = size_without_body (i) - m_row_bytes * one_byte;
+      /* The copies of a run stand or fall together.  */
       const bool begins_run
           = i + 1 < m_copies.size () && m_plan.continues_run[i + 1];
-      saving = stress ? length () * one_byte + (m_row_bytes % 2)
-                            + m_plan.continues_run[i]
-                      : size_without_body (i) - m_row_bytes * one_byte;
-      /* The copies of a run stand or fall together.  */
-      if (!stress && !m_plan.continues_run[i])
-        (begins_run ? m_plan.body_cost : saving) += begins_run ? site : -site;
+      if (!m_plan.continues_run[i] && begins_run)
+        m_plan.body_cost += site_cost (i, call, frame);
+      else if (!m_plan.continues_run[i])
+        saving -= site_cost (i, call, frame);
+      saving = saving * m_code.owner (m_plan.starts[i]).survival_percent / 100;
     }
-  if (!stress)
-    m_plan.body_cost += runs * loop;
+}
+
+std::vector<cost>
+overlay::forecasts () const
+{
+  const result_layout results (m_code, m_leader, m_plan.outputs,
+                               m_plan.exits.size ());
+  const cost call = call_cost (results), frame = frame_cost (results);
+  const cost share = body_cost (results) / cost (m_copies.size ());
+  std::vector<cost> savings;
+  for (size_t i = 0; i < m_copies.size (); i++)
+    {
+      savings.push_back (own_size (i) - share);
+      if (!m_plan.continues_run[i])
+        savings.back () -= site_cost (i, call, frame);
+      else if (!m_plan.continues_run[i - 1])
+        savings.back () -= loop_cost ();
+    }
+  return savings;
 }
 
 } // namespace peepx::outline

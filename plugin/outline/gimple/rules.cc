@@ -1,6 +1,5 @@
 #include "outline/gimple/rules.h"
 
-#include <asan.h>
 #include <ipa-utils.h>
 #include <profile.h>
 
@@ -8,6 +7,7 @@
 #include "outline/gimple/layout.h"
 #include "outline/gimple/linkage.h"
 #include "outline/gimple/policy.h"
+#include "support/new-function.h"
 
 namespace peepx::outline
 {
@@ -100,6 +100,31 @@ has_attribute (tree decl, std::initializer_list<const char *> names)
   });
 }
 
+/* Whether the function type attribute NAME only tells of arguments and results.
+   Any other, such as Arm's pcs, may bear on how they are passed.  */
+bool
+is_promise (std::string_view name)
+{
+  static const std::set<std::string_view> promises
+      = { "access",
+          "alloc_align",
+          "alloc_size",
+          "assume_aligned",
+          "fd_arg",
+          "fd_arg_read",
+          "fd_arg_write",
+          "fn spec",
+          "format",
+          "format_arg",
+          "nonnull",
+          "nonnull_if_nonzero",
+          "null_terminated_string_arg",
+          "returns_nonnull",
+          "sentinel",
+          "warn_unused_result" };
+  return promises.count (name);
+}
+
 /* Whether STMT needs constants or object sizes that inlining is yet to
    reveal.  */
 bool
@@ -115,16 +140,6 @@ awaits_inlining (gimple *stmt)
              || fndecl_built_in_p (callee, BUILT_IN_MD)
              || has_attribute (callee,
                                { "error", "warning", "always_inline" }));
-}
-
-/* Whether STMT could be a check at link time: a call of a function that exists
-   nowhere, which the author expects to be found dead.  */
-bool
-may_be_link_check (gimple *stmt)
-{
-  tree callee = is_gimple_call (stmt) ? gimple_call_fndecl (stmt) : NULL_TREE;
-  return callee && DECL_EXTERNAL (callee) && !fndecl_built_in_p (callee)
-         && gimple_call_num_args (stmt) == 0 && !gimple_call_lhs (stmt);
 }
 
 bool is_computed_from_constants (tree operand, unsigned depth);
@@ -187,7 +202,7 @@ is_in_polymorphic_constructor (gimple *stmt)
 }
 
 const char *
-early_obstacle (function *fn, phase when)
+early_obstacle (function *fn)
 {
   if (DECL_DISREGARD_INLINE_LIMITS (fn->decl) || DECL_EXTERNAL (fn->decl))
     return "it exists to be inlined";
@@ -202,8 +217,7 @@ early_obstacle (function *fn, phase when)
   basic_block block;
   FOR_EACH_BB_FN (block, fn)
     for (auto at = gsi_start_bb (block); !gsi_end_p (at); gsi_next (&at))
-      if (awaits_inlining (gsi_stmt (at))
-          || (when == phase::early && may_be_link_check (gsi_stmt (at))))
+      if (awaits_inlining (gsi_stmt (at)))
         return "it may rely on constants that inlining reveals";
       else if (is_real (gsi_stmt (at))
                && is_in_polymorphic_constructor (gsi_stmt (at)))
@@ -238,7 +252,20 @@ function_obstacle (function *fn, phase when)
   FOR_EACH_BB_FN (block, fn)
     if (bb_has_abnormal_pred (block))
       return "control can enter it abnormally";
-  return when == phase::late ? nullptr : early_obstacle (fn, when);
+  return when == phase::late ? nullptr : early_obstacle (fn);
+}
+
+std::vector<HOST_WIDE_INT>
+kinship_of (const cgraph_node *node)
+{
+  const char *section = chosen_section (node);
+  tree exempt = lookup_attribute ("no_sanitize", DECL_ATTRIBUTES (node->decl));
+  return { intptr_t (opts_for_fn (node->decl)),
+           intptr_t (target_opts_for_fn (node->decl)),
+           intptr_t (section ? get_identifier (section) : NULL_TREE),
+           exempt ? HOST_WIDE_INT (flag_sanitize)
+                        & int_cst_value (TREE_VALUE (exempt))
+                  : 0 };
 }
 
 bool
@@ -270,6 +297,7 @@ may_outline_call (gcall *call)
     return may_outline_internal_call (call);
   if (gimple_call_chain (call) || gimple_call_va_arg_pack_p (call)
       || gimple_call_must_tail_p (call) || gimple_call_by_descriptor_p (call)
+      || gimple_call_nocf_check_p (call)
       || (gimple_call_flags (call) & (ECF_RETURNS_TWICE | ECF_MAY_BE_ALLOCA)))
     return false;
   tree callee = gimple_call_fndecl (call);
@@ -322,6 +350,11 @@ may_call_indirectly (tree callee)
   /* Its address would have to be bound when the library is loaded.  */
   if (flag_shlib && DECL_EXTERNAL (callee))
     return false;
+  /* A direct call of a missing weak function may do nothing, and only a direct
+     call needs no landing pad.  */
+  if ((DECL_WEAK (callee) && DECL_EXTERNAL (callee) && !DECL_COMDAT (callee))
+      || has_attribute (callee, { "nocf_check" }))
+    return false;
   /* Only a direct call adds a body's frame to its caller's stack usage.  */
   if (is_body (callee))
     return false;
@@ -341,7 +374,9 @@ sets_convention (tree type, tree attributes)
 {
   const attribute_spec *spec
       = lookup_attribute_spec (get_attribute_name (attributes));
-  if (spec && spec->affects_type_identity)
+  if (spec
+      && (spec->affects_type_identity
+          || (spec->function_type_required && !is_promise (spec->name))))
     return true;
   tree alone = tree_cons (TREE_PURPOSE (attributes), TREE_VALUE (attributes),
                           NULL_TREE);

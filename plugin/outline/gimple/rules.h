@@ -18,6 +18,10 @@ enum class phase
 /* Why no code can be taken out of FN, or null.  */
 const char *function_obstacle (function *fn, phase when);
 
+/* Only functions that agree in this share code: their options, their section
+   and the sanitizers that they are exempt from.  */
+std::vector<HOST_WIDE_INT> kinship_of (const cgraph_node *node);
+
 /* Whether the early optimizers are likely to do away with much of STMT.  */
 bool may_fold_away (gimple *stmt);
 

@@ -21,6 +21,49 @@ carried_output (const listing &code, const plan &possible,
   return {};
 }
 
+/* The link by which COPY leaves its run early, if there is one.  */
+const link *
+side_exit (const listing &code, const plan &possible, unsigned copy)
+{
+  if (possible.exits.size () < 2)
+    return nullptr;
+  const departure side = possible.exits[0][0];
+  return &code.links_of (possible.starts[copy] + side.offset)[side.choice];
+}
+
+/* Whether COPY and the one before it leave early for one place, each with the
+   same values or with its own outputs.  Adds to HANDED_OUT the outputs of the
+   one before that serve for nothing else.  */
+bool
+leaves_like_last (const listing &code, const plan &possible, unsigned copy,
+                  std::vector<position> &handed_out)
+{
+  const link *before = side_exit (code, possible, copy - 1);
+  const link *now = side_exit (code, possible, copy);
+  if (!now || before->arrival == now->arrival)
+    return true;
+  if (before->to != now->to)
+    return false;
+  for (auto at = gsi_start_nonvirtual_phis (now->arc->dest); !gsi_end_p (at);
+       gsi_next_nonvirtual_phi (&at))
+    {
+      tree earlier = PHI_ARG_DEF_FROM_EDGE (at.phi (), before->arc);
+      tree later = PHI_ARG_DEF_FROM_EDGE (at.phi (), now->arc);
+      if (operand_equal_p (earlier, later, 0))
+        continue;
+      const auto output = std::find_if (
+          possible.outputs.begin (), possible.outputs.end (),
+          [&] (position offset) {
+            return code[possible.starts[copy - 1] + offset].result == earlier
+                   && code[possible.starts[copy] + offset].result == later;
+          });
+      if (output == possible.outputs.end () || !has_single_use (earlier))
+        return false;
+      handed_out.push_back (*output);
+    }
+  return true;
+}
+
 /* Whether control flows through COPY and the one before it as it would through
    two turns of a loop.  */
 bool
@@ -31,19 +74,17 @@ flows_on (const listing &code, const plan &possible, unsigned copy)
   if (start != before + possible.length || possible.savings[copy] == unfit
       || possible.savings[copy - 1] == unfit)
     return false;
-  if (possible.exits.size () == 2)
-    {
-      const departure side = possible.exits[0][0];
-      if (code.links_of (before + side.offset)[side.choice].arrival
-          != code.links_of (start + side.offset)[side.choice].arrival)
-        return false;
-    }
-  return std::all_of (possible.outputs.begin (), possible.outputs.end (),
-                      [&] (position offset) {
-                        const entry &output = code[before + offset];
-                        return output.first_use >= before
-                               && output.last_use < start + possible.length;
-                      });
+  std::vector<position> handed_out;
+  if (!leaves_like_last (code, possible, copy, handed_out))
+    return false;
+  return std::all_of (
+      possible.outputs.begin (), possible.outputs.end (),
+      [&] (position offset) {
+        const entry &output = code[before + offset];
+        return std::count (handed_out.begin (), handed_out.end (), offset)
+               || (output.first_use >= before
+                   && output.last_use < start + possible.length);
+      });
 }
 
 bool

@@ -307,6 +307,7 @@ planner::settle ()
       || std::count (final->savings.begin (), final->savings.end (), unfit))
     return false;
   m_latest = *final;
+  m_latest.forecasts = copies.forecasts ();
   return true;
 }
 

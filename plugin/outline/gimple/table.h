@@ -6,7 +6,8 @@
                                                    addresses = { &a, &b };
 
    A number takes the narrowest field that holds its column, and an address is
-   an index into a list of those that occur.  */
+   an index into a list of those that occur.  In a long table, fields take
+   only the bits that tell their numbers apart.  */
 
 #pragma once
 
@@ -35,12 +36,24 @@ public:
   tree load (const emitter &out, tree row, unsigned index) const;
 
 private:
+  /* A field of WIDTH bits, for the number LEAST + (BITS << SCALE).  */
+  struct packing
+  {
+    HOST_WIDE_INT least;
+    unsigned scale, width, first_bit = 0;
+  };
+
   struct field
   {
     tree type;
-    unsigned offset;
+    unsigned offset = 0;
+    std::optional<packing> bits = {};
   };
 
+  static std::optional<packing> packing_of (const std::vector<HOST_WIDE_INT> &);
+  std::vector<HOST_WIDE_INT> numbers_of (unsigned index) const;
+  void pack ();
+  static tree unpack (const emitter &out, tree row, const packing &, tree type);
   void list_addresses ();
   void lay_out ();
   void define_rows ();

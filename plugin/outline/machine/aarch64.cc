@@ -98,10 +98,12 @@ aarch64_target::aarch64_target ()
   for (unsigned keeper = R15_REGNUM + 1; keeper-- > R0_REGNUM;)
     {
       const std::string name = 'x' + std::to_string (keeper);
+      const saved_value kept = { saved_value::place::register_, int (keeper) };
       leaf.entrances.push_back (
-          { code_of ("\tmov\t" + name + ", x30\n\tbl\t\1\n\tmov\tx30, " + name
-                     + '\n'),
-            veneer_clobbers | only (keeper), keeper });
+          sheltering ({ { code_of ("\tmov\t" + name + ", x30\n"), 0, kept },
+                        { code_of ("\tbl\t\1\n"), 0, kept },
+                        { code_of ("\tmov\tx30, " + name + '\n') } },
+                      veneer_clobbers | only (keeper), only (keeper)));
     }
   conventions.push_back (leaf);
   /* Whoever asks for protected return addresses wants no plain one on the

@@ -167,6 +167,7 @@ public:
   {
     return measure (text, GET_CODE (PATTERN (insn)) == COND_EXEC);
   }
+  int branch_excess (const snippet &, int distance) const override;
   void complete (rtx_insn *insn, operation &found) const override;
   bool joined (rtx_insn *insn, std::string_view text) const override;
   std::optional<snippet> shifted (const snippet &, int bytes) const override;
@@ -177,6 +178,7 @@ public:
 
 private:
   int measure (std::string_view text, bool is_conditional) const;
+  void add_sheltering_entrances (convention &leaf) const;
   void add_framed_convention (convention framed, unsigned filler);
 
   const bool is_thumb1 = TARGET_THUMB1;
@@ -205,6 +207,59 @@ arm_target::measure (std::string_view text, bool is_conditional) const
                                 : conditional - bool (conditional);
     }
   return bytes;
+}
+
+int
+arm_target::branch_excess (const snippet &branch, int distance) const
+{
+  const std::string_view name
+      = statement (lines_of (branch.text).back ()).mnemonic;
+  const int reach = name == "b" ? 2048 : 256;
+  return is_thumb1 || name[0] != 'b'
+                 || IN_RANGE (distance - branch.bytes - 2, -reach, reach - 2)
+             ? 0
+             : 2;
+}
+
+/* For a function that has not saved lr: it goes into a free register, or else
+   onto the stack.  A leaf needs no more alignment than that leaves.  */
+void
+arm_target::add_sheltering_entrances (convention &leaf) const
+{
+  const snippet call = leaf.entrances.front ().code;
+  const auto kept_in = [] (int regno) {
+    return saved_value{ saved_value::place::register_, regno };
+  };
+  const auto move = [] (int to, int from) {
+    return snippet{
+      std::string ("\tmov\t") + reg_names[to] + ", " + reg_names[from] + '\n', 2
+    };
+  };
+  for (int keeper : { 3, 2, 1, 0 })
+    leaf.entrances.push_back (
+        sheltering ({ { move (keeper, LR_REGNUM), 0, kept_in (keeper) },
+                      { call, 0, kept_in (keeper) },
+                      { move (LR_REGNUM, keeper) } },
+                    veneer_clobbers | only (keeper), only (keeper)));
+
+  const auto add_pushing = [&] (std::vector<step> steps,
+                                register_set late_clobbers) {
+    const saved_value pushed = { saved_value::place::stack, -4 };
+    steps.insert (steps.begin (), { { { "\tpush\t{lr}\n", 2 }, 4, pushed },
+                                    { call, 0, pushed } });
+    leaf.entrances.push_back (
+        sheltering (steps, veneer_clobbers, only (STACK_POINTER_REGNUM)));
+    leaf.entrances.back ().late_clobbers = late_clobbers;
+  };
+  if (!is_thumb1)
+    return add_pushing ({ { { "\tldr\tlr, [sp], #4\n", 4 }, -4 } }, 0);
+  /* Thumb-1 pops only into low registers.  */
+  for (int spare : { 3, 2, 1, 0 })
+    add_pushing ({ { { std::string ("\tpop\t{") + reg_names[spare] + "}\n", 2 },
+                     -4,
+                     kept_in (spare) },
+                   { move (LR_REGNUM, spare) } },
+                 only (spare));
 }
 
 /* FILLER is pushed along with lr, to keep the stack aligned.  */
@@ -250,15 +305,7 @@ arm_target::arm_target ()
   leaf.return_code = { "\tbx\tlr\n", 2 };
   leaf.may_close_with_jump = !is_thumb1;
   const convention plain = leaf;
-  for (unsigned keeper : { 3, 2, 1, 0 })
-    {
-      const std::string name = reg_names[keeper];
-      leaf.entrances.push_back (
-          { { "\tmov\t" + name + ", lr\n\tbl\t\1\n\tmov\tlr, " + name + '\n',
-              8 },
-            veneer_clobbers | only (keeper),
-            keeper });
-    }
+  add_sheltering_entrances (leaf);
   conventions.push_back (leaf);
   for (unsigned filler : { 3, 2, 1 })
     add_framed_convention (plain, filler);

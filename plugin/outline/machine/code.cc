@@ -1,5 +1,7 @@
 #include "outline/machine/code.h"
 
+#include "outline/machine/target.h"
+
 namespace peepx::machine
 {
 namespace
@@ -79,6 +81,39 @@ loaded_words (const program &unit, const routine &function)
     if (unit.operation_of (insn).literal)
       loaded[insn.label] = true;
   return loaded;
+}
+
+/* As the assembler does, lengthens branches until all reach.  */
+int
+long_branch_bytes (const program &unit, const routine &owner)
+{
+  constexpr int max_passes = 4;
+  const std::vector<instruction> &code = owner.code;
+  std::unordered_map<uint32_t, size_t> labels;
+  for (size_t i = 0; i < code.size (); i++)
+    if (code[i].operation == program::label
+        || code[i].operation == program::fence)
+      labels.try_emplace (code[i].label, i);
+
+  std::vector<int> addresses (code.size () + 1), excess (code.size ());
+  int total = 0;
+  for (int pass = 0; pass < max_passes; pass++)
+    {
+      for (size_t i = 0; i < code.size (); i++)
+        addresses[i + 1] = addresses[i] + excess[i]
+                           + (code[i].operation == program::fence
+                                  ? code[i].original_bytes
+                                  : unit.operation_of (code[i]).code.bytes);
+      for (size_t i = 0; i < code.size (); i++)
+        if (const operation &op = unit.operation_of (code[i]);
+            op.kind == flow::branch && labels.count (code[i].label))
+          excess[i] = unit.target_of (owner).branch_excess (
+              op.code, addresses[labels[code[i].label]] - addresses[i]);
+      const int sum = std::accumulate (excess.begin (), excess.end (), 0);
+      if (std::exchange (total, sum) == sum)
+        break;
+    }
+  return total;
 }
 
 std::string

@@ -9,6 +9,7 @@ namespace peepx::machine
 {
 
 class target;
+struct entrance;
 
 /* Hard registers by number.  The flags have a bit of their own, and all that
    are numbered too high share another.  */
@@ -81,8 +82,8 @@ struct operation
   std::optional<std::string> literal;
   /* The body that it calls or jumps to.  */
   std::optional<routine_id> body;
-  /* The register that holds the caller's return address meanwhile.  */
-  std::optional<unsigned> keeper;
+  /* How it does so.  */
+  const entrance *way_in = nullptr;
 };
 
 /* Accesses to different known areas never overlap.  */
@@ -115,7 +116,8 @@ struct instruction
   uint32_t slot = 0;
   /* Calls with the same number have the same entry in exception tables.  */
   uint32_t region = 0;
-  /* The size of the code that GCC wrote and that it stands for.  */
+  /* The size of the code that GCC wrote and that it stands for, with each
+     branch in its short form.  */
   uint32_t original_bytes = 0;
   /* Of a call: it relies on the stack pointer, as for arguments; an unwinder
      may pass through it; its function would act on an exception from it.  */
@@ -190,6 +192,8 @@ struct function_origin
   std::vector<pool_word> words = {};
   /* Where it ends in GCC's output, and its line in that of -fstack-usage.  */
   size_t end = 0, stack_usage_end = 0;
+  /* What its branches took beyond their short forms, as GCC wrote it.  */
+  int long_branch_bytes = 0;
 };
 
 struct convention;
@@ -204,6 +208,10 @@ struct routine
   /* Whether the linker may drop it, or one of its callers, on its own: under
      --gc-sections, or as a duplicate.  */
   bool separable = false, comdat = false;
+  /* The COMDAT group that it is in, or that all its callers are in.  */
+  tree group = NULL_TREE;
+  /* See survival.h.  */
+  int survival_percent = 100;
   /* Whether it may push, and call where a call pushes.  */
   bool may_grow_stack = true;
   std::optional<function_origin> origin;
@@ -266,6 +274,9 @@ bool has_sites (const program &unit, const routine &function);
 
 /* For each of the function's pool words, whether an instruction loads it.  */
 std::vector<bool> loaded_words (const program &unit, const routine &function);
+
+/* What the branches of OWNER take beyond their short forms.  */
+int long_branch_bytes (const program &unit, const routine &owner);
 
 /* TEXT with NAME in place of the name mark.  */
 std::string with_name (std::string text, std::string_view name);

@@ -143,9 +143,24 @@ can_be_suffix (const stream &text, const shape &form, position start)
                                 | outer.closing_clobbers;
   return outer.may_close_with_jump && outer.link == form.linkage->link
          && !owner.builds_frame && !form.moves_stack
-
          && !(text.at (start).live & clobbers & ~link_of (outer))
          && !(form.uses & link_of (outer));
+}
+
+/* Whether WAY can keep the return address of the function at START.  */
+bool
+can_shelter (const stream &text, const shape &form, position start,
+             const entrance &way)
+{
+  const routine &owner = text.owner (start);
+  const frame_state &state = text.unit.frame_of (text.at (start));
+  if (pushed_by (way)
+      && (!owner.may_grow_stack || state.base != STACK_POINTER_REGNUM
+          || saves_below_stack (state)))
+    return false;
+  return owner.origin && !form.closes_with_jump && !state.return_address
+         && !state.opaque && !((form.uses | form.defs) & way.reserved)
+         && !(text.at (start + form.length).live & way.late_clobbers);
 }
 
 const entrance *
@@ -161,16 +176,9 @@ find_entrance (const stream &text, const shape &form, position start)
       && stack_shift (*owner.linkage, unit.target_of (owner)) != 0)
     return nullptr;
   for (const entrance &way : form.linkage->entrances)
-    {
-      if (first.live & way.clobbers)
-        continue;
-      const frame_state &state = unit.frame_of (first);
-      if (!way.keeper
-          || (owner.origin && !form.closes_with_jump && !state.return_address
-              && !state.opaque
-              && !((form.uses | form.defs) & only (*way.keeper))))
-        return &way;
-    }
+    if (!(first.live & way.clobbers)
+        && (way.shelter.empty () || can_shelter (text, form, start, way)))
+      return &way;
   return nullptr;
 }
 
@@ -254,6 +262,7 @@ make_body (const stream &text, const shape &form, const usable_copy &copy)
   routine body;
   body.domain = text.owner (copy.start).domain;
   body.linkage = form.linkage;
+  body.group = text.owner (copy.start).group;
   body.closes_with_jump = form.closes_with_jump;
   const position end = copy.start + form.length;
   bool needs_end_label = false;
@@ -289,8 +298,10 @@ add_user (routine &body, const stream &text, const shape &form,
   const routine &user = text.owner (copy.start);
   body.separable |= user.separable;
   body.comdat |= user.comdat;
+  if (body.group != user.group)
+    body.group = NULL_TREE;
   body.may_grow_stack &= user.may_grow_stack;
-  register_set held = body.linkage->reserved;
+  register_set held = body.linkage->reserved | copy.way_in->reserved;
   /* If the caller has yet to save its return address, the body's table does not
      say where that goes.  */
   const target &machine = text.unit.target_of (body);
@@ -326,11 +337,13 @@ make_site (const stream &text, const shape &form, const usable_copy &copy,
   enter.kind = is_tail ? flow::exit : flow::visit;
   enter.code = copy.way_in->code;
   enter.body = body_id;
-  enter.keeper = copy.way_in->keeper;
-  enter.defs = scratch_registers (machine) | copy.way_in->clobbers;
+  enter.way_in = copy.way_in;
+  enter.defs = scratch_registers (machine) | copy.way_in->clobbers
+               | copy.way_in->late_clobbers;
   enter.continues = !is_tail;
   enter.ordered = true;
-  enter.may_jump = !is_tail && !enter.keeper && !body.builds_frame
+  enter.may_jump = !is_tail && copy.way_in->shelter.empty ()
+                   && !body.builds_frame
                    && form.linkage->link == machine.link_register;
   if (body.builds_frame)
     enter.stack_growth.reset ();

@@ -18,6 +18,7 @@ public:
   i386_target ();
 
   int length (rtx_insn *insn, std::string_view text) const override;
+  int branch_excess (const snippet &, int distance) const override;
   void complete (rtx_insn *insn, operation &found) const override;
   std::optional<snippet> shifted (const snippet &, int bytes) const override;
   std::optional<snippet> as_jump (const snippet &) const override;
@@ -85,9 +86,33 @@ i386_target::i386_target ()
 }
 
 int
-i386_target::length (rtx_insn *insn, std::string_view) const
+i386_target::length (rtx_insn *insn, std::string_view text) const
 {
+  if (text.find (name_mark) != text.npos && lines_of (text).size () == 1)
+    return 2;
+  /* GCC's figure leaves out the short form of an exchange with the accumulator.
+   */
+  if (begins_with (text, "\txchg") && GET_CODE (PATTERN (insn)) == PARALLEL)
+    if (const_rtx set = XVECEXP (PATTERN (insn), 0, 0);
+        GET_CODE (set) == SET && REG_P (SET_DEST (set))
+        && REG_P (SET_SRC (set)))
+      {
+        const auto [low, high]
+            = std::minmax ({ REGNO (SET_DEST (set)), REGNO (SET_SRC (set)) });
+        const machine_mode mode = GET_MODE (SET_DEST (set));
+        if (mode == SImode || mode == DImode)
+          return 1 + (low != AX_REG)
+                 + (mode == DImode || REX_INT_REGNO_P (high));
+      }
   return get_attr_length (insn);
+}
+
+int
+i386_target::branch_excess (const snippet &branch, int distance) const
+{
+  if (IN_RANGE (distance - branch.bytes, -128, 127))
+    return 0;
+  return begins_with (branch.text, "\tjmp") ? 3 : 4;
 }
 
 void

@@ -1,8 +1,9 @@
 /* A body that only permanent code uses goes into one section with all such
    bodies.  Any other has a section of its own, so that it is dropped with its
-   last user and keeps nothing alive.  If that user is COMDAT, other units are
-   likely to have the same body: it is then COMDAT too and named by its content,
-   unless the same text could mean something else there.  */
+   last user and keeps nothing alive.  If all users are in one COMDAT group, it
+   joins that.  With other COMDAT users, other units are likely to have the same
+   body: it is then COMDAT too and named by its content, unless the same text
+   could mean something else there.  */
 
 #include "outline/machine/layout.h"
 
@@ -153,7 +154,8 @@ layout::group_of (size_t chain_index)
   /* Chains that refer to one another cannot be named by their content.  */
   group = "";
   const chain &members = chains[chain_index];
-  if (!unit.routines[members.back ()].comdat)
+  if (const routine &last = unit.routines[members.back ()];
+      !last.comdat || last.group)
     return *group;
   /* Two domains may have the same body, and only one can have the name.  */
   if (const std::optional<std::string> content = content_of (chain_index);
@@ -191,11 +193,12 @@ layout::place (size_t chain_index)
   if (last.separable)
     {
       const std::vector<routine_id> &callers = users[chain_index];
-      clusters.push_back ({ kind, members, ".text." + names[members.front ()],
-                            *groups[chain_index],
-                            callers.empty ()
-                                ? last_function
-                                : callers[(callers.size () - 1) / 2] });
+      clusters.push_back (
+          { kind, members, ".text." + names[members.front ()],
+            last.group ? IDENTIFIER_POINTER (last.group) : *groups[chain_index],
+            callers.empty () ? last_function
+                             : callers[(callers.size () - 1) / 2],
+            !groups[chain_index]->empty () });
       return;
     }
   const auto [entry, is_new]

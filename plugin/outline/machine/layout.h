@@ -17,6 +17,8 @@ struct cluster
   std::string comdat_group;
   /* The function that it is written after.  */
   routine_id follows;
+  /* Whether other units may call its bodies.  */
+  bool is_public = false;
 };
 
 class layout

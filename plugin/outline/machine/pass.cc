@@ -20,6 +20,7 @@
 #include "outline/machine/savings.h"
 #include "outline/machine/search.h"
 #include "outline/machine/write.h"
+#include "outline/survival.h"
 #include "support/pass.h"
 #include "support/remarks.h"
 
@@ -176,7 +177,6 @@ current_domain ()
 unsigned
 prepare_function (function *fn)
 {
-
   if (const char *reason = objection ())
     {
       remark_missed (this_pass, fn->decl, UNKNOWN_LOCATION,
@@ -208,6 +208,8 @@ record_written_function (function *fn)
   state.unit.domains[function.domain].last_function
       = state.unit.routines.size ();
   function.comdat = DECL_ONE_ONLY (fn->decl);
+  function.group = DECL_COMDAT_GROUP (fn->decl);
+  function.survival_percent = survival_percent (fn->decl);
   function.separable = function.comdat || flag_function_sections;
   function.may_grow_stack = !uses_red_zone () && !stack_size_is_published ();
   state.unit.has_eh_frame |= dwarf2out_do_eh_frame ();
@@ -216,6 +218,9 @@ record_written_function (function *fn)
     remark_missed (this_pass, fn->decl, UNKNOWN_LOCATION,
                    "code that the profile marks hot was left alone",
                    "-Oz outlines it too");
+  if (remarks_wanted ())
+    function.origin->long_branch_bytes
+        = long_branch_bytes (state.unit, function);
   if (state.stack_usage)
     function.origin->stack_usage_end = state.stack_usage->size ();
   state.unit.routines.push_back (std::move (function));

@@ -291,11 +291,11 @@ recorder::read_text (rtx_insn *insn, operation &found, instruction &entry)
   entry.joined = machine.joined (insn, text.code);
   entry.anchored
       = std::exchange (after_blockage, false) || RTX_FRAME_RELATED_P (insn);
-  found.code = { text.code, 0 };
+  found.code = { text.code,
+                 text.code.empty () ? 0 : machine.length (insn, text.code) };
+  entry.original_bytes = found.code.bytes;
   if (found.kind == flow::fence)
     return true;
-  found.code.bytes = machine.length (insn, text.code);
-  entry.original_bytes = found.code.bytes;
   entry.slot = function.origin->slots.size ();
   const size_t begin = text.lines.data () - written.output.data ();
   function.origin->slots.push_back ({ begin, begin + text.lines.size (),
@@ -426,8 +426,9 @@ recorder::finish ()
         entry.live |= only (*machine.link_register);
       entry.flags_unused
           = i + 1 < nodes.size () && !(nodes[i + 1].live & flags_register);
-      if (!unit.operation_of (entry).literal)
-        entry.label = nodes[i].target.value_or (i);
+      if (const operation &op = unit.operation_of (entry); !op.literal)
+        entry.label
+            = op.kind == flow::branch ? nodes[i].target.value_or (i) : i;
       if (nodes[i].exposed)
         entry.operation = program::fence;
       function.code.push_back (entry);

@@ -38,6 +38,7 @@ public:
     return code_of (std::string (text)).bytes;
   }
 
+  int branch_excess (const snippet &, int distance) const override;
   std::optional<snippet> shifted (const snippet &, int bytes) const override;
   std::optional<snippet> as_jump (const snippet &) const override;
 
@@ -134,6 +135,18 @@ riscv_target::code_of (const std::string &text) const
   return code;
 }
 
+int
+riscv_target::branch_excess (const snippet &branch, int distance) const
+{
+  const bool is_jump = statement (branch.text).mnemonic == "j";
+  const auto within
+      = [&] (int reach) { return IN_RANGE (distance, -reach, reach - 2); };
+  if (within (is_jump ? 2048 : 256))
+    return 0;
+  /* A condition that cannot reach skips over a jump.  */
+  return is_jump || within (4096) ? std::max (4 - branch.bytes, 0) : 4;
+}
+
 riscv_target::riscv_target ()
 {
   link_register = ra;
@@ -155,7 +168,9 @@ riscv_target::riscv_target ()
   convention alternate = leaf;
   alternate.link = t0;
   alternate.reserved = only (t0);
-  alternate.entrances = { { code_of ("\tcall\tt0,\1\n"), only (t0) } };
+  /* Unless the linker relaxes it, this call builds its address in t1.  */
+  alternate.entrances
+      = { { code_of ("\tcall\tt0,\1\n"), only (t0) | only (t1) } };
   alternate.return_code = code_of ("\tjr\tt0\n");
   conventions.push_back (alternate);
 

@@ -42,8 +42,9 @@ accounts::accounts (const program &unit, const layout &places)
         {
           const routine &body = unit.routines[id];
           count_uses (body);
-          own_bytes[id]
-              = body_bytes (unit, body) + entry / group.bodies.size ();
+          own_bytes[id] = body_bytes (unit, body)
+                          + long_branch_bytes (unit, body)
+                          + entry / group.bodies.size ();
           if (places.falls_through (id))
             own_bytes[id] -= lines_of_body (unit, body).back ().code.bytes;
         }
@@ -112,13 +113,16 @@ report_savings (const program &unit, const layout &places)
     {
       if (!function.origin || !has_sites (unit, function))
         continue;
-      exact_total += pool_bytes_freed (unit, function);
+      exact_total += pool_bytes_freed (unit, function)
+                     + function.origin->long_branch_bytes
+                     - long_branch_bytes (unit, function);
       for (const instruction &insn : function.code)
         if (const operation &site = unit.operation_of (insn); site.body)
           {
-            exact_total += double (insn.original_bytes) - site.code.bytes
-                           - (site.keeper ? keeper_bytes (unit) : 0)
-                           - books.share_of (*site.body);
+            exact_total
+                += double (insn.original_bytes) - site.code.bytes
+                   - (site.way_in->shelter.empty () ? 0 : keeper_bytes (unit))
+                   - books.share_of (*site.body);
             change_details details;
             details.bytes_saved = std::lround (exact_total) - reported_total;
             details.body = places.name_of (*site.body);

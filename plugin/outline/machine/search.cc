@@ -141,7 +141,7 @@ round::saving_of (const shape &form, const usable_copy &copy,
 {
   const int site = copy.way_in->code.bytes;
   benefit saving = text.bytes (copy.start, form.length) - site;
-  if (copy.way_in->keeper)
+  if (!copy.way_in->shelter.empty ())
     saving -= keeper_bytes (unit);
   if (!copy.is_suffix)
     return saving;
@@ -198,7 +198,8 @@ void
 round::consider_group (const shape &form, std::vector<usable_copy> copies)
 {
   const benefit bytes = text.bytes (copies.front ().start, form.length);
-  benefit saving = 0;
+  /* The second is in hundredths.  */
+  benefit saving = 0, in_doubt = 0;
   bool predecessor_found = false;
   std::vector<usable_copy> kept;
   for (const usable_copy &copy : copies)
@@ -209,6 +210,7 @@ round::consider_group (const shape &form, std::vector<usable_copy> copies)
       if (own < (options ().stress || form.has_literal ? 0 : 1))
         continue;
       saving += options ().stress ? bytes : own;
+      in_doubt += own * (100 - text.owner (copy.start).survival_percent);
       kept.push_back (copy);
     }
   if (form.has_literal)
@@ -222,6 +224,9 @@ round::consider_group (const shape &form, std::vector<usable_copy> copies)
   saving -= options ().stress
                 ? bytes
                 : body_bytes (unit, body) + unwind_overhead (body);
+  /* In the group of its users, a body goes when they do.  */
+  if (!body.group)
+    saving -= in_doubt / 100;
   if (saving > best.saving)
     best = { form, std::move (kept), std::move (body), saving };
 }

@@ -23,9 +23,31 @@ struct entrance
   snippet code;
   /* Registers that it overwrites, or that a linker's veneer may.  */
   register_set clobbers = 0;
-  /* A register in which it keeps the caller's own return address.  */
-  std::optional<unsigned> keeper = {};
+  /* If it keeps the caller's own return address meanwhile, the lines of CODE.
+     A place on the stack counts from the stack pointer before them.  */
+  std::vector<step> shelter = {};
+  /* Registers that the body must not name, and ones that are overwritten once
+     it has returned.  */
+  register_set reserved = 0, late_clobbers = 0;
 };
+
+/* The entrance that consists of STEPS.  */
+inline entrance
+sheltering (std::vector<step> steps, register_set clobbers,
+            register_set reserved)
+{
+  snippet code;
+  for (const step &taken : steps)
+    code = { code.text + taken.code.text, code.bytes + taken.code.bytes };
+  return { code, clobbers, std::move (steps), reserved };
+}
+
+/* How far WAY moves the stack pointer while the body runs.  */
+inline int
+pushed_by (const entrance &way)
+{
+  return way.shelter.empty () ? 0 : way.shelter.front ().stack_growth;
+}
 
 /* How a body is entered and left.  */
 struct convention
@@ -77,8 +99,16 @@ class target
 public:
   virtual ~target () = default;
 
-  /* The size of INSN, whose text is TEXT.  */
+  /* The size of INSN, whose text is TEXT; for a branch, its shortest.  */
   virtual int length (rtx_insn *insn, std::string_view text) const = 0;
+
+  /* By how much the assembler lengthens BRANCH if its label is DISTANCE bytes
+     after its start.  */
+  virtual int branch_excess (const snippet & /* branch */,
+                             int /* distance */) const
+  {
+    return 0;
+  }
 
   /* Adds to FOUND what its RTL leaves out, or makes it a fence.  */
   virtual void complete (rtx_insn *, operation & /* found */) const {}

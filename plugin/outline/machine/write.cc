@@ -32,8 +32,8 @@ private:
   void write_function (const routine &function);
   void edit_pools (const routine &function);
   std::string label_of (const pool_word &word);
-  void write_operation (const routine &owner, const operation &op,
-                        const std::string &text);
+  void write_operation (const operation &op, const std::string &text,
+                        const frame_state &before);
   void write_cluster (const cluster &group);
   void write_body (routine_id id, unsigned return_column, frame_state &state);
   void write_frame (std::string_view directives);
@@ -83,22 +83,26 @@ writer::write_frame (std::string_view directives)
 }
 
 void
-writer::write_operation (const routine &owner, const operation &op,
-                         const std::string &text)
+writer::write_operation (const operation &op, const std::string &text,
+                         const frame_state &before)
 {
-  const std::string named
-      = op.body ? with_name (text, places.name_of (*op.body)) : text;
-  if (!op.keeper)
-    return put (out, named);
-  /* The first line moves the return address, and the last puts it back.  */
-  const frame_state usual = entry_frame (unit.target_of (owner));
-  frame_state kept = usual;
-  kept.return_address = { saved_value::place::register_, int (*op.keeper) };
-  const size_t second_line = named.find ('\n') + 1;
-  put (out, named.substr (0, second_line));
-  write_frame (frame_directives (usual, kept, DWARF_FRAME_RETURN_COLUMN).text);
-  put (out, named.substr (second_line));
-  write_frame (frame_directives (kept, usual, DWARF_FRAME_RETURN_COLUMN).text);
+  if (!op.body)
+    return put (out, text);
+  const std::string &name = places.name_of (*op.body);
+  if (op.way_in->shelter.empty ())
+    return put (out, with_name (text, name));
+  frame_state state = before;
+  for (step taken : op.way_in->shelter)
+    {
+      if (taken.return_address
+          && taken.return_address->where == saved_value::place::stack)
+        taken.return_address->number -= before.offset;
+      const frame_state next = frame_after (state, taken);
+      put (out, with_name (taken.code.text, name));
+      write_frame (
+          frame_directives (state, next, DWARF_FRAME_RETURN_COLUMN).text);
+      state = next;
+    }
 }
 
 /* What lies between instructions is always kept, so that every label and line
@@ -132,7 +136,7 @@ writer::write_function (const routine &function)
       else if (slot.operation == insn.operation)
         put (out, original.substr (slot.begin, slot.end - slot.begin));
       else
-        write_operation (function, op, op.code.text);
+        write_operation (op, op.code.text, unit.frame_of (insn));
     }
   drop_slots_before (slots.size ());
 }
@@ -186,7 +190,7 @@ writer::write_body (routine_id id, unsigned return_column, frame_state &state)
       else if (op.kind == flow::branch)
         put (out, with_name (line.code.text, label));
       else
-        write_operation (body, op, line.code.text);
+        write_operation (op, line.code.text, line.frame);
     }
   if (!literals.empty ())
     put (out, "\t.p2align\t2\n" + prefix + "pool:\n");
@@ -203,12 +207,11 @@ writer::write_cluster (const cluster &group)
   if (group.comdat_group.empty ())
     put (out, ",\"ax\",%progbits\n");
   else
-    {
-      put (out, ",\"axG\",%progbits," + group.comdat_group + ",comdat\n");
-      for (routine_id id : group.bodies)
-        put (out, "\t.weak\t" + places.name_of (id) + "\n\t.hidden\t"
-                      + places.name_of (id) + '\n');
-    }
+    put (out, ",\"axG\",%progbits," + group.comdat_group + ",comdat\n");
+  if (group.is_public)
+    for (routine_id id : group.bodies)
+      put (out, "\t.weak\t" + places.name_of (id) + "\n\t.hidden\t"
+                    + places.name_of (id) + '\n');
   put (out, machine.section_directives + group.unwinding.entry.before);
   write_frame ("\t.cfi_startproc\n");
   const unsigned column = group.unwinding.return_column;
@@ -257,7 +260,8 @@ stack_of_bodies (const program &unit, const routine &owner,
               bytes += std::max (taken.stack_growth, 0);
             known[*id] = bytes;
           }
-        most = std::max (most, known[*id]);
+        most = std::max (
+            most, known[*id] + pushed_by (*unit.operation_of (insn).way_in));
       }
   return most;
 }

@@ -10,10 +10,9 @@ namespace peepx::outline
 void
 describe_target (target_costs &costs)
 {
-#define WEIGHT(name, nominal, fitted)                                          \
-  costs.weights[unsigned (item::name)] = fitted;
+  costs.set_weights ({
 #include "outline/gimple/targets/aarch64.def"
-#undef WEIGHT
+  });
   costs.argument_registers = 8;
   costs.saved_registers = 10;
   costs.can_pass_reals = TARGET_FLOAT;

@@ -10,10 +10,9 @@ namespace peepx::outline
 void
 describe_target (target_costs &costs)
 {
-#define WEIGHT(name, nominal, fitted)                                          \
-  costs.weights[unsigned (item::name)] = fitted;
+  costs.set_weights ({
 #include "outline/gimple/targets/arm.def"
-#undef WEIGHT
+  });
   costs.argument_registers = 4;
   costs.saved_registers = TARGET_THUMB1 ? 4 : 8;
   costs.can_pass_reals = !TARGET_GENERAL_REGS_ONLY;

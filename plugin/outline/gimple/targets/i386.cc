@@ -10,10 +10,9 @@ namespace peepx::outline
 void
 describe_target (target_costs &costs)
 {
-#define WEIGHT(name, nominal, fitted)                                          \
-  costs.weights[unsigned (item::name)] = fitted;
+  costs.set_weights ({
 #include "outline/gimple/targets/i386.def"
-#undef WEIGHT
+  });
   costs.argument_registers = TARGET_64BIT ? 6 : 0;
   costs.saved_registers = TARGET_64BIT ? 6 : 4;
   /* The x87 would change a signalling NaN that merely passes through it.  */

@@ -11,10 +11,9 @@ namespace peepx::outline
 void
 describe_target (target_costs &costs)
 {
-#define WEIGHT(name, nominal, fitted)                                          \
-  costs.weights[unsigned (item::name)] = fitted;
+  costs.set_weights ({
 #include "outline/gimple/targets/riscv.def"
-#undef WEIGHT
+  });
   for (unsigned regno = 0; regno < FIRST_PSEUDO_REGISTER; regno++)
     costs.argument_registers
         += FUNCTION_ARG_REGNO_P (regno)

@@ -10,10 +10,9 @@ namespace peepx::outline
 void
 describe_target (target_costs &costs)
 {
-#define WEIGHT(name, nominal, fitted)                                          \
-  costs.weights[unsigned (item::name)] = fitted;
+  costs.set_weights ({
 #include "outline/gimple/targets/riscv.def"
-#undef WEIGHT
+  });
   costs.argument_registers = TARGET_RVE ? 6 : 8;
   costs.saved_registers = TARGET_RVE ? 2 : 12;
   costs.can_pass_reals = true;

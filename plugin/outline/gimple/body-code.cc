@@ -1,0 +1,482 @@
+/* The body is built from descriptions, not copied, so it starts with no
+   knowledge that was true of only one copy.  */
+
+#include "outline/gimple/body-code.h"
+
+#include "outline/gimple/operands.h"
+#include "support/new-function.h"
+
+namespace peepx::outline
+{
+namespace
+{
+
+/* TYPE without what it promises about arguments and results.  */
+tree
+plain_function_type (tree type)
+{
+  tree kept = NULL_TREE;
+  for (tree each = TYPE_ATTRIBUTES (type); each; each = TREE_CHAIN (each))
+    if (sets_convention (type, each))
+      kept = tree_cons (TREE_PURPOSE (each), TREE_VALUE (each), kept);
+  std::vector<tree> formals;
+  for (tree each = TYPE_ARG_TYPES (type); each && each != void_list_node;
+       each = TREE_CHAIN (each))
+    if (!VOID_TYPE_P (TREE_VALUE (each)))
+      formals.push_back (neutral_type (TREE_VALUE (each)));
+  tree result = neutral_type (TREE_TYPE (type));
+  auto *build = prototype_p (type) && !stdarg_p (type)
+                    ? build_function_type_array
+                    : build_varargs_function_type_array;
+  return build_type_attribute_variant (
+      build (result, formals.size (), formals.data ()), kept);
+}
+
+class body_builder
+{
+public:
+  body_builder (const listing &code, const signature &interface,
+                const std::vector<description> &descriptions)
+      : m_code (code), m_interface (interface), m_plan (interface.chosen),
+        m_descriptions (descriptions), m_start (m_plan.starts[0]),
+        m_blocks (m_plan.length), m_results (m_plan.length)
+  {
+  }
+
+  void run ();
+
+private:
+  /* An edge to the block that returns.  */
+  struct ending
+  {
+    edge arc;
+    position offset;
+    tree selector;
+  };
+
+  void prepare ();
+  basic_block new_block (basic_block after, profile_count count);
+  void build_entry (position offset);
+  std::vector<tree> build_operands (position offset);
+  tree build_term (const term &form, const value *&next);
+  std::pair<tree, HOST_WIDE_INT> build_address (const value &original);
+  tree read_parameter (unsigned index);
+  tree build_value (const value &original);
+  gimple *build_assignment (position offset, std::vector<tree> operands);
+  gimple *build_call (position offset, std::vector<tree> operands);
+  void build_branch (position offset, const std::vector<tree> &operands);
+  edge build_link (const link &original, int flags);
+  void leave (position offset, tree selector);
+  void fill_phis ();
+  tree merge (tree type, const std::function<tree (const ending &)> &pick);
+  void build_return ();
+
+  const listing &m_code;
+  const signature &m_interface;
+  const plan &m_plan;
+  const std::vector<description> &m_descriptions;
+  const position m_start;
+  emitter m_out;
+  /* By offset: the block of each label, and each result.  */
+  std::vector<basic_block> m_blocks;
+  std::vector<tree> m_results;
+  std::vector<tree> m_parameters;
+  tree m_row = NULL_TREE, m_record = NULL_TREE;
+  basic_block m_return_block = nullptr;
+  std::unordered_map<edge, edge> m_edges;
+  std::vector<ending> m_endings;
+};
+
+void
+body_builder::run ()
+{
+  prepare ();
+  for (position offset = 0; offset < m_plan.length; offset++)
+    build_entry (offset);
+  if (!m_plan.exits.empty () && m_plan.exits.back ().empty ())
+    leave (m_plan.length - 1,
+           build_int_cst (integer_type_node, m_plan.exits.size () - 1));
+  fill_phis ();
+  if (m_return_block)
+    build_return ();
+}
+
+basic_block
+body_builder::new_block (basic_block after, profile_count count)
+{
+  basic_block block = create_empty_bb (after);
+  block->count = count;
+  add_bb_to_loop (block, current_loops->tree_root);
+  return block;
+}
+
+/* Makes the blocks and names, which may be used before they are defined.  */
+void
+body_builder::prepare ()
+{
+  m_out.block = single_succ (ENTRY_BLOCK_PTR_FOR_FN (cfun));
+  remove_edge (single_succ_edge (m_out.block));
+  basic_block last = m_out.block;
+  for (position offset = 0; offset < m_plan.length; offset++)
+    if (const entry &here = m_code[m_start + offset]; here.result)
+      m_results[offset] = make_ssa_name (here.result_type);
+    else if (here.kind == entry_kind::label)
+      m_blocks[offset] = last = new_block (last, local_count (here.block));
+  if (!m_plan.exits.empty ())
+    m_return_block = new_block (last, m_out.block->count);
+
+  m_parameters.resize (m_plan.parameters.size ());
+  tree formal = DECL_ARGUMENTS (cfun->decl);
+  for (unsigned index : m_interface.order)
+    {
+      m_parameters[index] = m_out.convert (m_plan.parameters[index].type,
+                                           parameter_value (formal));
+      formal = DECL_CHAIN (formal);
+    }
+  if (m_interface.constants)
+    {
+      m_row = parameter_value (formal);
+      formal = DECL_CHAIN (formal);
+    }
+  if (formal)
+    m_record = parameter_value (formal);
+}
+
+void
+body_builder::build_entry (position offset)
+{
+  const entry &here = m_code[m_start + offset];
+  if (here.stmt && gimple_has_location (here.stmt))
+    m_out.location = set_block (LOCATION_LOCUS (gimple_location (here.stmt)),
+                                DECL_INITIAL (cfun->decl));
+  switch (here.kind)
+    {
+    case entry_kind::label:
+      m_out.block = m_blocks[offset];
+      break;
+    case entry_kind::phi:
+      create_phi_node (m_results[offset], m_out.block);
+      break;
+    case entry_kind::jump:
+      build_link (m_code.links_of (m_start + offset)[0], EDGE_FALLTHRU);
+      break;
+    case entry_kind::branch:
+      build_branch (offset, build_operands (offset));
+      break;
+    default:
+      m_out.add (is_gimple_call (here.stmt)
+                     ? build_call (offset, build_operands (offset))
+                     : build_assignment (offset, build_operands (offset)));
+    }
+}
+
+std::vector<tree>
+body_builder::build_operands (position offset)
+{
+  const value *next = m_code.values_of (m_start + offset).begin ();
+  std::vector<tree> operands;
+  for (const term &form : m_descriptions[offset].terms)
+    operands.push_back (build_term (form, next));
+  return operands;
+}
+
+/* A field is read at each use, which ties up no register in between.  */
+tree
+body_builder::read_parameter (unsigned index)
+{
+  return m_plan.parameters[index].in_table
+             ? m_interface.constants->load (m_out, m_row, index)
+             : m_parameters[index];
+}
+
+/* ORIGINAL, a value of the first copy, as an operand and an offset to add.  */
+std::pair<tree, HOST_WIDE_INT>
+body_builder::build_address (const value &original)
+{
+  const source &from
+      = m_plan.sources[&original - m_code.values_of (m_start).begin ()];
+  if (from.from == source::constant && !from.offset_parameter)
+    {
+      const HOST_WIDE_INT kept
+          = original.kind == value_kind::global && original.use == role::address
+                ? original.offset
+                : 0;
+      return { m_out.materialize (
+                   original.type,
+                   { original.kind, 0, original.base, original.offset - kept }),
+               kept };
+    }
+  tree pointer = from.from == source::internal ? m_results[from.index]
+                 : from.from == source::parameter
+                     ? read_parameter (from.index)
+                     : m_out.materialize (
+                         ptr_type_node, { original.kind, 0, original.base, 0 });
+  if (from.offset_parameter)
+    pointer = m_out.compute (ptr_type_node, POINTER_PLUS_EXPR, pointer,
+                             read_parameter (*from.offset_parameter));
+  return { pointer, from.displacement };
+}
+
+tree
+body_builder::build_value (const value &original)
+{
+  const auto [operand, offset] = build_address (original);
+  if (offset && TREE_CODE (operand) == ADDR_EXPR)
+    return m_out.materialize (
+        original.type, { original.kind, 0, original.base, original.offset });
+  return m_out.displace (operand, offset);
+}
+
+/* Builds FORM from the values at NEXT, and moves past them.  */
+tree
+body_builder::build_term (const term &form, const value *&next)
+{
+  if (form.form == term::zeros)
+    return build_constructor (form.type, nullptr);
+  if (form.form == term::plain
+      || (form.form == term::pointer && form.steps.empty ()))
+    return build_value (*next++);
+  tree inner, type = form.type;
+  if (form.form == term::part)
+    inner = build_value (*next++);
+  else
+    {
+      auto [pointer, offset] = build_address (*next++);
+      for (HOST_WIDE_INT step : form.steps)
+        {
+          tree index = m_out.convert (sizetype, build_value (*next++));
+          if (step != 1)
+            index = m_out.compute (sizetype, MULT_EXPR, index, size_int (step));
+          pointer = m_out.compute (ptr_type_node, POINTER_PLUS_EXPR, pointer,
+                                   index);
+        }
+      if (form.form == term::pointer)
+        return m_out.displace (pointer, offset);
+      inner = memory_at (build_qualified_type (
+                             type, form.is_volatile ? TYPE_QUAL_VOLATILE : 0),
+                         pointer, offset);
+      TREE_THIS_VOLATILE (inner) = TREE_SIDE_EFFECTS (inner) = form.is_volatile;
+      if (!form.model)
+        return inner;
+      type = TREE_TYPE (form.model);
+    }
+  tree outer = copy_node (form.model);
+  TREE_OPERAND (outer, 0) = inner;
+  TREE_TYPE (outer) = type;
+  SET_EXPR_LOCATION (outer, UNKNOWN_LOCATION);
+  return outer;
+}
+
+gimple *
+body_builder::build_assignment (position offset, std::vector<tree> operands)
+{
+  const description &what = m_descriptions[offset];
+  if (what.writes_memory)
+    return gimple_build_assign (operands[0], operands[1]);
+  if (what.code == ERROR_MARK)
+    return gimple_build_assign (m_results[offset], operands[0]);
+  if (what.comparison != ERROR_MARK)
+    {
+      operands[1] = m_out.compute (boolean_type_node, what.comparison,
+                                   operands[0], operands[1]);
+      operands.erase (operands.begin ());
+    }
+  operands.resize (3);
+  return gimple_build_assign (m_results[offset], what.code, operands[0],
+                              operands[1], operands[2]);
+}
+
+gimple *
+body_builder::build_call (position offset, std::vector<tree> operands)
+{
+  const gcall *original = as_a<gcall *> (m_code[m_start + offset].stmt);
+  const bool writes_memory = m_descriptions[offset].writes_memory;
+  const bool is_internal = gimple_call_internal_p (original);
+  auto_vec<tree> arguments;
+  for (size_t i = writes_memory + !is_internal; i < operands.size (); i++)
+    arguments.safe_push (operands[i]);
+
+  gcall *call;
+  if (is_internal)
+    call = gimple_build_call_internal_vec (gimple_call_internal_fn (original),
+                                           arguments);
+  else if (tree callee = operands[writes_memory];
+           gimple_call_addr_fndecl (callee))
+    call = gimple_build_call_vec (gimple_call_addr_fndecl (callee), arguments);
+  else
+    {
+      tree type = plain_function_type (gimple_call_fntype (original));
+      call = gimple_build_call_vec (
+          m_out.compute (build_pointer_type (type), NOP_EXPR, callee),
+          arguments);
+    }
+  gimple_call_set_lhs (call, writes_memory ? operands[0] : m_results[offset]);
+  gimple_call_set_return_slot_opt (
+      call, gimple_call_return_slot_opt_p (const_cast<gcall *> (original)));
+  gimple_call_set_nothrow (
+      call, std::none_of (m_plan.starts.begin (), m_plan.starts.end (),
+                          [&] (position start) {
+                            return m_code[start + offset].may_throw;
+                          }));
+  gimple_call_set_ctrl_altering (call, gimple_call_noreturn_p (call));
+  return call;
+}
+
+void
+body_builder::build_branch (position offset, const std::vector<tree> &operands)
+{
+  const span<link> links = m_code.links_of (m_start + offset);
+  auto *multiway = dyn_cast<gswitch *> (m_code[m_start + offset].stmt);
+  if (!multiway)
+    {
+      const tree_code code = m_descriptions[offset].code;
+      const std::vector<way_out> &exits = m_plan.exits;
+      /* A last condition that picks the exit is itself the number of the
+         exit.  */
+      if (exits.size () == 2 && exits[1].size () == 1
+          && exits[1][0].offset == offset && exits[0].back ().offset == offset
+          && is_invertible (as_a<gcond *> (m_code[m_start + offset].stmt)))
+        {
+          tree taken = m_out.compute (
+              boolean_type_node,
+              exits[1][0].choice ? invert_tree_comparison (code, false) : code,
+              operands[0], operands[1]);
+          return leave (offset, m_out.convert (integer_type_node, taken));
+        }
+      m_out.add (gimple_build_cond (code, operands[0], operands[1], NULL_TREE,
+                                    NULL_TREE));
+      build_link (links[0], EDGE_TRUE_VALUE);
+      build_link (links[1], EDGE_FALSE_VALUE);
+      return;
+    }
+
+  std::unordered_map<basic_block, tree> labels;
+  for (const link &each : links)
+    labels[each.arc->dest] = gimple_block_label (build_link (each, 0)->dest);
+  auto_vec<tree> cases;
+  function *owner = m_code.owner (m_start).node->get_fun ();
+  for (unsigned i = 0; i < gimple_switch_num_labels (multiway); i++)
+    {
+      tree old = gimple_switch_label (multiway, i);
+      auto bound = [&] (tree limit) {
+        return limit ? fold_convert (TREE_TYPE (operands[0]), limit) : limit;
+      };
+      cases.safe_push (build_case_label (
+          bound (CASE_LOW (old)), bound (CASE_HIGH (old)),
+          labels[gimple_switch_label_bb (owner, multiway, i)]));
+    }
+  tree otherwise = cases[0];
+  cases.ordered_remove (0);
+  m_out.add (gimple_build_switch (operands[0], otherwise, cases));
+}
+
+/* Every edge gets a block of its own, where a PHI's argument can be
+   computed.  */
+edge
+body_builder::build_link (const link &original, int flags)
+{
+  basic_block from = m_out.block;
+  m_out.block = new_block (
+      from, from->count.apply_probability (original.arc->probability));
+  edge arc = make_edge (from, m_out.block, flags);
+  arc->probability = flags == EDGE_FALLTHRU ? profile_probability::always ()
+                                            : original.arc->probability;
+  const position offset = original.from - m_start;
+  if (original.to - m_start < m_plan.length)
+    m_edges[original.arc] = make_single_succ_edge (
+        m_out.block, m_blocks[original.to - m_start], EDGE_FALLTHRU);
+  else
+    {
+      const departure first = m_plan.exits[0][0];
+      const link &first_exit
+          = m_code.links_of (m_start + first.offset)[first.choice];
+      leave (offset, build_int_cst (integer_type_node,
+                                    original.arrival != first_exit.arrival));
+    }
+  m_out.block = from;
+  return arc;
+}
+
+void
+body_builder::leave (position offset, tree selector)
+{
+  m_endings.push_back (
+      { make_single_succ_edge (m_out.block, m_return_block, EDGE_FALLTHRU),
+        offset, selector });
+}
+
+void
+body_builder::fill_phis ()
+{
+  for (position offset = 0; offset < m_plan.length; offset++)
+    if (m_code[m_start + offset].kind == entry_kind::phi)
+      {
+        const value *next = m_code.values_of (m_start + offset).begin ();
+        for (const link &each : m_code.links_of (m_start + offset))
+          {
+            edge arc = m_edges[each.arc];
+            m_out.block = arc->src;
+            add_phi_arg (as_a<gphi *> (SSA_NAME_DEF_STMT (m_results[offset])),
+                         build_value (*next++), arc, UNKNOWN_LOCATION);
+          }
+      }
+}
+
+/* The value that PICK gives for whichever ending was taken.  */
+tree
+body_builder::merge (tree type,
+                     const std::function<tree (const ending &)> &pick)
+{
+  if (m_endings.size () == 1)
+    return pick (m_endings[0]);
+  gphi *phi = create_phi_node (make_ssa_name (type), m_return_block);
+  for (const ending &each : m_endings)
+    add_phi_arg (phi, pick (each), each.arc, UNKNOWN_LOCATION);
+  return gimple_phi_result (phi);
+}
+
+void
+body_builder::build_return ()
+{
+  std::vector<tree> values;
+  if (m_interface.results.has_selector)
+    values.push_back (merge (integer_type_node, [] (const ending &taken) {
+      return taken.selector;
+    }));
+  for (position output : m_plan.outputs)
+    {
+      const entry &definition = m_code[m_start + output];
+      values.push_back (
+          merge (definition.result_type, [&] (const ending &taken) {
+            /* The caller does not use what this path did not define.  */
+            return definition.place.dominates (
+                       m_code[m_start + taken.offset].place)
+                       ? m_results[output]
+                       : build_zero_cst (definition.result_type);
+          }));
+    }
+  m_out.block = m_return_block;
+  for (unsigned i = m_interface.results.returned; i < values.size (); i++)
+    m_out.add (
+        gimple_build_assign (m_interface.in_record (m_record, i), values[i]));
+  m_out.add (gimple_build_return (m_interface.pack (m_out, values)));
+  make_single_succ_edge (m_return_block, EXIT_BLOCK_PTR_FOR_FN (cfun), 0);
+}
+
+} // namespace
+
+profile_count
+local_count (basic_block block)
+{
+  return block->count.initialized_p () ? block->count.guessed_local ()
+                                       : block->count;
+}
+
+void
+build_body_code (const listing &code, const signature &interface,
+                 const std::vector<description> &descriptions)
+{
+  body_builder (code, interface, descriptions).run ();
+}
+
+} // namespace peepx::outline
