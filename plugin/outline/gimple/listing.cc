@@ -331,7 +331,8 @@ function_lister::describe_entry (position at)
 }
 
 /* Before inlining, the address of a local would keep it from becoming scalars,
-   and a call through a pointer could not be inlined.  */
+   and a call through a pointer could not be inlined.  A state machine gains
+   more than it loses by the latter.  */
 bool
 function_lister::suits_phase (gimple *stmt, description &what) const
 {
@@ -345,7 +346,8 @@ function_lister::suits_phase (gimple *stmt, description &what) const
   for (value &each : what.values)
     if (each.kind == value_kind::local)
       return false;
-    else if (each.use == role::callee && each.kind == value_kind::global)
+    else if (each.use == role::callee && each.kind == value_kind::global
+             && m_phase == phase::early)
       each.use = role::fixed;
   return true;
 }
