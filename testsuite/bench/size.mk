@@ -1,5 +1,6 @@
 # The size benchmarks and the demonstration. BENCH_FLAGS go to the script.
-EXTRA_DIST += testsuite/bench/size testsuite/bench/images testsuite/bench/compile-cost
+EXTRA_DIST += testsuite/bench/size testsuite/bench/images testsuite/bench/compile-cost \
+  testsuite/bench/scaling
 THIS_BUILD = --gcc '$(TARGET_GCC)' --plugin '$(abs_builddir)/peepx.so'
 
 bench-size: all
@@ -10,6 +11,9 @@ bench-images: all
 
 bench-compile-cost: all
 	$(PYTHON) -B $(srcdir)/testsuite/bench/compile-cost $(THIS_BUILD) $(BENCH_FLAGS)
+
+bench-scaling: all
+	$(PYTHON) -B $(srcdir)/testsuite/bench/scaling $(THIS_BUILD) $(BENCH_FLAGS)
 
 bench-executed: all
 	$(PYTHON) -B $(srcdir)/testsuite/corpus/round-trip $(THIS_BUILD) --count $(BENCH_FLAGS)
@@ -23,4 +27,4 @@ check-corpus: testsuite/out/whole-corpus/peepx.sum
 demo: all
 	@$(srcdir)/contrib/demo/run '$(TARGET_GCC)' '$(abs_builddir)/peepx.so'
 
-PHONY_TARGETS += bench-size bench-images bench-compile-cost bench-executed check-corpus demo
+PHONY_TARGETS += bench-size bench-images bench-compile-cost bench-scaling bench-executed check-corpus demo

@@ -5,6 +5,7 @@ import os
 import shlex
 import subprocess
 import sys
+import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -90,6 +91,23 @@ def compile_sources(compiler, program, sources, folder):
         language = ["-xc", f"-D{path.stem.upper()}_IMPLEMENTATION"] if path.suffix == ".h" else []
         run([*compiler, *program.flags.split(), *language, "-c", source, "-o", objects[-1]])
     return objects
+
+
+def compile_cost(compiler, program):
+    """Seconds and peak kilobytes. A process of its own keeps each peak apart."""
+    with tempfile.TemporaryDirectory() as folder:
+        child = os.fork()
+        if child == 0:
+            try:
+                compile_sources(compiler, program, expand(program.sources), folder)
+                os._exit(0)
+            except SystemExit as failure:
+                print(failure, file=sys.stderr)
+                os._exit(1)
+        _, status, usage = os.wait4(child, 0)
+    if status:
+        sys.exit(1)
+    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss
 
 
 def flash_bytes(file):
