@@ -27,9 +27,12 @@ reader_sources = \
   gen/check/iterators.cc gen/check/iterators.h \
   gen/check/operations.cc \
   gen/check/operators.cc gen/check/operators.h \
+  gen/check/questions.cc \
   gen/check/rules.h \
   gen/check/scope.cc gen/check/scope.h \
   gen/check/shape.cc gen/check/shape.h \
+  gen/check/target_conditions.cc gen/check/target_conditions.h \
+  gen/check/targets.cc \
   gen/check/typer.cc gen/check/typer.h \
   gen/emit/md.cc gen/emit/md.h \
   gen/emit/peephole.cc gen/emit/peephole.h \

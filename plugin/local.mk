@@ -12,8 +12,7 @@ peepx_so_CPPFLAGS = $(PLUGIN_INCLUDES) -include pch/gcc.h -fpch-preprocess
 peepx_so_CXXFLAGS = $(PLUGIN_CXXFLAGS)
 peepx_so_LDFLAGS = -shared -Wl,--version-script=$(srcdir)/plugin/exports.map
 peepx_so_LDADD = libplain.a $(ISL_LIBS)
-peepx_so_SOURCES = \
-  plugin/main.cc \
+support_sources = \
   plugin/support/attribute.cc plugin/support/attribute.h \
   plugin/support/compat.h \
   plugin/support/gate.cc plugin/support/gate.h \
@@ -25,6 +24,7 @@ peepx_so_SOURCES = \
   plugin/support/remarks.cc plugin/support/remarks.h \
   plugin/support/same-compiler.h \
   plugin/support/trials.cc plugin/support/trials.h
+peepx_so_SOURCES = plugin/main.cc $(support_sources)
 nodist_peepx_so_SOURCES = generated/policy.cc
 EXTRA_DIST += plugin/exports.map
 

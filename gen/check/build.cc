@@ -5,6 +5,7 @@
 #include "syntax/limits.h"
 
 #include <algorithm>
+#include <charconv>
 #include <map>
 #include <utility>
 
@@ -59,14 +60,22 @@ types (bool gimple)
   return gimple ? tree : rtl;
 }
 
-bool
-is_vector_mode (std::string_view name)
+// A mode such as V4SI, or VNx4SI, whose size only the processor knows.
+std::optional<value_type>
+vector_mode (std::string_view name)
 {
-  if (name.substr (0, 1) != "V")
-    return false;
-  const std::size_t element = name.find_first_not_of ("0123456789Nx", 1);
-  return element > 1 && element != std::string_view::npos
-         && types (false).count (name.substr (element));
+  constexpr unsigned widest = 1024;
+  const std::size_t start = name.find_first_not_of ("0123456789Nx", 1);
+  if (name.substr (0, 1) != "V" || start == 1 || start == name.npos)
+    return std::nullopt;
+  const auto element = types (false).find (name.substr (start));
+  if (element == types (false).end ())
+    return std::nullopt;
+  unsigned short count = 0;
+  std::from_chars (name.data () + 1, name.data () + start, count);
+  const unsigned bits = count * element->second.bits;
+  return value_type{ type_kind::opaque, std::string (name),
+                     bits <= widest ? bits : 0 };
 }
 
 mpz_class
@@ -186,9 +195,7 @@ find_type (std::string_view name, bool gimple)
     return found->second;
   if (!gimple && name.substr (0, 2) == "CC")
     return value_type{ type_kind::flags, std::string (name) };
-  if (!gimple && is_vector_mode (name))
-    return value_type{ type_kind::opaque, std::string (name) };
-  return std::nullopt;
+  return gimple ? std::nullopt : vector_mode (name);
 }
 
 std::vector<std::string>
@@ -270,6 +277,15 @@ make_operand (const instance &rule, std::size_t index, source_place where)
   expr result = make (op::operand, rule.operands[index].type, {}, where);
   result.operand = index;
   result.is_constant = rule.operands[index].kind == operand_kind::constant;
+  return result;
+}
+
+expr
+make_macro (std::string name, value_type type, source_place where)
+{
+  expr result = make (op::symbol, std::move (type), {}, where);
+  result.text = std::move (name);
+  result.is_constant = true;
   return result;
 }
 

@@ -26,6 +26,8 @@ expr make (op kind, value_type type, std::vector<expr> args,
 expr make_condition (op kind, std::vector<expr> args, source_place where);
 expr make_literal (const mpz_class &value, value_type type, source_place where);
 expr make_operand (const instance &rule, std::size_t index, source_place where);
+// One of the back end's macros, such as BITS_PER_WORD.
+expr make_macro (std::string name, value_type type, source_place where);
 expr negation (expr condition);
 
 // E as a literal, if its arguments are literals and its operator can be

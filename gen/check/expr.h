@@ -136,6 +136,7 @@ enum class op
   is_volatile,   // (mem), in any of its occurrences in the match.
   auto_inc,      // (mem) has an address with a side effect.
   address_space, // (mem) is not in the generic address space.
+  aligned,       // (mem, n) is known to lie at a multiple of N bytes.
   no_wrap,       // (e): no step of E wraps in the sign of its type.
   single_use,    // (value) has one use.
   only_low,      // (register, n): only its low N bits are read afterwards.

@@ -3,6 +3,7 @@
 #include "check/build.h"
 #include "check/derive.h"
 #include "check/shape.h"
+#include "check/target_conditions.h"
 #include "check/typer.h"
 #include "syntax/cxx_text.h"
 #include "syntax/lexer.h"
@@ -380,7 +381,11 @@ private:
       }
     shape_rtl (m_rule);
     if (!m_written.verbatim)
-      m_rule.derived = derive (m_rule, m_kept);
+      {
+        m_rule.derived = derive (m_rule, m_kept);
+        for (side_condition &each : target_conditions (m_rule, m_target))
+          m_rule.derived.push_back (std::move (each));
+      }
     m_result.orders.push_back (std::move (m_rule));
   }
 

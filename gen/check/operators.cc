@@ -96,6 +96,7 @@ constexpr operator_info operators[] = {
   builtin (op::is_volatile, "is_volatile"),
   builtin (op::auto_inc, "auto_inc"),
   builtin (op::address_space, "address_space"),
+  builtin (op::aligned, "aligned"),
   builtin (op::no_wrap, "no_wrap"),
   builtin (op::single_use, "single_use"),
   builtin (op::only_low, "only_low"),

@@ -15,6 +15,13 @@ struct hard_register
   value_type type; // Its mode when none is given.
 };
 
+enum class byte_order
+{
+  little,
+  big,
+  either // An option of the compiler chooses.
+};
+
 struct target_facts
 {
   std::string name; // "i386", "gimple" ...
@@ -23,6 +30,11 @@ struct target_facts
   // The widths that a general register may have.  A wider value spans
   // several registers, so two such operands may overlap in part.
   std::vector<unsigned> word_bits{ 32, 64 };
+
+  byte_order bytes = byte_order::either;
+  bool may_need_alignment = true;    // STRICT_ALIGNMENT may hold.
+  bool counts_bits_from_top = false; // BITS_BIG_ENDIAN may hold.
+  bool stores_true_as_ones = false;  // STORE_FLAG_VALUE is -1.
 
   bool is_gimple () const { return name == "gimple"; }
 };

@@ -11,14 +11,6 @@ namespace peepx
 namespace
 {
 
-hard_register
-make_register (const char *name, const char *spelling, unsigned number,
-               const char *mode)
-{
-  return { name, spelling, number,
-           find_type (mode, false).value_or (value_type{}) };
-}
-
 template <typename T>
 void
 index_by_name (const std::vector<T> &items, by_name<T> &index,
@@ -116,51 +108,6 @@ declare_each (const std::vector<T> &items, diagnostics &report, Declare declare)
 }
 
 } // namespace
-
-const std::vector<std::string> &
-target_names ()
-{
-  static const std::vector<std::string> names
-      = { "gimple",   "aarch64", "alpha",  "arc",   "arm",       "avr",
-          "bfin",     "bpf",     "c6x",    "cr16",  "cris",      "csky",
-          "epiphany", "fr30",    "frv",    "ft32",  "gcn",       "h8300",
-          "i386",     "ia64",    "iq2000", "lm32",  "loongarch", "m32c",
-          "m32r",     "m68k",    "mcore",  "mips",  "mmix",      "microblaze",
-          "mn10300",  "moxie",   "msp430", "nds32", "nios2",     "nvptx",
-          "or1k",     "pa",      "pdp11",  "pru",   "riscv",     "rl78",
-          "rs6000",   "rx",      "s390",   "sh",    "sparc",     "stormy16",
-          "tilegx",   "tilepro", "v850",   "vax",   "visium",    "xtensa" };
-  return names;
-}
-
-target_facts
-built_in_facts (const std::string &name)
-{
-  const auto reg = make_register;
-  if (name == "i386")
-    return { name,
-             { reg ("flags", "FLAGS_REG", 17, "CC"),
-               reg ("sp", "SP_REG", 7, "DI") },
-             { 32, 64 } };
-  if (name == "aarch64")
-    return { name,
-             { reg ("flags", "CC_REGNUM", 66, "CC"),
-               reg ("sp", "SP_REGNUM", 31, "DI") },
-             { 64 } };
-  if (name == "arm")
-    return { name,
-             { reg ("flags", "CC_REGNUM", 100, "CC"),
-               reg ("sp", "SP_REGNUM", 13, "SI") },
-             { 32 } };
-  if (name == "riscv")
-    return { name, { reg ("sp", "2", 2, "DI") }, { 32, 64 } };
-  if (name == "avr")
-    return { name,
-             { reg ("flags", "REG_CC", 36, "CC"),
-               reg ("sp", "REG_SP", 32, "HI") },
-             { 8 } };
-  return { name, {}, { 8, 16, 32, 64 } };
-}
 
 const hard_register *
 find_register (const target_facts &target, std::string_view name)

@@ -228,7 +228,7 @@ check_is_matched (const expr &root)
   for_each_node (root, [] (const expr &node) {
     const bool asks_of_name
         = node.kind == op::single_use || node.kind == op::same
-          || (node.kind >= op::uses && node.kind <= op::range_max);
+          || (node.kind >= op::uses && node.kind <= op::sign_copies);
     for (const expr &arg : node.args)
       if (asks_of_name && !arg.operand && !arg.is_constant)
         throw input_error{ arg.where, "this is not a part of the match" };

@@ -75,6 +75,13 @@ typer::cannot_model (const std::string &reason)
     m_rule.unmodelled = reason;
 }
 
+void
+typer::needs_size (const value_type &type)
+{
+  if (!type.bits && type.kind != type_kind::flags)
+    cannot_model ("the size of mode " + type.name + " is not known");
+}
+
 // A back end's own patterns need not be well typed.
 void
 typer::mismatch (const source_place &where, const std::string &message)
@@ -255,12 +262,11 @@ typer::type_name (const node &n)
   if (n.text == "pc" && !is_gimple ())
     return make (op::pc, {}, {}, n.where);
   if (n.text == "word_bits" && !is_gimple ())
-    {
-      expr result = make (op::symbol, default_type (), {}, n.where);
-      result.text = "BITS_PER_WORD";
-      result.is_constant = true;
-      return result;
-    }
+    return make_macro ("BITS_PER_WORD", default_type (), n.where);
+  if (n.text == "big_endian" && !is_gimple ())
+    return make_macro ("BYTES_BIG_ENDIAN", boolean_type (), n.where);
+  if (n.text == "strict_alignment" && !is_gimple ())
+    return make_macro ("STRICT_ALIGNMENT", boolean_type (), n.where);
   if (n.text == "true" || n.text == "false")
     return make_literal (n.text == "true", boolean_type (), n.where);
   if (n.text == "flags" && !is_gimple ())
@@ -269,6 +275,9 @@ typer::type_name (const node &n)
                                       "as in 'register flags: CC = 17'" };
 
   std::vector<std::string> known = m_rule.operand_names ();
+  if (!is_gimple ())
+    known.insert (known.end (),
+                  { "pc", "word_bits", "big_endian", "strict_alignment" });
   for (const hard_register &reg : m_target.registers)
     known.push_back (reg.name);
   for (const auto &entry : m_scope.defines)

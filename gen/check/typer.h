@@ -18,7 +18,8 @@ enum class context
 };
 
 // Every member throws input_error at a fault.  typer.cc holds names and
-// types, operations.cc operators, and calls.cc what is written as a call.
+// types, operations.cc operators, calls.cc RTL and tree codes, and questions.cc
+// what a condition can ask.
 class typer
 {
 public:
@@ -54,6 +55,7 @@ private:
   value_type default_type () const;
   std::optional<value_type> mode_of (const node &n) const;
   void cannot_model (const std::string &reason);
+  void needs_size (const value_type &type);
   void mismatch (const source_place &where, const std::string &message);
 
   expr type (const node &n);

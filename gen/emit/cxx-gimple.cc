@@ -180,8 +180,11 @@ gimple_writer::matched (const expr &e)
 std::string
 gimple_writer::range (const expr &e)
 {
-  if (e.is_constant || e.kind == op::operand || code_of (e).empty ()
-      || e.args.size () > 2)
+  // Folding would hide that a step on constants wraps.
+  const bool can_wrap
+      = is_one_of (e.kind, { op::add, op::sub, op::mul, op::neg, op::shl });
+  if ((e.is_constant && !can_wrap) || e.kind == op::operand
+      || code_of (e).empty () || e.args.size () > 2)
     return "site.range_of (" + matched (e) + ")";
   std::string text = "combine (" + code_of (e) + ", " + type_of (e);
   for (const expr &arg : e.args)
@@ -242,8 +245,7 @@ gimple_writer::constant (const expr &e)
     case op::symbol:
       return typed ("HOST_WIDE_INT (" + e.text + ")");
     case op::bswap:
-      return typed ("wide_int (wi::to_wide (" + value (e.args[0])
-                    + ")).bswap ()");
+      return "swap_bytes (" + value (e.args[0]) + ")";
     case op::if_then_else:
       return "(" + condition (e.args[0]) + " ? " + value (e.args[1]) + " : "
              + value (e.args[2]) + ")";

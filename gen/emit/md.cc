@@ -236,13 +236,17 @@ private:
   // pattern would never fire there.
   static bool needs_bit_analysis (const instance &rule)
   {
-    bool found = false;
-    for (const expr &condition : rule.conditions)
-      for_each_node (condition, [&] (const expr &e) {
-        found |= e.kind == op::known_zero || e.kind == op::known_one
-                 || e.kind == op::sign_copies || e.kind == op::only_low;
-      });
-    return found;
+    return std::any_of (rule.conditions.begin (), rule.conditions.end (),
+                        rests_on_bits);
+  }
+
+  static bool rests_on_bits (const expr &e)
+  {
+    if (e.kind == op::logical_or)
+      return std::all_of (e.args.begin (), e.args.end (), rests_on_bits);
+    return e.kind == op::known_zero || e.kind == op::known_one
+           || e.kind == op::sign_copies || e.kind == op::only_low
+           || std::any_of (e.args.begin (), e.args.end (), rests_on_bits);
   }
 
   void write_rule (const rule &r)

@@ -103,6 +103,9 @@ private:
       if (const std::string test = kind_test (m_rule.operands[i]);
           !test.empty () && !m_rule.is_verbatim)
         tests.push_back (test + " (" + operand_text (i) + ")");
+      else if (is_any_destination (i))
+        tests.push_back ("(REG_P (" + operand_text (i) + ") || MEM_P ("
+                         + operand_text (i) + "))");
     for (const auto &[part, index] : m_made)
       {
         const std::string narrow = operand_text (index),
@@ -113,6 +116,20 @@ private:
           tests.push_back ("REG_P (" + wide + ")");
         tests.push_back (rtl_text::is_lowpart (narrow, wide));
       }
+  }
+
+  // A proof takes such an operand for a register or memory, not a bit-field.
+  bool is_any_destination (std::size_t index) const
+  {
+    bool is_set = false;
+    const auto visit = [&] (const expr &part) {
+      is_set |= part.kind == op::set && part.args[0].kind == op::operand
+                && part.args[0].operand == index;
+    };
+    for_each_part (m_rule.match, visit);
+    for_each_part (m_rule.emit, visit);
+    return is_set && m_rule.operands[index].kind == operand_kind::any
+           && !m_rule.is_verbatim && !m_rule.unmodelled;
   }
 
   void mark_scratches (std::size_t step)

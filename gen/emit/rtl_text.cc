@@ -140,6 +140,8 @@ rtl_text::condition (const expr &e) const
     {
     case op::literal:
       return e.value != 0 ? "true" : "false";
+    case op::symbol:
+      return e.text;
     case op::cxx:
       return binds_as_and (e.text) ? closed (e.text)
                                    : "(" + closed (e.text) + ")";
@@ -174,6 +176,7 @@ rtl_text::condition (const expr &e) const
     case op::is_volatile:
     case op::auto_inc:
     case op::address_space:
+    case op::aligned:
       return memory_property (e);
     default:
       return comparison (e);
@@ -241,14 +244,18 @@ rtl_text::memory_property (const expr &e) const
     all.resize (1);
   all[0] = first;
   for (const std::string &each : all)
-    if (e.kind == op::is_volatile)
+    if (e.kind == op::aligned)
+      tests.push_back ((is_any (mem) ? call ("MEM_P", { each }) + " && " : "")
+                       + call ("MEM_ALIGN", { each })
+                       + " >= " + mpz_class (8 * e.args[1].value).get_str ());
+    else if (e.kind == op::is_volatile)
       tests.push_back (
           call (is_any (mem) ? "volatile_refs_p" : "MEM_VOLATILE_P", { each }));
     else
       tests.push_back (
           "(" + (is_any (mem) ? call ("MEM_P", { each }) + " && " : "")
           + call ("MEM_ADDR_SPACE", { each }) + " != ADDR_SPACE_GENERIC)");
-  return joined (tests, "||");
+  return joined (tests, e.kind == op::aligned ? "&&" : "||");
 }
 
 // GCC's alias analysis is not set up during peephole2, so only two offsets

@@ -3,14 +3,12 @@
 #pragma once
 
 #include "check/rules.h"
+#include "prove/term.h"
 
 #include <functional>
-#include <z3++.h>
 
 namespace peepx::prove
 {
-
-using term = z3::expr;
 
 // A line of a counterexample: TEXT, then VALUE if there is one.  It is shown if
 // WHEN holds.

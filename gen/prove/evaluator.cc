@@ -107,7 +107,7 @@ both (const term &a, const term &b)
 {
   return a.is_true () || b.is_false ()   ? b
          : b.is_true () || a.is_false () ? a
-                                         : a && b;
+                                         : term (a && b);
 }
 
 term
@@ -115,7 +115,7 @@ either (const term &a, const term &b)
 {
   return a.is_false () || b.is_true ()   ? b
          : b.is_false () || a.is_true () ? a
-                                         : a || b;
+                                         : term (a || b);
 }
 
 evaluator::evaluator (z3::context &z3, const instance &rule)
@@ -185,7 +185,7 @@ evaluator::analysis_result (const expr &e)
 {
   term result = unknown (e);
   const value_type &type = e.args[0].type;
-  term exact = value (e.args[0]);
+  term exact = analysed_value (e.args[0]);
   term subject = resize (exact, width_of (result), type.is_signed);
   if (e.kind == op::known_zero)
     assume ((subject & result) == 0);
@@ -262,10 +262,11 @@ evaluator::never_wraps (const expr &e)
   term result = m_z3.bool_val (true);
   bool can_wrap = e.kind == op::add || e.kind == op::sub || e.kind == op::mul
                   || e.kind == op::neg || e.kind == op::shl;
+  if (can_wrap || (e.kind == op::convert && !e.is_constant))
+    for (const expr &argument : e.args)
+      result = both (result, never_wraps (argument));
   if (!can_wrap)
     return result;
-  for (const expr &argument : e.args)
-    result = both (result, never_wraps (argument));
   operation step = operate (e, operand_values (e));
   return both (result, !(e.type.is_signed ? step.signed_overflow
                                           : step.unsigned_overflow));

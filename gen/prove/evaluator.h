@@ -52,6 +52,9 @@ protected:
                                const std::vector<term> &operands)
       = 0;
 
+  // The value of E that the compiler's analyses speak of.
+  virtual term analysed_value (const expr &e) { return value (e); }
+
   std::vector<term> operand_values (const expr &e);
   operation operate (const expr &e, const std::vector<term> &operands) const;
   term value_in (const expr &e, unsigned width);

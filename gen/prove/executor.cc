@@ -1,5 +1,7 @@
 #include "prove/executor.h"
 
+#include "prove/flags.h"
+
 namespace peepx::prove
 {
 
@@ -7,25 +9,6 @@ namespace
 {
 
 constexpr unsigned label_bits = 16;
-
-// Flags hold the mode that they were set in, and then how the compared values
-// were related.
-constexpr unsigned relation_bits = 3;
-
-term
-mode_tag (z3::context &z3, const value_type &flags)
-{
-  unsigned tag = 0;
-  for (char c : flags.name)
-    tag = tag * 31 + c;
-  return z3.bv_val (tag, model_width (flags) - relation_bits);
-}
-
-unsigned
-size_of (const expr &e)
-{
-  return (model_width (e.type) + 7) / 8;
-}
 
 // On these back ends GCC relies on a narrow load filling its register
 // (LOAD_EXTEND_OP).
@@ -44,7 +27,7 @@ as_loaded (const term &value, const layout &where)
 
 executor::executor (z3::context &z3, const instance &rule, const layout &where)
     : evaluator (z3, rule), m_layout (where), m_registers (z3, where.widths),
-      m_memory (z3), m_pc (z3.bv_val (0, label_bits)),
+      m_memory (z3, where.is_big_endian), m_pc (z3.bv_val (0, label_bits)),
       m_traps (z3.bool_val (false)), m_malformed (m_traps)
 {
   start_insn ();
@@ -112,39 +95,6 @@ executor::mentions (const expr &e, unsigned r) const
   return result;
 }
 
-// A reference that the replacement spells anew has none of the old one's
-// attributes.
-term
-executor::is_volatile (const expr &e) const
-{
-  return m_in_emit && !e.operand ? m_z3.bool_val (false)
-                                 : flag (e, "is volatile");
-}
-
-term
-executor::has_address_space (const expr &e) const
-{
-  return m_in_emit && !e.operand ? m_z3.bool_val (false)
-                                 : flag (e, "has an address space");
-}
-
-term
-executor::steps (const expr &e, unsigned r) const
-{
-  if (e.kind == op::mem)
-    return m_z3.bool_val (is_auto_increment (e.args[0].kind)
-                          && range_of (e.args[0].args[0]).contains (r));
-  return both (steps_any (e),
-               both (mentions (e, r), flag (e, "steps " + std::to_string (r))));
-}
-
-term
-executor::steps_any (const expr &e) const
-{
-  return e.kind == op::mem ? m_z3.bool_val (is_auto_increment (e.args[0].kind))
-                           : flag (e, "steps");
-}
-
 // The value of E, an operand of unknown shape, or its address.
 term
 executor::formula (const expr &e, unsigned width)
@@ -162,81 +112,6 @@ executor::formula (const expr &e, unsigned width)
       form_of (e) == operand_form::mem ? "address" : "formula", width, inputs);
 }
 
-void
-executor::note_step (unsigned r, const term &when)
-{
-  m_malformed = either (m_malformed, both (when, m_insn.stepped[r]));
-  m_insn.stepped[r] = either (m_insn.stepped[r], when);
-}
-
-term
-executor::stepped_address (const expr &address, unsigned bytes)
-{
-  if (form_of (address.args[0]) != operand_form::reg)
-    throw cannot_model{ "stepping '" + text (address.args[0])
-                        + "', which may be no register," };
-  std::vector<unsigned> named = m_insn.named;
-  term before = value (address.args[0]);
-  bool rises = address.kind == op::pre_inc || address.kind == op::post_inc;
-  term after = address.args.size () == 2 ? value (address.args[1])
-               : rises                   ? before + int (bytes)
-                                         : before - int (bytes);
-  register_range pointer = range_of (address.args[0]);
-  for (unsigned r = pointer.first; r < pointer.end (); ++r)
-    {
-      m_insn.named[r] = named[r];
-      m_insn.use.sets[r] = true;
-      note_step (r, m_z3.bool_val (true));
-    }
-  m_insn.writes.push_back ([=] { m_registers.write (pointer.first, after); });
-  bool is_early = address.kind == op::pre_inc || address.kind == op::pre_dec
-                  || address.kind == op::pre_modify;
-  return is_early ? after : before;
-}
-
-term
-executor::address_of (const expr &e)
-{
-  if (e.kind == op::mem)
-    {
-      const expr &spelt = e.args[0];
-      term address = is_auto_increment (spelt.kind)
-                         ? stepped_address (spelt, size_of (e))
-                         : value (spelt);
-      address = resize (address, m_layout.address_bits, false);
-      return z3::ite (
-          has_address_space (e),
-          unknown_function ("far", m_layout.address_bits, { address }),
-          address);
-    }
-  for (unsigned r = 0; r < m_registers.size (); ++r)
-    if (term when = steps (e, r); !when.is_false ())
-      {
-        note_step (r, when);
-        term before = m_registers.contents (r);
-        term after = unknown_function ("stepped", width_of (before),
-                                       { identity (e), before });
-        m_insn.writes.insert (m_insn.writes.begin (), [=] {
-          m_registers.modify (r,
-                              z3::ite (when, after, m_registers.contents (r)));
-        });
-      }
-  return formula (e, m_layout.address_bits);
-}
-
-memory_access
-executor::access_of (const expr &e)
-{
-  return { address_of (e), size_of (e), std::nullopt };
-}
-
-term
-executor::load (const expr &e)
-{
-  return resize (m_memory.load (address_of (e), size_of (e), is_volatile (e)),
-                 model_width (e.type), false);
-}
-
 term
 executor::read_register (const expr &e, unsigned bits)
 {
@@ -247,19 +122,6 @@ executor::read_register (const expr &e, unsigned bits)
       ++m_insn.named[r];
     }
   return m_registers.read (where.first, bits);
-}
-
-// The low part of something that is not a register.
-term
-executor::read_lowpart (const expr &e)
-{
-  const expr &whole = e.args[0];
-  if (model_width (e.type) > model_width (whole.type))
-    throw cannot_model{ "a wider view of '" + text (whole)
-                        + "', which may be no register," };
-  if (form_of (whole) != operand_form::mem)
-    return resize (value (whole), model_width (e.type), false);
-  return m_memory.load (address_of (whole), size_of (e), is_volatile (whole));
 }
 
 term
@@ -273,56 +135,19 @@ executor::flags_value (const expr &e)
     throw cannot_model{ "'compare' without a mode of the flags" };
   unsigned width = model_width (e.args[e.args[0].type.bits ? 0 : 1].type);
   term a = value_in (e.args[0], width), b = value_in (e.args[1], width);
-  term equal = from_truth (a == b, 1);
-  term order
-      = z3::concat (from_truth (a < b, 1), from_truth (z3::ult (a, b), 1));
-  if (e.type.name == "CCZ" || e.type.name == "CC_Z")
-    order = unknown_function ("unset flags", 2, { equal });
-  return z3::concat (mode_tag (m_z3, e.type), z3::concat (order, equal));
-}
-
-// E compares flags with 0.  Flags that were set in another mode mean something
-// unknown.
-term
-executor::test_flags (const expr &e)
-{
-  const value_type &mode = e.args[0].type;
-  term flags = value (e.args[0]);
-  term tag = flags.extract (width_of (flags) - 1, relation_bits);
-  term relation = z3::ite (
-      tag == mode_tag (m_z3, mode), flags.extract (relation_bits - 1, 0),
-      unknown_function ("read as " + mode.name, relation_bits, { flags }));
-  term equal = relation.extract (0, 0) == 1;
-  if (e.kind == op::eq || e.kind == op::ne)
-    return e.kind == op::eq ? equal : !equal;
-  // Floating values may be unordered, so no test is the opposite of another.
-  if (mode.name.find ("FP") != std::string::npos)
-    return unknown_function ("floating " + std::string (rtl_code (e.kind)), 1,
-                             { flags })
-           == 1;
-  unsigned position = e.kind >= op::ult ? 1 : 2;
-  term less = !equal && relation.extract (position, position) == 1;
-  switch (e.kind)
-    {
-    case op::slt:
-    case op::ult:
-      return less;
-    case op::sle:
-    case op::ule:
-      return less || equal;
-    case op::sgt:
-    case op::ugt:
-      return !less && !equal;
-    default:
-      return !less;
-    }
+  return compare_into_flags (m_layout.target, e.type, a, b);
 }
 
 std::optional<term>
 executor::special_truth (const expr &e)
 {
   if (is_comparison (e.kind) && e.args[0].type.kind == type_kind::flags)
-    return test_flags (e);
+    return test_flags (m_layout.target, e.args[0].type, e.kind,
+                       value (e.args[0]));
+  if (e.kind == op::symbol && e.text == "BYTES_BIG_ENDIAN")
+    return m_z3.bool_val (m_layout.is_big_endian);
+  if (e.kind == op::symbol && e.text == "STRICT_ALIGNMENT")
+    return needs_alignment ();
   return std::nullopt;
 }
 
@@ -345,6 +170,9 @@ executor::special_value (const expr &e)
     return m_z3.bv_val (m_layout.word_bits, model_width (e.type));
   if (e.kind == op::compare)
     return flags_value (e);
+  if (is_comparison (e.kind) && !e.is_constant && e.type.bits > 1
+      && m_layout.target.stores_true_as_ones)
+    return -from_truth (truth (e), e.type.bits);
   if (e.kind == op::pc)
     return m_z3.bv_val (0, label_bits);
   if (e.kind == op::label_ref)
@@ -359,6 +187,13 @@ executor::special_value (const expr &e)
                       resize (b, width, false));
     }
   return std::nullopt;
+}
+
+// Facts are those of the start of the window, wherever the rule uses them.
+term
+executor::analysed_value (const expr &e)
+{
+  return executor (m_z3, m_rule, m_layout).value (e);
 }
 
 // Outside its domain an operator gives a value that the target fixes and the
@@ -446,7 +281,7 @@ executor::assign (const expr &destination, const term &source)
     assign_register (destination, source, false);
   else if (form_of (place) == operand_form::mem && width_of (source) % 8 == 0)
     {
-      term address = address_of (place), is_seen = is_volatile (place);
+      term address = refer_to (place), is_seen = is_volatile (place);
       m_insn.writes.push_back (
           [=] { m_memory.store (address, source, is_seen); });
     }

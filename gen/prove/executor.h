@@ -16,6 +16,14 @@ struct register_use
   std::vector<bool> sets;  // Overwritten whole or in part.
 };
 
+// An access to memory, and what makes it.
+struct reference
+{
+  const expr *source;
+  memory_access access;
+  std::optional<term> stack_pointer; // Unless the access itself steps it.
+};
+
 class executor : public evaluator
 {
 public:
@@ -31,6 +39,11 @@ public:
   const term &next_pc () const { return m_pc; }
   const term &traps () const { return m_traps; }
   const std::vector<register_use> &uses () const { return m_uses; }
+  const std::vector<reference> &references () const { return m_references; }
+
+  // The stack pointer's value, if the rule names it.
+  std::optional<term> stack_pointer () const;
+  term needs_alignment () const;
 
   // Some instruction sets a register twice, or uses one that it also steps: not
   // valid RTL.
@@ -59,6 +72,7 @@ protected:
   std::optional<term> special_truth (const expr &e) override;
   term run_time_value (const expr &e, const operation &result,
                        const std::vector<term> &operands) override;
+  term analysed_value (const expr &e) override;
 
   const layout &m_layout;
 
@@ -87,17 +101,18 @@ private:
   term flag (const expr &e, const std::string &what) const;
   term formula (const expr &e, unsigned width);
   term address_of (const expr &e);
+  term refer_to (const expr &e);
   term stepped_address (const expr &address, unsigned bytes);
   term read_register (const expr &e, unsigned bits);
   term read_lowpart (const expr &e);
   term load (const expr &e);
   term flags_value (const expr &e);
-  term test_flags (const expr &e);
 
   register_file m_registers;
   prove::memory m_memory;
   term m_pc, m_traps, m_malformed;
   std::vector<register_use> m_uses;
+  std::vector<reference> m_references;
   pending m_insn;
   bool m_in_emit = false;
 };

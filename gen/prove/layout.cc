@@ -54,14 +54,24 @@ public:
     std::vector<unsigned> words = m_layout.target.word_bits;
     std::sort (words.rbegin (), words.rend ());
     for (unsigned word : words)
-      {
-        m_layout.word_bits = word;
-        if (!choose_forms ())
-          return;
-      }
+      for (bool is_big_endian : byte_orders ())
+        {
+          m_layout.word_bits = word;
+          m_layout.is_big_endian = is_big_endian;
+          if (!choose_forms ())
+            return;
+        }
   }
 
 private:
+  // Only a rule that spells out an address, or asks, can tell the two apart.
+  std::vector<bool> byte_orders () const
+  {
+    if (m_layout.target.bytes == byte_order::either && m_sees_byte_order)
+      return { false, true };
+    return { m_layout.target.bytes == byte_order::big };
+  }
+
   usage *usage_of (const expr &e)
   {
     if (e.kind == op::operand)
@@ -78,6 +88,12 @@ private:
         use->widest = std::max (use->widest, model_width (e.type));
         use->is_matched |= in_match;
       }
+    if ((e.kind == op::zero_extract || e.kind == op::sign_extract)
+        && m_layout.target.counts_bits_from_top)
+      throw cannot_model{ "a bit-field that may count from the top" };
+    m_sees_byte_order
+        |= e.kind == op::mem
+           || (e.kind == op::symbol && e.text == "BYTES_BIG_ENDIAN");
     if (e.kind == op::mem)
       m_layout.address_bits
           = std::max (m_layout.address_bits, model_width (e.args[0].type));
@@ -199,6 +215,7 @@ private:
   layout m_layout;
   std::map<std::string, usage> m_uses;
   unsigned m_count = 0;
+  bool m_sees_byte_order = false;
 };
 
 } // namespace

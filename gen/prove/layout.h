@@ -41,6 +41,8 @@ struct layout
   std::vector<bool> is_flags;
   std::vector<unsigned> groups; // Of the placed ones only; see placement.
 
+  bool is_big_endian = false;
+
   const placed_register &find (const std::string &name) const;
 };
 

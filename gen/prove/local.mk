@@ -2,6 +2,7 @@ peepx_gen_SOURCES += \
   gen/prove/binding.cc gen/prove/binding.h \
   gen/prove/evaluator.cc gen/prove/evaluator.h \
   gen/prove/executor.cc gen/prove/executor.h \
+  gen/prove/flags.cc gen/prove/flags.h \
   gen/prove/interactions.cc gen/prove/interactions.h \
   gen/prove/layout.cc gen/prove/layout.h \
   gen/prove/machine.cc gen/prove/machine.h \
@@ -10,16 +11,18 @@ peepx_gen_SOURCES += \
   gen/prove/prove.cc gen/prove/prove.h \
   gen/prove/shortcuts.cc gen/prove/shortcuts.h \
   gen/prove/solver.cc gen/prove/solver.h \
+  gen/prove/term.cc gen/prove/term.h \
   gen/prove/verdict.cc gen/prove/verdict.h \
   gen/prove/window.cc gen/prove/window.h \
-  gen/prove/claim.h gen/prove/gimple.cc gen/prove/rtl.cc
+  gen/prove/addresses.cc gen/prove/claim.h gen/prove/gimple.cc gen/prove/rtl.cc
 
 # The helpers of testsuite/prove.
 check_PROGRAMS += compare-folding folding-oracle.so mutate-rules
 
 compare_folding_SOURCES = testsuite/prove/compare-folding.cc
 compare_folding_CPPFLAGS = $(peepx_gen_CPPFLAGS)
-compare_folding_LDADD = gen/prove/peepx_gen-operators.$(OBJEXT) -lz3
+compare_folding_LDADD = gen/prove/peepx_gen-operators.$(OBJEXT) \
+  gen/prove/peepx_gen-term.$(OBJEXT) -lz3
 
 folding_oracle_so_SOURCES = testsuite/prove/folding-oracle.cc
 folding_oracle_so_CPPFLAGS = $(peepx_so_CPPFLAGS)

@@ -50,7 +50,7 @@ register_file::write (unsigned first, const term &value, bool keep_rest)
       unsigned bits = std::min (word, width_of (value) - n * word);
       term piece = bits == width_of (value)
                        ? value
-                       : value.extract (n * word + bits - 1, n * word);
+                       : term (value.extract (n * word + bits - 1, n * word));
       // Undefined bits may be anything, so those of the match may be taken to
       // be those that the same write leaves in the replacement.
       if (bits < word)
@@ -69,8 +69,8 @@ register_file::clobber (register_range where)
   for (unsigned r = where.first; r < where.end (); ++r)
     {
       z3::context &z3 = contents (r).ctx ();
-      term junk (z3,
-                 Z3_mk_fresh_const (z3, "clobbered", contents (r).get_sort ()));
+      term junk = z3::to_expr (
+          z3, Z3_mk_fresh_const (z3, "clobbered", contents (r).get_sort ()));
       m_cells[r] = { junk, 0, std::nullopt, 0 };
     }
 }
@@ -88,6 +88,12 @@ memory_access::covers (const term &byte_address) const
 }
 
 term
+memory_access::is_aligned (unsigned to) const
+{
+  return (address & int (to - 1)) == 0;
+}
+
+term
 are_disjoint (const memory_access &a, const memory_access &b)
 {
   // One order for both, so that Z3 sees at a glance that it has been told this.
@@ -96,7 +102,16 @@ are_disjoint (const memory_access &a, const memory_access &b)
   return !a.covers (b.address) && !b.covers (a.address);
 }
 
-memory::memory (z3::context &z3) : m_history (z3.bv_const ("history", 16)) {}
+memory::memory (z3::context &z3, bool is_big_endian)
+    : m_is_big_endian (is_big_endian), m_history (z3.bv_const ("history", 16))
+{
+}
+
+term
+memory::in_byte_order (const term &value) const
+{
+  return m_is_big_endian ? swap_bytes (value) : value;
+}
 
 term
 memory::byte_after (std::size_t count, const term &address) const
@@ -152,7 +167,8 @@ term
 memory::load (const term &address, unsigned bytes, const term &is_volatile)
 {
   m_accesses.push_back ({ address, bytes, std::nullopt });
-  term value = value_after (m_accesses.size (), m_accesses.back ());
+  term value
+      = in_byte_order (value_after (m_accesses.size (), m_accesses.back ()));
   if (is_volatile.is_false ())
     return value;
   observe ("load " + std::to_string (bytes), { address }, is_volatile);
@@ -163,7 +179,8 @@ memory::load (const term &address, unsigned bytes, const term &is_volatile)
 void
 memory::store (const term &address, const term &value, const term &is_volatile)
 {
-  m_accesses.push_back ({ address, width_of (value) / 8, value });
+  m_accesses.push_back (
+      { address, width_of (value) / 8, in_byte_order (value) });
   observe ("store", { address, value }, is_volatile);
 }
 

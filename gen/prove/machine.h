@@ -1,4 +1,4 @@
-// The registers and the memory of a little-endian machine, as Z3 terms.
+// The registers and the memory of a machine, as Z3 terms.
 
 #pragma once
 
@@ -63,8 +63,9 @@ struct memory_access
 {
   term address;
   unsigned bytes;
-  std::optional<term> stored; // Nothing for a load.
+  std::optional<term> stored; // The first byte lowest; nothing for a load.
 
+  term is_aligned (unsigned to) const;
   term covers (const term &byte_address) const;
 };
 
@@ -73,7 +74,7 @@ term are_disjoint (const memory_access &a, const memory_access &b);
 class memory
 {
 public:
-  explicit memory (z3::context &z3);
+  memory (z3::context &z3, bool is_big_endian);
 
   term load (const term &address, unsigned bytes, const term &is_volatile);
   void store (const term &address, const term &value, const term &is_volatile);
@@ -94,7 +95,9 @@ public:
 private:
   term byte_after (std::size_t count, const term &address) const;
   term value_after (std::size_t count, const memory_access &load) const;
+  term in_byte_order (const term &value) const;
 
+  bool m_is_big_endian;
   std::vector<memory_access> m_accesses;
   term m_history;
 };

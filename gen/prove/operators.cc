@@ -1,7 +1,5 @@
 #include "prove/operators.h"
 
-#include "prove/claim.h"
-
 #include <map>
 
 namespace peepx::prove
@@ -203,15 +201,6 @@ parity (const term &a, unsigned width)
   for (unsigned n = 1; n < width_of (a); ++n)
     odd = odd ^ a.extract (n, n);
   return resize (odd, width, false);
-}
-
-term
-swap_bytes (const term &a)
-{
-  unsigned bits = width_of (a);
-  return bits <= 8 ? a
-                   : z3::concat (a.extract (7, 0),
-                                 swap_bytes (a.extract (bits - 1, 8)));
 }
 
 // The field of IN[1] bits at position IN[2] of IN[0], counting from the lowest
@@ -423,25 +412,6 @@ apply_binary (std::string_view code, const term &a, const term &b)
 }
 
 } // namespace
-
-term
-resize (const term &value, unsigned width, bool is_signed)
-{
-  unsigned from = width_of (value);
-  if (width == from)
-    return value;
-  if (width < from)
-    return value.extract (width - 1, 0);
-  return is_signed ? z3::sext (value, width - from)
-                   : z3::zext (value, width - from);
-}
-
-term
-from_truth (const term &truth, unsigned width)
-{
-  return z3::ite (truth, truth.ctx ().bv_val (1, width),
-                  truth.ctx ().bv_val (0, width));
-}
 
 std::optional<term>
 compare (std::string_view code, const term &a, const term &b)

@@ -2,10 +2,11 @@
 
 #pragma once
 
+#include "prove/term.h"
+
 #include <optional>
 #include <string_view>
 #include <vector>
-#include <z3++.h>
 
 namespace peepx::prove
 {
@@ -14,14 +15,14 @@ namespace peepx::prove
 // they differ in what happens outside the domain and on overflow.
 struct operation
 {
-  z3::expr value;
+  term value;
   // False for a shift past the width, a division by zero, and the like.  VALUE
   // then means nothing.
-  z3::expr in_domain;
+  term in_domain;
   // Whether the exact result does not fit, with the operands read as signed or
   // as unsigned.
-  z3::expr signed_overflow;
-  z3::expr unsigned_overflow;
+  term signed_overflow;
+  term unsigned_overflow;
 };
 
 // Applies CODE, named as in rtl.def, giving a result of WIDTH bits; a
@@ -29,22 +30,10 @@ struct operation
 // ceil_div, round_div and exact_div, with their _mod partners, and the same
 // with a leading "u".  Returns nothing if CODE has no model.
 std::optional<operation> apply_operator (std::string_view code, unsigned width,
-                                         const std::vector<z3::expr> &operands);
+                                         const std::vector<term> &operands);
 
 // The truth of comparison CODE, or nothing if CODE is no integer comparison.
-std::optional<z3::expr> compare (std::string_view code, const z3::expr &a,
-                                 const z3::expr &b);
-
-inline unsigned
-width_of (const z3::expr &value)
-{
-  return value.get_sort ().bv_size ();
-}
-
-// VALUE truncated or extended to WIDTH bits.
-z3::expr resize (const z3::expr &value, unsigned width, bool is_signed);
-
-// 1 or 0 in WIDTH bits.
-z3::expr from_truth (const z3::expr &truth, unsigned width);
+std::optional<term> compare (std::string_view code, const term &a,
+                             const term &b);
 
 } // namespace peepx::prove

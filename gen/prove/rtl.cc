@@ -4,6 +4,7 @@
 
 #include "prove/window.h"
 
+#include <algorithm>
 #include <set>
 
 namespace peepx::prove
@@ -136,6 +137,48 @@ private:
     return both (in_emit, !in_match);
   }
 
+  // Whether SIDE accesses BYTE where it has freed the stack, or has yet to
+  // allocate it.
+  term is_beyond_stack (const executor &side, const term &byte) const
+  {
+    term result = m_z3.bool_val (false);
+    const std::optional<term> start = m_window.stack_pointer ();
+    if (!start || !moves_stack_pointer ())
+      return result;
+    for (const reference &each : side.references ())
+      if (each.stack_pointer)
+        result = either (result,
+                         each.access.covers (byte)
+                             && byte - *start < *each.stack_pointer - *start);
+    return result;
+  }
+
+  bool moves_stack_pointer () const
+  {
+    const unsigned sp = m_layout.find ("sp").range.first;
+    const auto sets_it = [&] (const register_use &use) { return use.sets[sp]; };
+    return std::any_of (m_emit.uses ().begin (), m_emit.uses ().end (),
+                        sets_it);
+  }
+
+  // Where the target needs it, the match's accesses are aligned.
+  void check_alignment ()
+  {
+    const auto is_aligned = [] (const memory_access &access) {
+      return access.is_aligned (access.bytes & -access.bytes);
+    };
+    term is_misaligned = m_z3.bool_val (false);
+    for (const reference &each : m_emit.references ())
+      if (each.source->kind == op::mem && !each.source->operand)
+        is_misaligned = either (is_misaligned, !is_aligned (each.access));
+    term occurs = both (m_window.needs_alignment (), is_misaligned);
+    for (const reference &each : m_match.references ())
+      occurs = both (occurs, is_aligned (each.access));
+    add_fault (
+        occurs,
+        "emit makes a misaligned access, where the target may not allow one");
+  }
+
   void compare_memory ()
   {
     term byte = m_z3.bv_const ("some byte", m_layout.address_bits);
@@ -154,6 +197,12 @@ private:
                  { place,
                    { "match gives", before, {} },
                    { "emit gives", after, {} } });
+    add_fault (
+        both (is_beyond_stack (m_emit, byte), !is_beyond_stack (m_match, byte)),
+        "emit uses memory beyond the stack pointer, which an interrupt may "
+        "overwrite",
+        { place });
+    check_alignment ();
     if (!z3::eq (m_match.memory ().history (), m_emit.memory ().history ()))
       add_fault (m_match.memory ().history () != m_emit.memory ().history (),
                  "the volatile accesses or the uses differ");
@@ -194,8 +243,9 @@ private:
   void describe_memory (const expr &e, const std::string &name)
   {
     memory_access access = m_window.access_of (e);
-    term contents = memory (m_z3).load (access.address, access.bytes,
-                                        m_z3.bool_val (false));
+    term contents
+        = memory (m_z3, m_layout.is_big_endian)
+              .load (access.address, access.bytes, m_z3.bool_val (false));
     m_claim.givens.push_back ({ name + " =", contents, {} });
     m_claim.givens.push_back ({ name + " is at", access.address, {} });
     describe_oddity (name + " is volatile", m_window.is_volatile (e));
@@ -208,6 +258,8 @@ private:
   void describe_inputs ()
   {
     describe_registers ();
+    if (m_layout.is_big_endian)
+      m_claim.givens.push_back ({ "memory is big-endian", {}, {} });
     std::set<std::string> seen;
     for_each_insn_node (m_rule.match, [&] (const expr &e) {
       operand_form form = m_window.form_of (e);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 #include <unordered_map>
 
 namespace peepx::prove
@@ -22,6 +23,55 @@ bool
 is_variable (const term &t)
 {
   return t.num_args () == 0 && kind_of (t) == Z3_OP_UNINTERPRETED;
+}
+
+// Whether T is a product or a quotient of two unknowns.
+bool
+is_hard (const term &t)
+{
+  Z3_decl_kind kind = kind_of (t);
+  return (kind == Z3_OP_BMUL || kind == Z3_OP_BSDIV || kind == Z3_OP_BUDIV
+          || kind == Z3_OP_BSREM || kind == Z3_OP_BUREM)
+         && t.num_args () == 2 && !t.arg (0).is_numeral ()
+         && !t.arg (1).is_numeral ();
+}
+
+// Adds to FOUND each part of T that is WANTED, once, parents first.
+template <typename predicate>
+void
+collect (const term &t, predicate wanted, std::set<unsigned> &seen,
+         std::vector<term> &found)
+{
+  if (!seen.insert (t.id ()).second)
+    return;
+  if (wanted (t))
+    found.push_back (t);
+  for (unsigned i = 0; i < t.num_args (); ++i)
+    collect (t.arg (i), wanted, seen, found);
+}
+
+template <typename predicate>
+std::vector<term>
+parts_of (const term &t, predicate wanted)
+{
+  std::set<unsigned> seen;
+  std::vector<term> found;
+  collect (t, wanted, seen, found);
+  return found;
+}
+
+// The conjuncts of FORMULA that mention VARIABLE and no other.
+term
+bounds_on (const term &variable, const term &formula)
+{
+  term result = formula.ctx ().bool_val (true);
+  if (formula.is_and ())
+    for (unsigned i = 0; i < formula.num_args (); ++i)
+      result = both (result, bounds_on (variable, formula.arg (i)));
+  else if (std::vector<term> all = parts_of (formula, is_variable);
+           all.size () == 1 && z3::eq (all[0], variable))
+    result = formula;
+  return result;
 }
 
 template <typename function>
@@ -75,12 +125,14 @@ class prober
 public:
   term operator() (const term &a, const term &b)
   {
+    m_steps = 0;
+    if (!shifts (a) && !shifts (b))
+      return a != b;
     std::string name = "position " + std::to_string (m_count++);
     term position = a.ctx ().bv_const (name.c_str (), position_bits);
     m_steps = 0;
-    m_has_shifted = false;
     term differs = bit (a, position) != bit (b, position);
-    if (!m_has_shifted || m_steps > max_steps)
+    if (m_steps > max_steps)
       return a != b;
     return z3::ult (position, int (width_of (a))) && differs;
   }
@@ -91,9 +143,35 @@ private:
                             max_width = 1 << (position_bits - 1);
   static constexpr unsigned max_steps = 200;
 
+  // Whether following a bit of T would meet a shift by an unknown count.
+  bool shifts (const term &t)
+  {
+    if (++m_steps > max_steps)
+      return false;
+    switch (kind_of (t))
+      {
+      case Z3_OP_BSHL:
+      case Z3_OP_BLSHR:
+      case Z3_OP_BASHR:
+        return !t.arg (1).is_numeral () || shifts (t.arg (0));
+      case Z3_OP_BNOT:
+      case Z3_OP_EXTRACT:
+      case Z3_OP_ZERO_EXT:
+      case Z3_OP_SIGN_EXT:
+        return shifts (t.arg (0));
+      case Z3_OP_BAND:
+      case Z3_OP_BOR:
+      case Z3_OP_BXOR:
+        return shifts (t.arg (0)) || shifts (t.arg (1));
+      case Z3_OP_ITE:
+        return shifts (t.arg (1)) || shifts (t.arg (2));
+      default:
+        return false;
+      }
+  }
+
   term shifted_bit (const term &t, const term &position)
   {
-    m_has_shifted |= !t.arg (1).is_numeral ();
     int width = width_of (t);
     term count = resize (t.arg (1), position_bits, false);
     term is_small = z3::ult (z3::zext (t.arg (1), 1), width);
@@ -156,7 +234,6 @@ private:
   }
 
   unsigned m_count = 0, m_steps = 0;
-  bool m_has_shifted = false;
 };
 
 // Groups conjuncts by the variables that they share, with a union-find forest.
@@ -234,6 +311,39 @@ private:
   std::unordered_map<unsigned, std::size_t> m_owners;
 };
 
+// Whether T is a + b, or the low bits of that.
+bool
+is_sum (const term &t)
+{
+  if (kind_of (t) == Z3_OP_EXTRACT)
+    return t.lo () == 0 && is_sum (t.arg (0));
+  return kind_of (t) == Z3_OP_BADD && t.num_args () == 2;
+}
+
+term
+addend (const term &sum, unsigned n)
+{
+  if (kind_of (sum) == Z3_OP_EXTRACT)
+    return addend (sum.arg (0), n).extract (sum.hi (), 0);
+  return sum.arg (n);
+}
+
+// Whether T is (a + b) * c or (a + b) << c, for an unknown c.
+bool
+scales_a_sum (const term &t)
+{
+  return (kind_of (t) == Z3_OP_BMUL || kind_of (t) == Z3_OP_BSHL)
+         && t.num_args () == 2 && !t.arg (1).is_numeral ()
+         && is_sum (t.arg (0));
+}
+
+term
+multiplied_out (const term &t)
+{
+  return t.decl () (addend (t.arg (0), 0), t.arg (1))
+         + t.decl () (addend (t.arg (0), 1), t.arg (1));
+}
+
 class generalizer
 {
 public:
@@ -247,12 +357,15 @@ public:
     if (is_variable (t) || (m_forget && is_pair (t)))
       result = t.ctx ().constant (t.ctx ().int_symbol (m_variables++),
                                   t.get_sort ());
+    else if (m_forget && scales_a_sum (t))
+      result = (*this) (multiplied_out (t));
     else if (m_forget && is_hard (t))
       result
           = unknown_function ("some " + t.decl ().name ().str (), width_of (t),
                               { (*this) (t.arg (0)), (*this) (t.arg (1)) });
     else if (t.num_args () > 0)
       result = map_arguments (t, *this);
+    m_seen.push_back (t);
     return m_done.emplace (t.id (), result).first->second;
   }
 
@@ -263,18 +376,10 @@ private:
            && (is_variable (t.arg (1)) || is_pair (t.arg (1)));
   }
 
-  static bool is_hard (const term &t)
-  {
-    Z3_decl_kind kind = kind_of (t);
-    return (kind == Z3_OP_BMUL || kind == Z3_OP_BSDIV || kind == Z3_OP_BUDIV
-            || kind == Z3_OP_BSREM || kind == Z3_OP_BUREM)
-           && t.num_args () == 2 && !t.arg (0).is_numeral ()
-           && !t.arg (1).is_numeral ();
-  }
-
   bool m_forget;
   int m_variables = 0;
   std::unordered_map<unsigned, term> m_done;
+  std::vector<term> m_seen; // Keeps the keys of M_DONE from being reused.
 };
 
 } // namespace
@@ -301,6 +406,20 @@ independent_parts (const term &fault, const term &given)
   std::size_t wanted = groups.size ();
   groups.add (given);
   return groups.parts (wanted);
+}
+
+std::vector<bounded_variable>
+bounded_factors (const term &formula)
+{
+  std::set<unsigned> seen;
+  std::vector<term> factors;
+  for (const term &product : parts_of (formula, is_hard))
+    collect (product, is_variable, seen, factors);
+  std::vector<bounded_variable> result;
+  for (const term &factor : factors)
+    if (term bounds = bounds_on (factor, formula); !bounds.is_true ())
+      result.push_back ({ factor, bounds });
+  return result;
 }
 
 term

@@ -1,7 +1,6 @@
 #include "prove/solver.h"
 
-#include "prove/shortcuts.h"
-
+#include <algorithm>
 #include <utility>
 
 namespace peepx::prove
@@ -11,8 +10,10 @@ namespace
 {
 
 // In the units of Z3's "rlimit", which count the steps of its search.
-constexpr unsigned quick_budget = 2'000'000, long_proof = 5'000'000,
-                   whole_budget = 40'000'000;
+constexpr unsigned glance = 200'000, quick_budget = 2'000'000,
+                   long_proof = 5'000'000, whole_budget = 40'000'000;
+
+constexpr std::size_t most_cases = 128;
 
 z3::tactic
 bit_vector_tactic (z3::context &z3)
@@ -39,7 +40,7 @@ work_done (const z3::solver &engine)
 }
 
 bool
-is_literal (const z3::expr &formula)
+is_literal (const term &formula)
 {
   return formula.is_not () ? is_literal (formula.arg (0))
                            : formula.num_args () == 0;
@@ -53,7 +54,7 @@ solver::solver (z3::context &z3, std::function<void ()> takes_long)
 }
 
 answer
-solver::search (const z3::expr &formula, unsigned allowance)
+solver::search (const term &formula, unsigned allowance)
 {
   if (m_spent >= whole_budget)
     return { z3::unknown, std::nullopt };
@@ -70,23 +71,59 @@ solver::search (const z3::expr &formula, unsigned allowance)
   return { result, std::nullopt };
 }
 
-bool
-solver::has_false_part (const z3::expr &fault, const z3::expr &given,
-                        bool forget)
+// Every value of FACTOR within its bounds; nothing if there are many.
+std::optional<std::vector<term>>
+solver::values_of (const bounded_variable &factor)
 {
-  for (const z3::expr &part : independent_parts (fault, given))
+  std::vector<term> values;
+  term rest = factor.bounds;
+  while (values.size () <= most_cases)
+    {
+      const answer found = search (rest, glance);
+      if (!found.example)
+        return found.result == z3::unsat ? std::optional (values)
+                                         : std::nullopt;
+      values.push_back (found.example->eval (factor.variable, true));
+      rest = rest && factor.variable != values.back ();
+    }
+  return std::nullopt;
+}
+
+// A product is easy once one factor is known, so try each value of a factor
+// that has few.
+bool
+solver::refutes (const term &formula)
+{
+  const std::vector<bounded_variable> factors = bounded_factors (formula);
+  if (!factors.empty ())
+    if (z3::check_result result = search (formula, glance).result;
+        result != z3::unknown)
+      return result == z3::unsat;
+  for (const bounded_variable &factor : factors)
+    if (const auto values = values_of (factor))
+      return std::all_of (
+          values->begin (), values->end (), [&] (const term &v) {
+            return search (formula && factor.variable == v, quick_budget).result
+                   == z3::unsat;
+          });
+  return search (formula, quick_budget).result == z3::unsat;
+}
+
+bool
+solver::has_false_part (const term &fault, const term &given, bool forget)
+{
+  for (const term &part : independent_parts (fault, given))
     {
       if (part.is_false ())
         return true;
       if (is_literal (part))
         continue;
-      z3::expr general = generalize (part, forget);
+      term general = generalize (part, forget);
       auto [known, is_new]
           = m_tried.try_emplace (general.id (), general, false);
       bool &is_false = known->second.second;
       if (is_new)
-        is_false = general.simplify ().is_false ()
-                   || search (general, quick_budget).result == z3::unsat;
+        is_false = general.simplify ().is_false () || refutes (general);
       if (is_false)
         return true;
     }
@@ -94,23 +131,23 @@ solver::has_false_part (const z3::expr &fault, const z3::expr &given,
 }
 
 bool
-solver::is_plainly_false (const z3::expr &fault, const z3::expr &given)
+solver::is_plainly_false (const term &fault, const term &given)
 {
   if (has_false_part (probe_differences (peel_differences (fault)), given,
                       true))
     return true;
-  z3::expr probed = probe_differences (fault);
+  term probed = probe_differences (fault);
   return has_false_part (probed, given, true)
          || has_false_part (probed && given, given.ctx ().bool_val (true),
                             false);
 }
 
 answer
-solver::find_example (const z3::expr &formula)
+solver::find_example (const term &formula)
 {
   // The second search starts afresh, but only after the user has been told to
   // wait.
-  z3::expr probed = probe_differences (formula);
+  term probed = probe_differences (formula);
   answer found = search (probed, long_proof);
   return found.result == z3::unknown ? search (probed, whole_budget) : found;
 }

@@ -3,10 +3,11 @@
 
 #pragma once
 
+#include "prove/shortcuts.h"
+
 #include <functional>
 #include <optional>
 #include <unordered_map>
-#include <z3++.h>
 
 namespace peepx::prove
 {
@@ -26,26 +27,27 @@ public:
   solver (z3::context &z3, std::function<void ()> takes_long);
 
   // Whether some quick argument shows that FAULT cannot hold along with GIVEN.
-  bool is_plainly_false (const z3::expr &fault, const z3::expr &given);
+  bool is_plainly_false (const term &fault, const term &given);
 
-  answer find_example (const z3::expr &formula);
+  answer find_example (const term &formula);
 
 private:
-  answer search (const z3::expr &formula, unsigned allowance);
-  bool has_false_part (const z3::expr &fault, const z3::expr &given,
-                       bool forget);
+  answer search (const term &formula, unsigned allowance);
+  std::optional<std::vector<term>> values_of (const bounded_variable &factor);
+  bool refutes (const term &formula);
+  bool has_false_part (const term &fault, const term &given, bool forget);
 
   z3::tactic m_tactic;
   std::function<void ()> m_takes_long;
   unsigned m_spent = 0;
   // Whether each formula tried was refuted.  Holding the term keeps its id from
   // being reused.
-  std::unordered_map<unsigned, std::pair<z3::expr, bool>> m_tried;
+  std::unordered_map<unsigned, std::pair<term, bool>> m_tried;
 };
 
 // Whether TERM is true in EXAMPLE.
 inline bool
-holds (const z3::model &example, const z3::expr &term)
+holds (const z3::model &example, const term &term)
 {
   return example.eval (term, true).is_true ();
 }

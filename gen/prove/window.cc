@@ -134,6 +134,16 @@ window::memory_truth (const expr &e)
          || !are_disjoint (access_of (e.args[0]), access_of (e.args[1]));
 }
 
+term
+window::is_aligned (const expr &e)
+{
+  term result = unknown_truth (e);
+  for (const reference &each : m_match.references ())
+    if (equal (*each.source, e.args[0]))
+      result = result && each.access.is_aligned (e.args[1].value.get_ui ());
+  return result;
+}
+
 std::optional<term>
 window::special_truth (const expr &e)
 {
@@ -153,6 +163,8 @@ window::special_truth (const expr &e)
                    : unknown_truth (e);
       return any_register (
           e.args[0], [&] (unsigned r) { return mentions (e.args[1], r); });
+    case op::aligned:
+      return is_aligned (e);
     case op::may_alias:
     case op::is_volatile:
     case op::auto_inc:

@@ -43,6 +43,7 @@ private:
   term any_register (const expr &e, predicate holds_of) const;
   term is_dead (const expr &e);
   term reads_only_low (const expr &e);
+  term is_aligned (const expr &e);
   term are_same (const expr &a, const expr &b);
   std::optional<term> memory_truth (const expr &e);
   term number_of (unsigned r);

@@ -43,12 +43,28 @@ code_of (tree value)
   return CONVERT_EXPR_CODE_P (code) ? NOP_EXPR : code;
 }
 
+// A rule whose result is a plain value leaves a copy, which the next must see
+// through.
+static tree
+original_of (tree value)
+{
+  while (TREE_CODE (value) == SSA_NAME)
+    {
+      gimple *definition = SSA_NAME_DEF_STMT (value);
+      if (!gimple_assign_ssa_name_copy_p (definition)
+          || stmt_references_abnormal_ssa_name (definition))
+        break;
+      value = gimple_assign_rhs1 (definition);
+    }
+  return value;
+}
+
 tree
 operand_of (tree value, unsigned n)
 {
-  return COMPARISON_CLASS_P (value)
-             ? TREE_OPERAND (value, n)
-             : gimple_op (SSA_NAME_DEF_STMT (value), n + 1);
+  return original_of (COMPARISON_CLASS_P (value)
+                          ? TREE_OPERAND (value, n)
+                          : gimple_op (SSA_NAME_DEF_STMT (value), n + 1));
 }
 
 tree
@@ -58,6 +74,16 @@ literal (tree type, const char *digits)
   for (const char *digit = digits; *digit; digit++)
     value = value * 16 + hex_value (*digit);
   return wide_int_to_tree (type, value);
+}
+
+tree
+swap_bytes (tree constant)
+{
+  const unsigned bits = TYPE_PRECISION (TREE_TYPE (constant));
+  widest_int swapped = 0;
+  for (unsigned at = 0; at < bits; at += 8)
+    swapped = swapped * 256 + wi::extract_uhwi (wi::to_wide (constant), at, 8);
+  return wide_int_to_tree (TREE_TYPE (constant), swapped);
 }
 
 bool

@@ -35,6 +35,8 @@ tree operand_of (tree value, unsigned n);
 // A constant of TYPE, from its hexadecimal DIGITS.
 tree literal (tree type, const char *digits);
 
+tree swap_bytes (tree constant);
+
 // Whether VALUE is loaded from memory.
 bool is_loaded (tree value);
 

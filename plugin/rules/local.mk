@@ -22,18 +22,7 @@ runtime_DATA = plugin/exports.map plugin/passes.rules plugin/rules.rules
 runtime_rulesdir = $(runtimedir)/rules
 dist_runtime_rules_DATA = $(rules_run_time) plugin/rules/user-plugin.cc
 runtime_supportdir = $(runtimedir)/support
-runtime_support_DATA = \
-  plugin/support/attribute.cc plugin/support/attribute.h \
-  plugin/support/compat.h \
-  plugin/support/gate.cc plugin/support/gate.h \
-  plugin/support/gcc.h \
-  plugin/support/options.cc plugin/support/options.h \
-  plugin/support/pass.cc plugin/support/pass.h \
-  plugin/support/pass-id.h \
-  plugin/support/policy.h \
-  plugin/support/remarks.cc plugin/support/remarks.h \
-  plugin/support/report.h \
-  plugin/support/same-compiler.h
+runtime_support_DATA = $(support_sources) plugin/support/report.h
 
 # Before it is installed, it finds them through this link.
 BUILT_SOURCES += run-time

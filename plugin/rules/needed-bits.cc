@@ -154,7 +154,8 @@ needed_bits::step_back (const step &s)
 HARD_REG_SET
 always_live_registers ()
 {
-  HARD_REG_SET registers = global_reg_set;
+  HARD_REG_SET registers
+      = global_reg_set | (fixed_reg_set & reg_class_contents[GENERAL_REGS]);
   reg_set_to_hard_reg_set (&registers, &df->hardware_regs_used);
   reg_set_to_hard_reg_set (&registers, &df->regular_block_artificial_uses);
   return registers;

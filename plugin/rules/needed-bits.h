@@ -57,7 +57,8 @@ private:
   std::vector<needed_bits> m_cached_after;
 };
 
-// The registers that hold the stack and frame together, and so are never dead.
+// The registers that hold the stack and frame together or are reserved, as by
+// -ffixed-REG, and so are never dead.
 HARD_REG_SET always_live_registers ();
 
 } // namespace peepx::rules

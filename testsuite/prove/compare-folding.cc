@@ -25,7 +25,7 @@ compare_line (z3::context &z3, const std::string &line,
   std::string language, code, expected, overflow, value;
   unsigned width = 0;
   words >> language >> code >> width >> expected >> overflow;
-  std::vector<z3::expr> operands;
+  std::vector<peepx::prove::term> operands;
   for (unsigned bits = 0; words >> bits >> value;)
     operands.push_back (z3.bv_val (value.c_str (), bits));
 

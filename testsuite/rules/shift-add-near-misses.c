@@ -15,6 +15,7 @@ OPAQUE uint64_t sum_is_shared (uint32_t s) { return DATA >> (seen = (s & 7) + 12
 OPAQUE uint64_t no_room_above (uint32_t s) { return DATA >> ((s & 15) - 8); }
 OPAQUE uint32_t too_far_to_widen (uint32_t s) { return (uint32_t) DATA >> (s - 40); }
 OPAQUE uint32_t scaled_too_far (uint32_t s) { return (uint32_t) DATA >> (((s & 15) - 10) * 4); }
+OPAQUE uint64_t scaled_may_be_negative (int8_t s) { return DATA >> (s * 4 + 8); }
 
 int
 main (void)
@@ -23,5 +24,5 @@ main (void)
          || scaled_may_wrap (-1) != DATA >> 8 || variable_data (DATA, 1) != DATA >> 13
          || sum_is_shared (1) != DATA >> 13 || no_room_above (8) != DATA
          || too_far_to_widen (41) != (uint32_t) DATA >> 1
-         || scaled_too_far (11) != (uint32_t) DATA >> 4;
+         || scaled_too_far (11) != (uint32_t) DATA >> 4 || scaled_may_be_negative (-1) != DATA >> 4;
 }

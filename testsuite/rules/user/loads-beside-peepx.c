@@ -19,9 +19,18 @@ OPAQUE int triple (int x) { return x * 6 >> 1; }
 OPAQUE __attribute__ ((optimize ("wrapv"))) int wraps (int x) { return x * 6 >> 1; }
 /* { dg-final { scan-remark-not ":19:.*applied halve-product" } } */
 
+OPAQUE unsigned sum_fits (unsigned x) { return (x ^ 0x12345) + 0x1000; }
+OPAQUE unsigned sum_wraps (unsigned x) { return (x ^ 0x12345) + 0xffff0000; }
+/* { dg-final { scan-remark ":22:.*applied constants-must-not-wrap" } } */
+/* { dg-final { scan-remark-not ":23:.*applied constants-must-not-wrap" } } */
+
+OPAQUE unsigned fed (unsigned x) { return (((x * x ^ x) & 1) | x) * 77 ^ x; }
+/* { dg-final { scan-remark ":27:.*applied sees-the-result" } } */
+
 int
 main (void)
 {
   return nibble (2) != DATA >> 13 || exempt (2) != DATA >> 13 || circles (1) != 0x80000001
-         || triple (-5) != -15 || wraps (1 << 29) != -(1 << 29);
+         || triple (-5) != -15 || wraps (1 << 29) != -(1 << 29) || sum_fits (5) != 0x13340
+         || sum_wraps (5) != 0x2340 || fed (3) != (231 ^ 3);
 }

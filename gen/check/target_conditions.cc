@@ -1,0 +1,263 @@
+#include "check/target_conditions.h"
+
+#include "check/build.h"
+#include "check/effects.h"
+#include "check/operators.h"
+
+#include <algorithm>
+
+namespace peepx
+{
+namespace
+{
+
+template <typename Test>
+std::vector<const expr *>
+nodes_of (const std::vector<instruction> &insns, Test test)
+{
+  std::vector<const expr *> found;
+  for_each_part (insns, [&] (const expr &part) {
+    for_each_node (part, [&] (const expr &e) {
+      if (test (e))
+        found.push_back (&e);
+    });
+  });
+  return found;
+}
+
+template <typename Test>
+bool
+any_of (const std::vector<const expr *> &nodes, Test test)
+{
+  return std::any_of (nodes.begin (), nodes.end (),
+                      [&] (const expr *e) { return test (*e); });
+}
+
+bool
+is_spelt_out_memory (const expr &e)
+{
+  return e.kind == op::mem;
+}
+
+// Whether E adds to REG or takes from it, as is done to a stack pointer.
+bool
+adjusts (const expr &e, const expr &reg)
+{
+  if (is_auto_increment (e.kind))
+    return equal (e.args[0], reg);
+  return e.kind == op::set && equal (e.args[0], reg)
+         && (e.args[1].kind == op::add || e.args[1].kind == op::sub)
+         && equal (e.args[1].args[0], reg);
+}
+
+// How many accesses to memory come before SIDE first sets REG, and how many
+// after.  One that steps REG is neither.
+std::pair<unsigned, unsigned>
+accesses_around (const rule_effects &effects, const sequence_effects &side,
+                 std::size_t reg)
+{
+  const auto set = std::find_if (
+      side.accesses.begin (), side.accesses.end (),
+      [&] (const access &a) { return a.place == reg && a.writes (); });
+  std::pair<unsigned, unsigned> counts;
+  for (const access &each : side.accesses)
+    if (effects.places[each.place].may_be_memory && each.place != reg
+        && (each.step != set->step || set->kind != access_kind::increment))
+      ++(each.step <= set->step ? counts.first : counts.second);
+  return counts;
+}
+
+class target_deriver
+{
+public:
+  target_deriver (const instance &rule, const target_facts &target)
+      : m_rule (rule), m_target (target), m_names (rule.operand_names ()),
+        m_old_memory (nodes_of (rule.match, is_spelt_out_memory)),
+        m_new_memory (nodes_of (rule.emit, is_spelt_out_memory)),
+        m_widest_word (*std::max_element (target.word_bits.begin (),
+                                          target.word_bits.end ()))
+  {
+    for (const expr &condition : rule.conditions)
+      for_each_node (condition,
+                     [&] (const expr &e) { m_asked.push_back (&e); });
+  }
+
+  std::vector<side_condition> run ()
+  {
+    if (m_target.bytes == byte_order::either
+        && !asks_about ("BYTES_BIG_ENDIAN"))
+      require_little_endian ();
+    if (m_target.may_need_alignment && !asks_about ("STRICT_ALIGNMENT")
+        && !any_of (m_asked, [] (auto &e) { return e.kind == op::aligned; }))
+      for (const expr *mem : m_new_memory)
+        require_alignment (*mem);
+    protect_stack ();
+    require_separate_words ();
+    return std::move (m_result);
+  }
+
+private:
+  bool asks_about (const char *macro) const
+  {
+    return any_of (m_asked, [&] (const expr &e) {
+      return e.kind == op::symbol && e.text == macro;
+    });
+  }
+
+  void add (expr test, std::string reason)
+  {
+    if (std::none_of (m_result.begin (), m_result.end (),
+                      [&] (const auto &c) { return equal (c.test, test); }))
+      m_result.push_back ({ std::move (test), std::move (reason) });
+  }
+
+  void forbid (const char *macro, std::string reason)
+  {
+    add (negation (make_macro (macro, boolean_type (), where ())),
+         std::move (reason));
+  }
+
+  // Adds the C++ TEST, in which each `$` is the operand REG.
+  void require (std::string test, const expr &reg, const char *reason)
+  {
+    const std::string operand
+        = "operands[" + std::to_string (reg.operand.value_or (0)) + "]";
+    for (std::size_t at = 0; (at = test.find ('$')) != test.npos;)
+      test.replace (at, 1, operand);
+    expr condition = make_condition (op::cxx, {}, reg.where);
+    condition.text = std::move (test);
+    add (std::move (condition), to_text (reg, m_names) + reason);
+  }
+
+  source_place where () const { return m_rule.match[0].parts[0].where; }
+
+  // Whether MEM is in the replacement alone, or in the match alone.
+  bool is_one_sided (const expr &mem) const
+  {
+    const auto is_it = [&] (const expr &e) { return equal (e, mem); };
+    return any_of (m_old_memory, is_it) != any_of (m_new_memory, is_it);
+  }
+
+  bool mixes_sizes_in_memory () const
+  {
+    std::vector<const expr *> all = m_old_memory;
+    all.insert (all.end (), m_new_memory.begin (), m_new_memory.end ());
+    return any_of (all, [&] (const expr &mem) {
+      return is_one_sided (mem) && any_of (all, [&] (const expr &other) {
+               return other.type.bits != mem.type.bits;
+             });
+    });
+  }
+
+  // Whether the rule can tell which register of a pair holds which word.
+  bool numbers_words () const
+  {
+    const auto is_pair = [&] (const expr &e) {
+      return is_integer (e.type) && e.type.bits > m_widest_word
+             && (e.kind == op::hard_reg
+                 || (e.kind == op::operand
+                     && m_rule.operands[e.operand.value_or (0)].kind
+                            == operand_kind::reg));
+    };
+    const auto is_named_pair
+        = [&] (const expr &e) { return is_pair (e) && e.kind == op::hard_reg; };
+    return !nodes_of (m_rule.match, is_named_pair).empty ()
+           || !nodes_of (m_rule.emit, is_named_pair).empty ()
+           || any_of (m_asked, [&] (const expr &e) {
+                return (e.kind == op::regno
+                        || (e.kind == op::same
+                            && e.args[0].type != e.args[1].type))
+                       && std::any_of (e.args.begin (), e.args.end (), is_pair);
+              });
+  }
+
+  void require_little_endian ()
+  {
+    if (mixes_sizes_in_memory ())
+      forbid ("BYTES_BIG_ENDIAN", "accesses are merged or split");
+    if (numbers_words ())
+      forbid ("BYTES_BIG_ENDIAN", "the words of a pair have numbers");
+  }
+
+  // An access that is wider than those of the match has to be aligned as well.
+  void require_alignment (const expr &mem)
+  {
+    if (m_old_memory.empty () || mem.type.bits <= 8
+        || any_of (m_old_memory,
+                   [&] (auto &old) { return old.type.bits >= mem.type.bits; }))
+      return;
+    const std::string reason = to_text (mem, m_names) + " is a wider access";
+    const auto start = std::find_if (
+        m_old_memory.begin (), m_old_memory.end (),
+        [&] (const expr *old) { return equal (old->args[0], mem.args[0]); });
+    if (start == m_old_memory.end ())
+      return forbid ("STRICT_ALIGNMENT", reason);
+    const expr is_strict
+        = make_macro ("STRICT_ALIGNMENT", boolean_type (), where ());
+    const expr bytes = make_literal (mem.type.bits / 8, untyped (), where ());
+    add (make_condition (
+             op::logical_or,
+             { negation (is_strict),
+               make_condition (op::aligned, { **start, bytes }, where ()) },
+             where ()),
+         reason);
+  }
+
+  // An interrupt may overwrite whatever lies beyond the stack pointer.
+  void protect_stack ()
+  {
+    const rule_effects effects = effects_of (m_rule);
+    for (std::size_t i = 0; i < effects.places.size (); ++i)
+      {
+        const expr &reg = effects.places[i].name;
+        if (reg.kind != op::operand || !effects.emit.last_write (i)
+            || nodes_of (m_rule.match, [&] (const expr &e) {
+                 return adjusts (e, reg);
+               }).empty ())
+          continue;
+        const auto old = accesses_around (effects, effects.match, i),
+                   now = accesses_around (effects, effects.emit, i);
+        if (effects.places[i].may_be_register
+            && (now.first > old.first || now.second > old.second))
+          require ("!REG_P ($) || REGNO ($) != STACK_POINTER_REGNUM", reg,
+                   " changes on the other side of an access to memory");
+      }
+  }
+
+  // A vector register is set whole, where a pair would keep its other word.
+  void require_separate_words ()
+  {
+    const auto sets_a_word = [&] (const expr &e) {
+      if (e.kind != op::set || e.args[0].kind != op::lowpart)
+        return false;
+      const unsigned whole = e.args[0].args[0].type.bits;
+      return whole > m_widest_word && e.args[0].type.bits < whole;
+    };
+    const std::vector<const expr *> old = nodes_of (m_rule.match, sets_a_word);
+    for (const expr *set : nodes_of (m_rule.emit, sets_a_word))
+      if (const expr &reg = set->args[0].args[0];
+          m_rule.operands[reg.operand.value_or (0)].kind == operand_kind::reg
+          && !any_of (old, [&] (const expr &e) {
+               return equal (e.args[0], set->args[0]);
+             }))
+        require ("REG_NREGS ($) > 1", reg, " is set only in part");
+  }
+
+  const instance &m_rule;
+  const target_facts &m_target;
+  const std::vector<std::string> m_names;
+  const std::vector<const expr *> m_old_memory, m_new_memory;
+  const unsigned m_widest_word;
+  std::vector<const expr *> m_asked; // The nodes of the author's conditions.
+  std::vector<side_condition> m_result;
+};
+
+} // namespace
+
+std::vector<side_condition>
+target_conditions (const instance &rule, const target_facts &target)
+{
+  return target_deriver (rule, target).run ();
+}
+
+} // namespace peepx

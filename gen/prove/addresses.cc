@@ -1,0 +1,163 @@
+// The part of the executor that deals with references to memory.
+
+#include "prove/executor.h"
+
+namespace peepx::prove
+{
+
+static unsigned
+size_of (const expr &e)
+{
+  return (model_width (e.type) + 7) / 8;
+}
+
+// A reference that the replacement spells anew has none of the old one's
+// attributes.
+term
+executor::is_volatile (const expr &e) const
+{
+  return m_in_emit && !e.operand ? m_z3.bool_val (false)
+                                 : flag (e, "is volatile");
+}
+
+term
+executor::has_address_space (const expr &e) const
+{
+  return m_in_emit && !e.operand ? m_z3.bool_val (false)
+                                 : flag (e, "has an address space");
+}
+
+term
+executor::steps (const expr &e, unsigned r) const
+{
+  if (e.kind == op::mem)
+    return m_z3.bool_val (is_auto_increment (e.args[0].kind)
+                          && range_of (e.args[0].args[0]).contains (r));
+  return both (steps_any (e),
+               both (mentions (e, r), flag (e, "steps " + std::to_string (r))));
+}
+
+term
+executor::steps_any (const expr &e) const
+{
+  return e.kind == op::mem ? m_z3.bool_val (is_auto_increment (e.args[0].kind))
+                           : flag (e, "steps");
+}
+
+void
+executor::note_step (unsigned r, const term &when)
+{
+  m_malformed = either (m_malformed, both (when, m_insn.stepped[r]));
+  m_insn.stepped[r] = either (m_insn.stepped[r], when);
+}
+
+term
+executor::stepped_address (const expr &address, unsigned bytes)
+{
+  if (form_of (address.args[0]) != operand_form::reg)
+    throw cannot_model{ "stepping '" + text (address.args[0])
+                        + "', which may be no register," };
+  std::vector<unsigned> named = m_insn.named;
+  term before = value (address.args[0]);
+  bool rises = address.kind == op::pre_inc || address.kind == op::post_inc;
+  term after = address.args.size () == 2 ? value (address.args[1])
+               : rises                   ? before + int (bytes)
+                                         : before - int (bytes);
+  register_range pointer = range_of (address.args[0]);
+  for (unsigned r = pointer.first; r < pointer.end (); ++r)
+    {
+      m_insn.named[r] = named[r];
+      m_insn.use.sets[r] = true;
+      note_step (r, m_z3.bool_val (true));
+    }
+  m_insn.writes.push_back ([=] { m_registers.write (pointer.first, after); });
+  bool is_early = address.kind == op::pre_inc || address.kind == op::pre_dec
+                  || address.kind == op::pre_modify;
+  return is_early ? after : before;
+}
+
+term
+executor::address_of (const expr &e)
+{
+  if (e.kind == op::mem)
+    {
+      const expr &spelt = e.args[0];
+      term address = is_auto_increment (spelt.kind)
+                         ? stepped_address (spelt, size_of (e))
+                         : value (spelt);
+      address = resize (address, m_layout.address_bits, false);
+      return z3::ite (
+          has_address_space (e),
+          unknown_function ("far", m_layout.address_bits, { address }),
+          address);
+    }
+  for (unsigned r = 0; r < m_registers.size (); ++r)
+    if (term when = steps (e, r); !when.is_false ())
+      {
+        note_step (r, when);
+        term before = m_registers.contents (r);
+        term after = unknown_function ("stepped", width_of (before),
+                                       { identity (e), before });
+        m_insn.writes.insert (m_insn.writes.begin (), [=] {
+          m_registers.modify (r,
+                              z3::ite (when, after, m_registers.contents (r)));
+        });
+      }
+  return formula (e, m_layout.address_bits);
+}
+
+std::optional<term>
+executor::stack_pointer () const
+{
+  for (const placed_register &each : m_layout.registers)
+    if (each.name == "sp" && each.number)
+      return resize (m_registers.read (each.range.first, each.bits),
+                     m_layout.address_bits, false);
+  return std::nullopt;
+}
+
+term
+executor::needs_alignment () const
+{
+  return m_layout.target.may_need_alignment ? m_z3.bool_const ("is strict")
+                                            : m_z3.bool_val (false);
+}
+
+// The address of E, which an instruction is about to access.
+term
+executor::refer_to (const expr &e)
+{
+  const bool pushes = e.kind == op::mem && is_auto_increment (e.args[0].kind)
+                      && e.args[0].args[0].text == "sp";
+  m_references.push_back (
+      { &e, access_of (e), pushes ? std::nullopt : stack_pointer () });
+  return m_references.back ().access.address;
+}
+
+memory_access
+executor::access_of (const expr &e)
+{
+  return { address_of (e), size_of (e), std::nullopt };
+}
+
+term
+executor::load (const expr &e)
+{
+  return resize (m_memory.load (refer_to (e), size_of (e), is_volatile (e)),
+                 model_width (e.type), false);
+}
+
+// The low part of something that is not a register.
+term
+executor::read_lowpart (const expr &e)
+{
+  const expr &whole = e.args[0];
+  if (model_width (e.type) > model_width (whole.type))
+    throw cannot_model{ "a wider view of '" + text (whole)
+                        + "', which may be no register," };
+  if (form_of (whole) != operand_form::mem)
+    return resize (value (whole), model_width (e.type), false);
+  return m_memory.load (refer_to (whole), size_of (e), is_volatile (whole));
+}
+
+} // namespace peepx::prove
