@@ -217,7 +217,9 @@ read_options (const plugin_name_args &plugin)
       all_good
           &= read_option (argument.key, argument.value ? argument.value : "");
     }
-  if (const char *lines = getenv ("PEEPX_BISECT_OPTIONS"))
+  // A plugin of a user's rules is no part of the search.
+  if (const char *lines = getenv ("PEEPX_BISECT_OPTIONS");
+      lines && !strcmp (plugin.base_name, "peepx"))
     for (const std::string &line : split (lines, '\n'))
       {
         const std::string name = line.substr (0, line.find ('='));
