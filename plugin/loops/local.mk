@@ -13,6 +13,8 @@ peepx_so_SOURCES += \
   plugin/loops/detect/block-calls.h \
   plugin/loops/detect/chosen-loads.cc \
   plugin/loops/detect/chosen-loads.h \
+  plugin/loops/detect/impossible-exits.cc \
+  plugin/loops/detect/impossible-exits.h \
   plugin/loops/detect/region.cc \
   plugin/loops/detect/region.h \
   plugin/loops/model/addresses.cc \

@@ -15,6 +15,7 @@
 #include "loops/check/version.h"
 #include "loops/detect/block-calls.h"
 #include "loops/detect/chosen-loads.h"
+#include "loops/detect/impossible-exits.h"
 #include "loops/generate/generate.h"
 #include "loops/schedule/plan.h"
 #include "support/pass.h"
@@ -232,6 +233,12 @@ optimize_loops (function *fn)
     return 0;
 
   loop_optimizer_init (LOOPS_NORMAL);
+  if (fold_impossible_exits (fn))
+    {
+      loop_optimizer_finalize ();
+      cleanup_tree_cfg ();
+      loop_optimizer_init (LOOPS_NORMAL);
+    }
   const bool has_changed = optimizer (fn).run ();
   loop_optimizer_finalize ();
   return TODO_cleanup_cfg | (has_changed ? TODO_rebuild_alias : 0);
