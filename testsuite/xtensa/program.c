@@ -33,9 +33,9 @@ mix (unsigned x, unsigned y)
 }
 
 __attribute__ ((noipa)) static unsigned
-look_up (unsigned char row)
+look_up (unsigned row)
 {
-  return 0x9e3779b9 >> ((row & 3) * 4 + 12);
+  return 0x9e3779b9 >> ((row & 15) + 12);
 }
 
 void

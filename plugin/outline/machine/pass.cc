@@ -80,6 +80,8 @@ objection ()
     return "control may enter or leave it by a nonlocal jump";
   if (crtl->profile)
     return "its profile tells callers by their return address";
+  if (const char *reason = target_objection ())
+    return reason;
   if (!unwind_notes_available ())
     return "it has no unwind tables, and other functions of the unit do";
   if (flag_split_stack)
@@ -92,7 +94,7 @@ objection ()
   if (flag_zero_call_used_regs > zero_regs_flags::SKIP
       || has_attribute ("zero_call_used_regs"))
     return "it clears registers when it returns";
-  return target_objection ();
+  return nullptr;
 }
 
 /* The tests hold these figures against the assembler's.  */
