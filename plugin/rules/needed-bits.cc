@@ -3,6 +3,12 @@
 namespace peepx::rules
 {
 
+needed_bits::needed_bits (const HARD_REG_SET &always_live)
+    : m_always_live (always_live)
+{
+  need (always_live);
+}
+
 unsigned
 needed_bits::of (unsigned regno) const
 {
@@ -142,7 +148,7 @@ needed_bits::step_back (const step &s)
 {
   const needed_bits after = *this;
   for (HARD_REG_SET &set : m_beyond)
-    set &= ~s.kills;
+    set &= ~s.kills | m_always_live;
 
   const_rtx set = CALL_P (s.insn) ? nullptr : lone_set (PATTERN (s.insn));
   if (set && !RTX_FRAME_RELATED_P (s.insn))
@@ -151,7 +157,9 @@ needed_bits::step_back (const step &s)
     need (s.reads);
 }
 
-HARD_REG_SET
+// The registers that hold the stack and frame together or are reserved, as by
+// -ffixed-REG.  An unwinder or a signal handler may read them anywhere.
+static HARD_REG_SET
 always_live_registers ()
 {
   HARD_REG_SET registers
@@ -162,9 +170,9 @@ always_live_registers ()
 }
 
 needed_bits_flow::needed_bits_flow (const segment_graph &graph)
-    : m_graph (graph), m_at_end (graph.size ())
+    : m_graph (graph),
+      m_at_end (graph.size (), needed_bits (always_live_registers ()))
 {
-  const HARD_REG_SET always_live = always_live_registers ();
   HARD_REG_SET at_exit = {}, at_handler = {};
   reg_set_to_hard_reg_set (&at_exit, df->exit_block_uses);
   reg_set_to_hard_reg_set (&at_handler, &df->eh_block_artificial_uses);
@@ -173,7 +181,6 @@ needed_bits_flow::needed_bits_flow (const segment_graph &graph)
   for (std::size_t i = 0; i < graph.size (); i++)
     {
       pending.insert (pending.end (), i);
-      m_at_end[i].need (always_live);
       if (bb_has_eh_pred (graph[i].block))
         m_at_end[i].need (at_handler);
     }

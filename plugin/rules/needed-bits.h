@@ -13,6 +13,11 @@ class needed_bits
 public:
   static constexpr unsigned all = ~0U;
 
+  needed_bits () = default;
+
+  // All of ALWAYS_LIVE is needed, even just before an insn that sets it.
+  explicit needed_bits (const HARD_REG_SET &always_live);
+
   // How many low bits of REGNO: 0 if it is dead, 8, 16, 32 or ALL.
   unsigned of (unsigned regno) const;
   const HARD_REG_SET &live () const { return m_beyond[0]; }
@@ -34,6 +39,7 @@ private:
 
   // The registers of which more than WIDTHS[I] bits are read.
   std::array<HARD_REG_SET, widths.size ()> m_beyond = {};
+  HARD_REG_SET m_always_live = {};
 };
 
 class needed_bits_flow
@@ -56,9 +62,5 @@ private:
   std::optional<std::size_t> m_cached_segment;
   std::vector<needed_bits> m_cached_after;
 };
-
-// The registers that hold the stack and frame together or are reserved, as by
-// -ffixed-REG, and so are never dead.
-HARD_REG_SET always_live_registers ();
 
 } // namespace peepx::rules
