@@ -216,22 +216,8 @@ std::optional<rule_file>
 read_rules (const source_file &source, diagnostics &report)
 {
   const unsigned errors_before = report.error_count ();
-  if (const std::size_t nul = source.text ().find ('\0');
-      nul != std::string_view::npos)
-    {
-      report.error ({ &source, nul },
-                    "a null byte; a rule file is text, in ASCII or UTF-8");
-      return std::nullopt;
-    }
-  // Taken for a space, it would let a comment swallow the rules after it.
-  if (const std::size_t cr = source.text ().find ('\r');
-      cr != std::string_view::npos)
-    {
-      report.error (
-          { &source, cr },
-          "a carriage return by itself; lines must end in LF or CRLF");
-      return std::nullopt;
-    }
+  if (!source.is_plain_text (report))
+    return std::nullopt;
   const syntax::file file = syntax::parse (source, report);
   if (!file.target)
     {

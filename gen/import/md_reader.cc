@@ -193,6 +193,8 @@ private:
 
   void read (const source_file &source)
   {
+    if (!source.is_plain_text (m_report))
+      return;
     form_reader reader (source);
     for (bool more = true; more;)
       try

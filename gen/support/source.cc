@@ -47,6 +47,21 @@ source_file::read (const std::string &path, diagnostics &faults)
   return nullptr;
 }
 
+/* Taken for a space, a carriage return would let a comment swallow the lines
+   after it.  */
+bool
+source_file::is_plain_text (diagnostics &faults) const
+{
+  const size_t nul = m_text.find ('\0'), cr = m_text.find ('\r');
+  if (nul != m_text.npos)
+    faults.error ({ this, nul },
+                  "a null byte; the file must be text, in ASCII or UTF-8");
+  else if (cr != m_text.npos)
+    faults.error ({ this, cr },
+                  "a carriage return by itself; lines must end in LF or CRLF");
+  return nul == m_text.npos && cr == m_text.npos;
+}
+
 unsigned
 source_file::line_of (size_t offset) const
 {

@@ -26,6 +26,9 @@ public:
   static std::unique_ptr<source_file> read (const std::string &path,
                                             diagnostics &);
 
+  /* Reports an error unless this is lines of ASCII or UTF-8.  */
+  bool is_plain_text (diagnostics &) const;
+
   const std::string &name () const { return m_name; }
   std::string_view text () const { return m_text; }
 
