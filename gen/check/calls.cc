@@ -345,6 +345,28 @@ typer::type_other_rtl (const node &n, std::string_view format)
   return result;
 }
 
+// The type of the tree code CODE, which must be one that GCC's verifier allows.
+value_type
+typer::result_type (const std::string &code, const node &n,
+                    const std::vector<expr> &args) const
+{
+  const value_type &first = args[0].type;
+  if (code.substr (0, 5) == "widen" || code == "bit_insert_expr")
+    return mode_of (n).value_or (first);
+  const bool is_absu = code == "absu_expr";
+  for (const expr &arg : args)
+    if (!is_integer (arg.type) || arg.type != first
+        || (is_absu && !first.is_signed))
+      throw input_error{ arg.where, in_quotes (n.text) + " takes "
+                                        + (is_absu ? "a signed integer"
+                                                   : "integers of one type") };
+  const value_type type = is_absu ? gimple_type (first.bits, false) : first;
+  if (mode_of (n).value_or (type) != type)
+    throw input_error{ n.where,
+                       in_quotes (n.text) + " gives " + type.name + " here" };
+  return type;
+}
+
 expr
 typer::type_tree_code (const node &n)
 {
@@ -368,7 +390,7 @@ typer::type_tree_code (const node &n)
         settle (args[0]);
         for (expr &arg : args)
           coerce (arg, value_type (args[0].type));
-        const value_type type = mode_of (n).value_or (args[0].type);
+        const value_type type = result_type (code, n, args);
         expr result = make (op::other, type, std::move (args), n.where);
         result.text = code;
         return result;

@@ -90,6 +90,8 @@ private:
   expr type_numbered_register (const node &n);
   expr type_other_rtl (const node &n, std::string_view format);
   expr type_tree_code (const node &n);
+  value_type result_type (const std::string &code, const node &n,
+                          const std::vector<expr> &args) const;
   value_type required_mode (const node &n) const;
   bool may_be (const expr &e, operand_kind kind) const;
   void require (const expr &e, operand_kind kind) const;

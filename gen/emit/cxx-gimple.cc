@@ -337,9 +337,8 @@ gimple_writer::write (const instance &rule, const rule_file &file)
     m_matcher.require (condition (derived.test));
 
   m_matcher.add_firing (rule, file, "site", [this] (const expr &e) {
-    return e.type.kind == type_kind::boolean
-               ? condition (e)
-               : "TREE_INT_CST_LOW (" + value (e) + ")";
+    return e.type.kind == type_kind::boolean ? condition (e)
+                                             : "as_cost (" + value (e) + ")";
   });
   m_matcher.add ("return site.commit (" + value (rule.replacement)
                  + ", peepx_firing);");

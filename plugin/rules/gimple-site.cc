@@ -2,6 +2,9 @@
 
 #include <gimple-range.h>
 
+// From optabs-query.h, which needs a header that GCC does not install.
+int can_mult_highpart_p (machine_mode, bool);
+
 namespace peepx::rules
 {
 
@@ -108,6 +111,14 @@ unsigned
 count_uses (tree value)
 {
   return TREE_CODE (value) == SSA_NAME ? num_imm_uses (value) : 1;
+}
+
+std::uint64_t
+as_cost (tree constant)
+{
+  if (tree_fits_uhwi_p (constant))
+    return tree_to_uhwi (constant);
+  return tree_int_cst_sgn (constant) < 0 ? 0 : UINT64_MAX;
 }
 
 static interval
@@ -307,11 +318,22 @@ gimple_site::build (tree_code code, tree type, tree a, tree b, tree c)
   return gimple_assign_lhs (m_new.back ());
 }
 
+// GCC has no fallback for the high part of a product.
+static bool
+is_expandable (const gassign *statement)
+{
+  const_tree type = TREE_TYPE (gimple_assign_lhs (statement));
+  return gimple_assign_rhs_code (statement) != MULT_HIGHPART_EXPR
+         || can_mult_highpart_p (TYPE_MODE (type), TYPE_UNSIGNED (type));
+}
+
 bool
 gimple_site::commit (tree value, const firing &rule)
 {
   if (m_has_failed)
     return rule.refuse ("it divides a constant by zero");
+  if (!std::all_of (m_new.begin (), m_new.end (), is_expandable))
+    return rule.refuse ("the target has no such instruction");
   if (!rule.claim ())
     return false;
 

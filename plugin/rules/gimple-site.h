@@ -46,6 +46,9 @@ bool has_unaligned_loads ();
 // How many statements read VALUE.
 unsigned count_uses (tree value);
 
+// CONSTANT, brought into the range of a cost.
+std::uint64_t as_cost (tree constant);
+
 // The values that an expression can take, and whether a step of it may wrap.
 struct interval
 {

@@ -27,10 +27,20 @@ OPAQUE unsigned sum_wraps (unsigned x) { return (x ^ 0x12345) + 0xffff0000; }
 OPAQUE unsigned fed (unsigned x) { return (((x * x ^ x) & 1) | x) * 77 ^ x; }
 /* { dg-final { scan-remark ":27:.*applied sees-the-result" } } */
 
+OPAQUE int step_down (int x) { return (x ^ 77) - 9; }
+OPAQUE int step_up (int x) { return (x ^ 77) + 9; }
+/* { dg-final { scan-remark ":30:.*applied cost-has-a-sign" } } */
+/* { dg-final { scan-remark ":31:.*its cost of 9 is above largest-step=4" } } */
+
+#ifdef __SIZEOF_INT128__
+OPAQUE unsigned __int128 wide (unsigned __int128 x) { return x * 12345; }
+#endif
+/* { dg-final { scan-remark-not "applied high-product" } } */
+
 int
 main (void)
 {
   return nibble (2) != DATA >> 13 || exempt (2) != DATA >> 13 || circles (1) != 0x80000001
          || triple (-5) != -15 || wraps (1 << 29) != -(1 << 29) || sum_fits (5) != 0x13340
-         || sum_wraps (5) != 0x2340 || fed (3) != (231 ^ 3);
+         || sum_wraps (5) != 0x2340 || fed (3) != (231 ^ 3) || step_down (0) != 68 || step_up (0) != 86;
 }
