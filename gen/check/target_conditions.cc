@@ -67,6 +67,19 @@ accesses_around (const rule_effects &effects, const sequence_effects &side,
   return counts;
 }
 
+// Whether SIDE sets REG, other than by stepping an address, and later sets it
+// again.
+bool
+sets_twice (const sequence_effects &side, std::size_t reg)
+{
+  const access *last = side.last_write (reg);
+  return std::any_of (
+      side.accesses.begin (), side.accesses.end (), [&] (const access &a) {
+        return a.place == reg && a.writes () && a.kind != access_kind::increment
+               && a.step < last->step;
+      });
+}
+
 class target_deriver
 {
 public:
@@ -203,24 +216,48 @@ private:
          reason);
   }
 
+  // Whether REG may be live after the match, as another operand that is set
+  // later.
+  bool may_be_overwritten (const expr &reg) const
+  {
+    return std::any_of (m_rule.derived.begin (), m_rule.derived.end (),
+                        [&] (const side_condition &c) {
+                          return c.test.kind == op::logical_or
+                                 && c.test.args[0].kind == op::dead
+                                 && equal (c.test.args[0].args[0], reg);
+                        });
+  }
+
+  // Whether the match adjusts REG, and an access moves past that.
+  bool is_passed_by_access (const rule_effects &effects, std::size_t reg) const
+  {
+    if (nodes_of (m_rule.match, [&] (const expr &e) {
+          return adjusts (e, effects.places[reg].name);
+        }).empty ())
+      return false;
+    const auto old = accesses_around (effects, effects.match, reg),
+               now = accesses_around (effects, effects.emit, reg);
+    return now.first > old.first || now.second > old.second;
+  }
+
   // An interrupt may overwrite whatever lies beyond the stack pointer.
   void protect_stack ()
   {
+    const char *const test = "!REG_P ($) || REGNO ($) != STACK_POINTER_REGNUM";
     const rule_effects effects = effects_of (m_rule);
     for (std::size_t i = 0; i < effects.places.size (); ++i)
       {
-        const expr &reg = effects.places[i].name;
-        if (reg.kind != op::operand || !effects.emit.last_write (i)
-            || nodes_of (m_rule.match, [&] (const expr &e) {
-                 return adjusts (e, reg);
-               }).empty ())
+        const place &each = effects.places[i];
+        const expr &reg = each.name;
+        if (reg.kind != op::operand || !each.may_be_register || !each.is_matched
+            || !effects.emit.last_write (i))
           continue;
-        const auto old = accesses_around (effects, effects.match, i),
-                   now = accesses_around (effects, effects.emit, i);
-        if (effects.places[i].may_be_register
-            && (now.first > old.first || now.second > old.second))
-          require ("!REG_P ($) || REGNO ($) != STACK_POINTER_REGNUM", reg,
+        if (is_passed_by_access (effects, i))
+          require (test, reg,
                    " changes on the other side of an access to memory");
+        else if (is_integer (reg.type)
+                 && (sets_twice (effects.emit, i) || may_be_overwritten (reg)))
+          require (test, reg, " holds an intermediate value");
       }
   }
 

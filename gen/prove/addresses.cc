@@ -109,11 +109,9 @@ executor::address_of (const expr &e)
 std::optional<term>
 executor::stack_pointer () const
 {
-  for (const placed_register &each : m_layout.registers)
-    if (each.name == "sp" && each.number)
-      return resize (m_registers.read (each.range.first, each.bits),
-                     m_layout.address_bits, false);
-  return std::nullopt;
+  if (m_stack_levels.empty ())
+    return std::nullopt;
+  return resize (m_stack_levels.back (), m_layout.address_bits, false);
 }
 
 term

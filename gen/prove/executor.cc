@@ -333,6 +333,9 @@ executor::start_insn ()
              zeros,
              never,
              { never, std::vector<bool> (count), std::vector<bool> (count) } };
+  for (const placed_register &each : m_layout.registers)
+    if (each.name == "sp" && each.number)
+      m_stack_levels.push_back (m_registers.read (each.range.first, each.bits));
 }
 
 void

@@ -43,6 +43,9 @@ public:
 
   // The stack pointer's value, if the rule names it.
   std::optional<term> stack_pointer () const;
+
+  // Its values at the start and after each instruction; none if it is unnamed.
+  const std::vector<term> &stack_levels () const { return m_stack_levels; }
   term needs_alignment () const;
 
   // Some instruction sets a register twice, or uses one that it also steps: not
@@ -113,6 +116,7 @@ private:
   term m_pc, m_traps, m_malformed;
   std::vector<register_use> m_uses;
   std::vector<reference> m_references;
+  std::vector<term> m_stack_levels;
   pending m_insn;
   bool m_in_emit = false;
 };

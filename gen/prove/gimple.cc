@@ -64,6 +64,17 @@ private:
                         : step.in_domain;
   }
 
+  // In the unused arm of a selection a step may be undefined, and GCC's
+  // analyses then say nothing of its operands.
+  term analysed_value (const expr &e) override
+  {
+    if (!e.operand || !is_computed (e))
+      return value (e);
+    const std::string name = "undefined " + text (e);
+    return z3::ite (is_defined (e), value (e),
+                    m_z3.bv_const (name.c_str (), model_width (e.type)));
+  }
+
   std::optional<term> special_value (const expr &) override
   {
     return std::nullopt;

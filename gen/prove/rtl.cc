@@ -64,6 +64,7 @@ public:
                                        "twice, or steps one that it also uses");
     compare_registers ();
     compare_memory ();
+    check_stack_levels ();
     if (!z3::eq (m_match.next_pc (), m_emit.next_pc ()))
       add_fault (resize (m_match.next_pc (), 64, false)
                      != resize (m_emit.next_pc (), 64, false),
@@ -159,6 +160,27 @@ private:
     const auto sets_it = [&] (const register_use &use) { return use.sets[sp]; };
     return std::any_of (m_emit.uses ().begin (), m_emit.uses ().end (),
                         sets_it);
+  }
+
+  // Between its instructions, emit may free no more stack than the match does
+  // at some point.
+  void check_stack_levels ()
+  {
+    const std::vector<term> &levels = m_emit.stack_levels ();
+    if (levels.empty () || !moves_stack_pointer ())
+      return;
+    const term &start = levels.front ();
+    for (std::size_t n = 1; n + 1 < levels.size (); ++n)
+      {
+        term occurs = m_window.is_live (m_layout.find ("sp").range.first,
+                                        m_rule.match.size ());
+        for (const term &old : m_match.stack_levels ())
+          occurs = occurs && levels[n] - start > old - start;
+        add_fault (occurs,
+                   "for a moment emit frees stack that is in use, which an "
+                   "interrupt may overwrite",
+                   { { "sp becomes", levels[n], {} } });
+      }
   }
 
   // Where the target needs it, the match's accesses are aligned.
