@@ -61,6 +61,36 @@ body_fits (function *fn, unsigned budget)
   return true;
 }
 
+bool
+has_large_frame (function *fn)
+{
+  HOST_WIDE_INT room = param_large_stack_frame;
+  unsigned i;
+  tree local;
+  FOR_EACH_LOCAL_DECL (fn, i, local)
+    if (VAR_P (local) && !is_global_var (local) && !is_gimple_reg (local))
+      {
+        HOST_WIDE_INT size = int_size_in_bytes (TREE_TYPE (local));
+        if (size < 0 || size > room)
+          return true;
+        room -= size;
+      }
+  return false;
+}
+
+/* The mark lifts all of the inliner's limits, and not only those on the size of
+   the code.  This says which of the others FN needs, if any.  */
+const char *
+limit_to_keep (function *fn)
+{
+  if (flag_live_patching == LIVE_PATCHING_INLINE_ONLY_STATIC
+      && TREE_PUBLIC (fn->decl))
+    return "-flive-patching allows that only for static functions";
+  if (has_large_frame (fn))
+    return "its callers would take on its large stack frame";
+  return nullptr;
+}
+
 } // namespace
 
 void
@@ -72,8 +102,15 @@ inline_if_cheaper_than_call (function *fn)
   if (budget == 0 || DECL_DISREGARD_INLINE_LIMITS (decl) || !node->callers
       || node->get_availability () <= AVAIL_INTERPOSABLE
       || !(DECL_DECLARED_INLINE_P (decl) || flag_inline_small_functions)
-      || !body_fits (fn, budget) || !tree_inlinable_function_p (decl)
-      || !claim_change (pass_id::scalarize, decl, UNKNOWN_LOCATION))
+      || !body_fits (fn, budget) || !tree_inlinable_function_p (decl))
+    return;
+  if (const char *limit = limit_to_keep (fn))
+    {
+      remark_missed (pass_id::scalarize, decl, UNKNOWN_LOCATION,
+                     std::string ("not marked for inlining: ") + limit);
+      return;
+    }
+  if (!claim_change (pass_id::scalarize, decl, UNKNOWN_LOCATION))
     return;
   DECL_DISREGARD_INLINE_LIMITS (decl) = true;
   remark_done (pass_id::scalarize, decl, UNKNOWN_LOCATION,
