@@ -19,7 +19,7 @@ namespace
 /* What all of these accesses come down to.  */
 struct access
 {
-  tree base;
+  tree base;      /* A pointer or an integer.  */
   pieces offsets; /* In bytes, one for each lane that is accessed.  */
   pieces mask;    /* Empty if all lanes are on.  */
   pieces values;  /* What is stored, or what a lane that is off reads as.  */
@@ -64,13 +64,35 @@ intrinsic_mask (builder &out, tree operand, const pieces &lanes, size_t count)
   return mask;
 }
 
+/* The pointer BASE as an integer that GCC cannot trace to an object.  The
+   indices of an intrinsic may lead anywhere, or be addresses themselves, but
+   GCC takes it that adding to a pointer never leaves its object.  */
+tree
+untraceable (builder &out, tree base)
+{
+  auto operand = [] (const char *constraint, tree value) {
+    tree text = build_string (strlen (constraint) + 1, constraint);
+    vec<tree, va_gc> *list = nullptr;
+    vec_safe_push (list,
+                   build_tree_list (build_tree_list (NULL_TREE, text), value));
+    return list;
+  };
+  tree integer = out.convert (sizetype, base);
+  tree copy = make_ssa_name (sizetype);
+  gasm *barrier = gimple_build_asm_vec ("", operand ("0", integer),
+                                        operand ("=r", copy), nullptr, nullptr);
+  SSA_NAME_DEF_STMT (copy) = barrier;
+  out.emit (barrier);
+  return copy;
+}
+
 access
 describe_intrinsic (builder &out, const operation &op,
                     const std::vector<pieces> &operands)
 {
   bool gathers = op.result;
   access result;
-  result.base = operands[gathers ? 1 : 0][0];
+  result.base = untraceable (out, operands[gathers ? 1 : 0][0]);
   result.values = operands[gathers ? 0 : 3];
   result.offsets
       = scaled (out, operands[2], operands[4][0], result.values.size ());
@@ -126,6 +148,16 @@ describe (builder &out, const operation &op,
     }
 }
 
+tree
+address_at (builder &out, tree base, tree offset)
+{
+  if (POINTER_TYPE_P (TREE_TYPE (base)))
+    return out.verbatim (POINTER_PLUS_EXPR, ptr_type_node, { base, offset });
+  return out.convert (
+      ptr_type_node,
+      out.binary (PLUS_EXPR, out.convert (sizetype, base), offset));
+}
+
 pieces
 perform (builder &out, const access &lanes, bool loads)
 {
@@ -138,14 +170,10 @@ perform (builder &out, const access &lanes, bool loads)
       suppress_warning (spare, OPT_Wuninitialized);
     }
 
-  tree base = POINTER_TYPE_P (TREE_TYPE (lanes.base))
-                  ? lanes.base
-                  : out.convert (ptr_type_node, lanes.base);
   pieces loaded;
   for (unsigned i = 0; i < lanes.offsets.size (); i++)
     {
-      tree address = out.verbatim (POINTER_PLUS_EXPR, ptr_type_node,
-                                   { base, lanes.offsets[i] });
+      tree address = address_at (out, lanes.base, lanes.offsets[i]);
       if (spare)
         address = out.select (
             lanes.mask[i], address,
