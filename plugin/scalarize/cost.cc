@@ -88,7 +88,8 @@ has_code (const operation &op, tree_code code, tree type)
     case TRUNC_MOD_EXPR:
       return has_optab (code, type)
              || (CONSTANT_CLASS_P (op.operands[1])
-                 && has_optab (RSHIFT_EXPR, type, optab_scalar));
+                 && (has_optab (RSHIFT_EXPR, type, optab_scalar)
+                     || has_optab (RSHIFT_EXPR, type, optab_vector)));
     case PLUS_EXPR:
     case MINUS_EXPR:
     case MULT_EXPR:
