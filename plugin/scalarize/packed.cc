@@ -216,10 +216,34 @@ bits_of_lane (const layout &shape, unsigned lane)
                            shape.piece_bits ());
 }
 
+/* The builtin that makes word INDEX of a shuffle in one instruction, by
+   reversing the bytes of a word of the inputs, or null.  */
+tree
+byte_swap_for (const layout &shape, const std::vector<unsigned> &indices,
+               unsigned index)
+{
+  unsigned width = shape.lanes_per_piece ();
+  if (shape.lane_bits != 8 || (width != 4 && width != 8)
+      || !have_insn_for (BSWAP, TYPE_MODE (shape.piece)))
+    return NULL_TREE;
+  unsigned last = indices[index * width] | (width - 1);
+  for (unsigned lane = 0; lane < width; lane++)
+    if (indices[index * width + lane] != last - lane)
+      return NULL_TREE;
+  return builtin_decl_explicit (width == 4 ? BUILT_IN_BSWAP32
+                                           : BUILT_IN_BSWAP64);
+}
+
 tree
 shuffle_word (builder &out, const layout &shape, const pieces &inputs,
               const std::vector<unsigned> &indices, unsigned index)
 {
+  if (tree swap = byte_swap_for (shape, indices, index))
+    {
+      unsigned width = shape.lanes_per_piece ();
+      return out.call (swap, shape.piece,
+                       { inputs[indices[index * width] / width] });
+    }
   tree word = build_zero_cst (shape.piece);
   for (const auto &[step, lanes] : moves_into (shape, indices, index))
     {
@@ -235,6 +259,22 @@ shuffle_word (builder &out, const layout &shape, const pieces &inputs,
       word = out.binary (BIT_IOR_EXPR, word, moved);
     }
   return word;
+}
+
+unsigned
+shuffle_word_steps (const layout &shape, const std::vector<unsigned> &indices,
+                    unsigned index)
+{
+  if (byte_swap_for (shape, indices, index))
+    return 1;
+  unsigned steps = 0;
+  for (const auto &[step, lanes] : moves_into (shape, indices, index))
+    {
+      bool masked = lanes.size () * shape.lane_bits + std::abs (step.distance)
+                    < shape.piece_bits ();
+      steps += 1 + (step.distance != 0) + masked;
+    }
+  return steps - 1;
 }
 
 /* The subvectors of the inputs that subvector INDEX of a shuffle draws on, in
@@ -422,16 +462,7 @@ packed_shuffle_steps (const operation &op)
   unsigned steps = 0;
   for (unsigned i = 0; i < shape.piece_count; i++)
     if (shape.packed_as == packing::words)
-      {
-        for (const auto &[step, lanes] : moves_into (shape, indices, i))
-          {
-            bool masked
-                = lanes.size () * shape.lane_bits + std::abs (step.distance)
-                  < shape.piece_bits ();
-            steps += 1 + (step.distance != 0) + masked;
-          }
-        steps--;
-      }
+      steps += shuffle_word_steps (shape, indices, i);
     else
       for (const vec_perm_indices &mask : merging_masks (shape, indices, i))
         if (!is_identity (mask))
