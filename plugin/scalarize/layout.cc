@@ -12,11 +12,12 @@ const tuning max_lanes{ "scalarize-max-lanes", 256, 1, 4096,
                         "leave vectors with more lanes than this whole" };
 
 /* The widest vector of at most COUNT elements of type ELEMENT that the target
-   has registers for.  */
+   has registers for.  One that is narrower than a word is no use: x86 has two
+   bytes as a vector even in its general registers.  */
 tree
 widest_supported_vector (tree element, unsigned count)
 {
-  for (; count >= 2; count /= 2)
+  for (; count >= 2 && count * bits_of (element) >= BITS_PER_WORD; count /= 2)
     {
       tree type = build_vector_type (element, count);
       if (VECTOR_MODE_P (TYPE_MODE (type))
