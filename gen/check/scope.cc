@@ -58,6 +58,10 @@ declare_tunable (const syntax::tunable_declaration &d,
     if (other.name == d.name.text)
       throw input_error{ d.name.where,
                          in_quotes (d.name.text) + " is declared twice" };
+  // Otherwise two names could make one C++ identifier.
+  if (d.name.text.find ('_') != std::string::npos)
+    throw input_error{ d.name.where,
+                       "a tunable is an option: join its words with '-'" };
   const mpz_class value = read_number (d.value);
   if (!value.fits_sint_p ())
     throw input_error{ d.value.where, "a tunable must fit in an int" };

@@ -157,6 +157,16 @@ refuse_unknown_option (const char *name)
 bool
 read_option (const char *name, const char *value)
 {
+  // These come first, as a user's rules may give one any name.
+  for (const tuning *known : tunings ())
+    if (strcmp (name, known->name) == 0)
+      {
+        if (set_tuning (*known, value))
+          return true;
+        error ("peepx: option %qs takes a number from %ld to %ld, not %qs",
+               name, known->least, known->most, value);
+        return false;
+      }
   for (const option &known : known_options)
     if (strcmp (name, known.name) == 0)
       {
@@ -167,15 +177,6 @@ read_option (const char *name, const char *value)
         if (startswith (known.values, "PASS"))
           inform (UNKNOWN_LOCATION, "the passes are %s",
                   list_of_passes ().c_str ());
-        return false;
-      }
-  for (const tuning *known : tunings ())
-    if (strcmp (name, known->name) == 0)
-      {
-        if (set_tuning (*known, value))
-          return true;
-        error ("peepx: option %qs takes a number from %ld to %ld, not %qs",
-               name, known->least, known->most, value);
         return false;
       }
   refuse_unknown_option (name);
