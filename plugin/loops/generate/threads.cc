@@ -8,8 +8,9 @@ namespace
 /* Room for a value of any scalar or complex type.  */
 constexpr int slot_bytes = 32;
 
-/* Calls NAME of libgomp, which front ends declare only under -fopenmp.  */
-void
+/* Calls NAME, which the program may not have declared.  Returns the result if
+   that is a pointer.  */
+tree
 call_library (function_builder &out, const char *name, tree result,
               const std::vector<tree> &arguments)
 {
@@ -27,7 +28,18 @@ call_library (function_builder &out, const char *name, tree result,
     callee = cgraph_node::get_create (build_fn_decl (name, type));
   gcall *call = gimple_build_call_vec (callee->decl, values);
   gimple_call_set_fntype (call, type);
-  out.call (call);
+  return out.call (call, POINTER_TYPE_P (result) ? result : NULL_TREE);
+}
+
+/* The address of errno, or null if the C library is not known.  */
+tree
+find_errno ([[maybe_unused]] function_builder &out)
+{
+#if defined OPTION_GLIBC && defined OPTION_MUSL
+  if (OPTION_GLIBC || OPTION_MUSL)
+    return call_library (out, "__errno_location", ptr_type_node, {});
+#endif
+  return NULL_TREE;
 }
 
 /* Programs built without -fopenmp often define omp_get_thread_num and its kin
@@ -83,8 +95,14 @@ run_on_threads (frame &here, tree is_worth_a_team,
   tree threads
       = here.out.compute (COND_EXPR, unsigned_type_node, is_worth_a_team, zero,
                           build_one_cst (unsigned_type_node));
+  /* The system calls with which libgomp waits for the team may set errno.  */
+  tree error = find_errno (here.out);
+  tree saved = error ? here.out.read (buffer_memory (error, integer_type_node))
+                     : NULL_TREE;
   call_library (here.out, "GOMP_parallel", void_type_node,
                 { build_fold_addr_expr (entry), message, threads, zero });
+  if (error)
+    here.out.write (buffer_memory (error, integer_type_node), saved);
 }
 
 } // namespace peepx::loops
