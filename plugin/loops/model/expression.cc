@@ -331,6 +331,9 @@ expression_builder::from_assignment (gassign *stmt, unsigned part)
   if (TREE_CODE (type) == COMPLEX_TYPE)
     if (const auto index = by_parts (stmt, part))
       return *index;
+  /* GCC does not count it as trapping, but a NaN or a large value does.  */
+  if (code == FIX_TRUNC_EXPR && flag_trapping_math)
+    return operation (code, type, { masked (first, stmt) });
 
   /* What the source did not compute must not overflow.  */
   const bool must_wrap = is_speculated (stmt) && INTEGRAL_TYPE_P (type)

@@ -42,6 +42,19 @@ expression_builder::is_safe_to_speculate (gimple *stmt) const
   return !gimple_could_trap_p (stmt);
 }
 
+/* VALUE where the source runs USER, and elsewhere a harmless zero.  */
+unsigned
+expression_builder::masked (tree value, gimple *user)
+{
+  const unsigned plain = whole (value);
+  if (CONSTANT_CLASS_P (value) || !is_speculated (user))
+    return plain;
+  tree type = TREE_TYPE (value);
+  return operation (COND_EXPR, type,
+                    { from_guard (m_nest.runs (gimple_bb (user)).guard, {}),
+                      plain, invariant (build_zero_cst (type), 0) });
+}
+
 /* Whether TEST holds.  Where the source does not make it, it compares zeros
    rather than what may be a NaN.  */
 unsigned
@@ -49,18 +62,10 @@ expression_builder::from_test (gcond *test)
 {
   if (const auto known = m_tests.find (test); known != m_tests.end ())
     return known->second;
-  const bool must_mask = is_speculated (test) && gimple_could_trap_p (test);
   std::vector<unsigned> operands;
   for (tree side : { gimple_cond_lhs (test), gimple_cond_rhs (test) })
-    {
-      tree type = TREE_TYPE (side);
-      operands.push_back (whole (side));
-      if (must_mask && !CONSTANT_CLASS_P (side))
-        operands.back () = operation (
-            COND_EXPR, type,
-            { from_guard (m_nest.runs (gimple_bb (test)).guard, {}),
-              operands.back (), invariant (build_zero_cst (type), 0) });
-    }
+    operands.push_back (gimple_could_trap_p (test) ? masked (side, test)
+                                                   : whole (side));
   return m_tests[test] = operation (gimple_cond_code (test), boolean_type_node,
                                     std::move (operands));
 }
