@@ -54,6 +54,31 @@ loop_to_keep (const graph &source)
              : 0;
 }
 
+/* Leaves loop KEPT outermost, and schedules the others.  */
+outcome
+schedule_inside (const graph &source, const site &where, unsigned kept)
+{
+  nest outer (source, where);
+  isl::aff counter = where.symbols->value (outer.add_loop (kept));
+  group tasks = source.tasks;
+  for (task &task : tasks)
+    task.fix (kept, counter);
+  outcome inside = schedule_group (find_dependences (tasks), outer.where);
+  return inside.worthwhile ? outer.around (std::move (inside)) : outcome ();
+}
+
+/* Whether the outermost loop runs over columns that do not depend on each
+   other, as in a back substitution for many right-hand sides.  It is then
+   better off inside the next, even if the loops form no band.  */
+bool
+goes_by_columns (const graph &source)
+{
+  return common_loops (source.tasks) > 1
+         && busiest (source.tasks).write.is_contiguous_along (0)
+         && !has_cramped_temporary (source.tasks) && source.is_parallel (0)
+         && source.is_forward (1);
+}
+
 /* A nest that is good as it stands still gains from threads.  */
 outcome
 share_among_threads (const graph &source, const site &where)
@@ -73,6 +98,8 @@ share_among_threads (const graph &source, const site &where)
     return {};
   nest outer (source, where);
   outer.add_loop (0);
+  if (outer.where.wants_threads)
+    return {};
   result.steps = scan_in_source_order (outer.inside, outer.where);
   return outer.around (std::move (result));
 }
@@ -144,7 +171,11 @@ schedule_component (const graph &source, const site &where)
     return {};
   outcome inside
       = depth > 2 ? schedule_inside_loop (source, where) : outcome ();
-  return inside.worthwhile ? inside : share_among_threads (source, where);
+  if (!inside.worthwhile)
+    inside = share_among_threads (source, where);
+  if (!inside.worthwhile && depth > 2 && goes_by_columns (source))
+    inside = schedule_inside (source, where, 1);
+  return inside;
 }
 
 void
@@ -183,14 +214,7 @@ ignores_sizes ()
 outcome
 schedule_inside_loop (const graph &source, const site &where)
 {
-  unsigned kept = loop_to_keep (source);
-  nest outer (source, where);
-  isl::aff counter = where.symbols->value (outer.add_loop (kept));
-  group tasks = source.tasks;
-  for (task &task : tasks)
-    task.fix (kept, counter);
-  outcome inside = schedule_group (find_dependences (tasks), outer.where);
-  return inside.worthwhile ? outer.around (std::move (inside)) : outcome ();
+  return schedule_inside (source, where, loop_to_keep (source));
 }
 
 outcome
