@@ -11,10 +11,14 @@ peepx_so_SOURCES += \
   plugin/loops/refusal.h \
   plugin/loops/detect/block-calls.cc \
   plugin/loops/detect/block-calls.h \
+  plugin/loops/detect/block-work.cc \
+  plugin/loops/detect/block-work.h \
   plugin/loops/detect/chosen-loads.cc \
   plugin/loops/detect/chosen-loads.h \
   plugin/loops/detect/impossible-exits.cc \
   plugin/loops/detect/impossible-exits.h \
+  plugin/loops/detect/joined-exits.cc \
+  plugin/loops/detect/joined-exits.h \
   plugin/loops/detect/region.cc \
   plugin/loops/detect/region.h \
   plugin/loops/model/addresses.cc \

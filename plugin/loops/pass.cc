@@ -16,6 +16,7 @@
 #include "loops/detect/block-calls.h"
 #include "loops/detect/chosen-loads.h"
 #include "loops/detect/impossible-exits.h"
+#include "loops/detect/joined-exits.h"
 #include "loops/generate/generate.h"
 #include "loops/schedule/plan.h"
 #include "support/pass.h"
@@ -113,6 +114,7 @@ private:
   void report (loop_p nest, const refusal &reason) const;
 
   function *m_function;
+  joined_exits m_joined_exits;
   block_calls m_block_calls;
   detector m_detector;
   /* Made on first use: most functions never get that far.  */

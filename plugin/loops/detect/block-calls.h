@@ -1,4 +1,5 @@
-/* Shows calls of memset, memcpy and memmove to the model as loops.
+/* Shows calls of memset, memcpy and memmove, and assignments of whole arrays,
+   to the model as loops.
 
      memset (c[i], 0, n * sizeof (float));     for (j = 0; j != n; j++)
                                                  c[i][j] = 0;
@@ -8,6 +9,7 @@
 
 #pragma once
 
+#include "loops/detect/block-work.h"
 #include "loops/detect/region.h"
 
 namespace peepx::loops
@@ -27,13 +29,13 @@ public:
 private:
   struct replaced_call
   {
-    gcall *call;
+    gimple *call;
     /* Copies of the arguments, which follow any renaming of those.  */
     std::vector<gassign *> arguments;
     gcond *test;
   };
 
-  void replace (gcall *call, tree cell);
+  void replace (gimple *call, const block_work &work, const block_shape &shape);
 
   std::vector<replaced_call> m_calls;
   std::vector<block_store> m_stores;

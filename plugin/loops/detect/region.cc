@@ -30,7 +30,7 @@ is_permitted_call (const gcall *call)
 std::optional<refusal>
 call_fault (gcall *call)
 {
-  if (is_simd_marker (call))
+  if (is_simd_marker (call) || is_square (call))
     return std::nullopt;
   if (!is_permitted_call (call))
     return refusal{ cause::call, call };
@@ -151,6 +151,17 @@ errno_set_by (const gcall *call)
     default:
       return std::nullopt;
     }
+}
+
+bool
+is_square (const gimple *stmt)
+{
+  if (!gimple_call_builtin_p (stmt, BUILT_IN_POW)
+      && !gimple_call_builtin_p (stmt, BUILT_IN_POWF))
+    return false;
+  tree exponent = gimple_call_arg (stmt, 1);
+  return gimple_call_lhs (stmt) && TREE_CODE (exponent) == REAL_CST
+         && real_equal (TREE_REAL_CST_PTR (exponent), &dconst2);
 }
 
 bool

@@ -82,6 +82,10 @@ enum class errno_value
    calls that agree on it does not show.  */
 std::optional<errno_value> errno_set_by (const gcall *call);
 
+/* Whether STMT is pow (x, 2).  GCC makes that x * x, which leaves errno alone,
+   but only after this pass.  */
+bool is_square (const gimple *stmt);
+
 /* Whether CALL is one of the markers that tie an `omp simd' loop to its
    per-lane variables.  */
 bool is_simd_marker (const gimple *stmt);

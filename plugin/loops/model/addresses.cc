@@ -85,6 +85,11 @@ analysis::address_of (tree reference, gimple *user)
   if (TREE_CODE (type) == ARRAY_TYPE && int_size_in_bytes (type) > 0
       && (code == ARRAY_REF || code == MEM_REF))
     result->row_sizes.insert (int_size_in_bytes (type));
+  for (const auto &[symbols, factor] : result->bytes.terms ())
+    if (!result->row_sizes.empty () && symbols.size () == 1
+        && (*this)[symbols[0]].kind == symbol_kind::piecewise
+        && m_buffer_sizes.count (std::abs (factor)) != 0)
+      result->row_sizes.insert (std::abs (factor));
   if (code == MEM_REF)
     result->bytes = with_usual_span (result->bytes, type);
   result->bytes = result->bytes.modulo (TYPE_PRECISION (sizetype));

@@ -94,6 +94,8 @@ struct hoisted_load
 {
   gassign *statement;
   polynomial address;
+  /* Stores to ADDRESS that the model has allowed for.  */
+  std::set<const gimple *> known_stores = {};
 };
 
 class analysis
@@ -199,6 +201,9 @@ private:
   std::optional<isl::set> where (const comparison &test, gimple *user);
   std::optional<isl::set> where (tree_code code, tree left, tree right,
                                  gimple *user);
+  bool may_be_negative (tree value, gimple *user);
+  std::optional<isl::set> where_in_range (tree_code code, tree value,
+                                          tree bound, gimple *user);
   std::optional<isl::set> where_set (tree flag, gimple *user);
   isl::set domain_of (basic_block bb) const;
 
@@ -240,7 +245,16 @@ private:
   std::optional<polynomial> subscript_bytes (tree reference, gimple *user);
 
   /* swaps.cc.  */
+  std::optional<polynomial> parity_of (loop_p loop, int trips_on);
+  std::optional<evolution> either (const polynomial &near,
+                                   const polynomial &far, int64_t unit,
+                                   const std::optional<polynomial> &is_far);
   std::optional<evolution> evolve_swapped (gphi *phi);
+  std::optional<evolution> evolve_alternating (gphi *phi);
+  std::optional<evolution> evolve_toggled (tree name);
+  std::optional<evolution> evolve_swapped_load (gassign *load);
+  std::optional<polynomial> first_value (gassign *load, gassign *store,
+                                         gassign *other_store);
 
   /* row-tables.cc.  */
   std::optional<evolution> evolve_row_pointer (gassign *load);
@@ -287,6 +301,10 @@ private:
   std::vector<tree> m_hoisted;
   std::vector<hoisted_load> m_loads;
   std::set<symbol_id> m_swapped;
+  /* The constant distances between swapped buffers.  */
+  std::set<int64_t> m_buffer_sizes;
+  /* Loads that are hoisted for the first of their values alone.  */
+  std::set<tree> m_swapped_loads;
 };
 
 } // namespace peepx::loops::modelling

@@ -50,6 +50,17 @@ are_other_fields (tree a, tree b)
          && !types_may_alias (a, b);
 }
 
+/* Whether USE is at a fixed distance from LOAD, and clear of it.  */
+bool
+lies_beside (const memory_reference &use, const hoisted_load &load)
+{
+  const auto gap = (use.location.bytes - load.address).as_constant ();
+  tree loaded = gimple_assign_lhs (load.statement);
+  return gap
+         && (*gap >= int_size_in_bytes (TREE_TYPE (loaded))
+             || *gap <= -int_size_in_bytes (TREE_TYPE (use.reference)));
+}
+
 } // namespace
 
 bool
@@ -112,6 +123,9 @@ memory_model::find_conflicts ()
   for (const hoisted_load &load : m_nest.hoisted_loads ())
     for (const auto &[use, written] : possible_overwriters (load.statement))
       {
+        if (load.known_stores.count (use->statement) != 0
+            || (!load.known_stores.empty () && lies_beside (*use, load)))
+          continue;
         if (use->location.bytes == load.address)
           {
             m_nest.fail (cause::bound_overwritten, use->statement);

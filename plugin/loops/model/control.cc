@@ -420,8 +420,53 @@ analysis::where (tree_code code, tree left, tree right, gimple *user)
     if (auto set = where_set (left, user))
       return code == NE_EXPR ? *set
                              : isl::set (isl_set_complement (set->release ()));
+  if (code != EQ_EXPR && code != NE_EXPR)
+    {
+      if (may_be_negative (left, user))
+        return where_in_range (code, left, right, user);
+      if (may_be_negative (right, user))
+        return where_in_range (swap_tree_comparison (code), right, left, user);
+    }
   const auto test = compare (code, left, right, user);
   return test ? where (*test, user) : std::nullopt;
+}
+
+/* Whether VALUE is unsigned, yet may stand for a negative number at USER.  */
+bool
+analysis::may_be_negative (tree value, gimple *user)
+{
+  tree type = TREE_TYPE (value);
+  const isl::set domain = domain_of (gimple_bb (user));
+  if (TREE_CODE (type) != INTEGER_TYPE || !TYPE_UNSIGNED (type)
+      || TYPE_PRECISION (type) < 32 || !domain)
+    return false;
+  const auto found = evolve (value, loop_of (user));
+  if (!found || found->is_exact || !varies (found->value))
+    return false;
+  const auto below = where ({ found->value, LT_EXPR }, user);
+  return below
+         && !isl::is_empty (isl_set_intersect_params (
+             isl_set_intersect (below->copy (), domain.copy ()),
+             m_facts.ranges.copy ()));
+}
+
+/* Where VALUE CODE BOUND holds, if a negative VALUE wraps beyond BOUND.  That
+   is how GCC writes x >= 0 && x < 100, and how some people do.  */
+std::optional<isl::set>
+analysis::where_in_range (tree_code code, tree value, tree bound, gimple *user)
+{
+  const polynomial number = evolve (value, loop_of (user))->value;
+  const auto limit = exact (bound, user);
+  const auto plain
+      = limit ? where ({ number - *limit, code }, user) : std::nullopt;
+  tree half = signed_type_for (TREE_TYPE (value));
+  const isl::set domain = domain_of (gimple_bb (user));
+  if (!plain || !assume_fits (number, half, domain, user)
+      || !assume_fits (*limit, half, domain, user))
+    return std::nullopt;
+  const bool is_below = code == LT_EXPR || code == LE_EXPR;
+  return isl::set ((is_below ? isl_set_subtract : isl_set_union) (
+      plain->copy (), where ({ number, LT_EXPR }, user)->release ()));
 }
 
 /* The points around USER at which the boolean FLAG, made of comparisons, is

@@ -181,13 +181,16 @@ analysis::evolve_name (tree name)
   loop_p loop = loop_of (stmt);
   if (depth (loop) > 0 && !model_of (loop).entry.domain)
     return fail (cause::not_affine, stmt);
+  if (const auto toggled = evolve_toggled (name))
+    return toggled;
   if (auto *phi = dyn_cast<gphi *> (stmt))
     {
       if (gimple_bb (phi) == loop->header)
         return evolve_counter (phi);
       if (tree same = passed_on (phi))
         return evolve (same, loop);
-      return evolve_merge (phi);
+      const auto buffer = evolve_alternating (phi);
+      return buffer ? buffer : evolve_merge (phi);
     }
   /* The new code runs an `omp simd' loop on a single lane.  */
   if (is_simd_marker (stmt))
@@ -197,6 +200,8 @@ analysis::evolve_name (tree name)
     return fail (cause::data_dependent, stmt);
   if (gimple_assign_load_p (assignment))
     {
+      if (const auto swapped = evolve_swapped_load (assignment))
+        return swapped;
       const auto row = evolve_row_pointer (assignment);
       return row ? row : evolve_invariant (name);
     }

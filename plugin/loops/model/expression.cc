@@ -13,7 +13,7 @@ bool
 is_costly (const gimple *stmt)
 {
   if (is_gimple_call (stmt))
-    return !is_simd_marker (stmt);
+    return !is_simd_marker (stmt) && !is_square (stmt);
   if (!is_gimple_assign (stmt))
     return false;
   const tree_code code = gimple_assign_rhs_code (stmt);
@@ -364,6 +364,11 @@ expression_builder::from_call (gcall *call, unsigned part)
     return invariant (
         build_int_cst (type, gimple_call_internal_p (call, IFN_GOMP_SIMD_VF)),
         0);
+  if (is_square (call))
+    {
+      const unsigned base = value_of (gimple_call_arg (call, 0));
+      return operation (MULT_EXPR, type, { base, base });
+    }
   node fresh;
   fresh.kind = node_kind::call;
   fresh.type = type;

@@ -172,6 +172,11 @@ analysis::representative (tree value)
 {
   if (!is_defined_inside (value))
     return value;
+  if (m_swapped_loads.count (value) != 0)
+    {
+      fail (cause::bound_overwritten, SSA_NAME_DEF_STMT (value));
+      return NULL_TREE;
+    }
   const auto known = m_facts.representatives.find (SSA_NAME_VERSION (value));
   if (known != m_facts.representatives.end ())
     return known->second;

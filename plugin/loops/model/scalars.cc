@@ -174,7 +174,7 @@ scalar_model::add_roots (basic_block bb)
             return false;
           need (gimple_assign_rhs1 (stmt), bb->loop_father);
         }
-      else if (gimple_vdef (stmt))
+      else if (gimple_vdef (stmt) && !is_square (stmt))
         {
           m_errno_calls.push_back (as_a<gcall *> (stmt));
           need (gimple_call_lhs (stmt), bb->loop_father);
