@@ -83,9 +83,12 @@ ensure_unwind_notes ()
   static opt_pass *const make_notes = make_pass_dwarf2_frame (g);
   make_notes->execute (cfun);
   /* These would print labels.  The other notes print nothing.  */
-  for (rtx_insn *insn = get_insns (); insn; insn = NEXT_INSN (insn))
-    if (NOTE_P (insn) && NOTE_KIND (insn) == NOTE_INSN_CFI_LABEL)
-      NOTE_KIND (insn) = NOTE_INSN_DELETED;
+  for (rtx_insn *insn = get_insns (), *next; insn; insn = next)
+    {
+      next = NEXT_INSN (insn);
+      if (NOTE_P (insn) && NOTE_KIND (insn) == NOTE_INSN_CFI_LABEL)
+        delete_insn (insn);
+    }
 }
 
 /* Follows the notes of a function from its start.  */
