@@ -286,6 +286,11 @@ arm_target::arm_target ()
   veneer_clobbers = only (IP_REGNUM);
   literal_reach = is_thumb1 ? 1000 : 4000;
   tails_may_unwind = !has_tables;
+  /* With -funwind-tables, a backtrace may begin at any instruction that faults.
+     ARM's tables give a function one frame shape, so they can tell neither of a
+     tail's frame nor of a return address that is put aside for a while.  */
+  const bool keeps_frame_shapes = has_tables && unwinds_everywhere;
+  tails_are_frameless = keeps_frame_shapes;
   section_directives = "\t.p2align\t1\n\t.syntax unified\n\t.thumb\n";
   symbol_directives = "\t.thumb_func\n";
   const entrance call
@@ -305,7 +310,8 @@ arm_target::arm_target ()
   leaf.return_code = { "\tbx\tlr\n", 2 };
   leaf.may_close_with_jump = !is_thumb1;
   const convention plain = leaf;
-  add_sheltering_entrances (leaf);
+  if (!keeps_frame_shapes)
+    add_sheltering_entrances (leaf);
   conventions.push_back (leaf);
   for (unsigned filler : { 3, 2, 1 })
     add_framed_convention (plain, filler);
@@ -427,9 +433,7 @@ arm_target::unwind_table_entry (const convention &linkage, bool unwinds) const
 {
   if (!has_tables)
     return {};
-  const bool is_described
-      = unwinds
-        || (unwinds_everywhere && linkage.kind != convention::style::tail);
+  const bool is_described = unwinds || unwinds_everywhere;
   return { "\t.fnstart\n"
                + (is_described ? linkage.table_directive : "\t.cantunwind\n"),
            "\t.fnend\n", 8 };

@@ -33,17 +33,25 @@ state_in_tail (frame_state state, const shape &form)
   return state;
 }
 
+bool
+is_frameless (const frame_state &state)
+{
+  return state.base == STACK_POINTER_REGNUM && state.offset == 0;
+}
+
 std::optional<frame_id>
 check_tail (const stream &text, const shape &form, position start)
 {
   program &unit = text.unit;
-  const bool may_unwind = unit.target_of (text.owner (start)).tails_may_unwind;
+  const target &machine = unit.target_of (text.owner (start));
   for (position place = start; place < start + form.length; place++)
     {
       const instruction &insn = text.at (place);
       const bool is_call = text.operation_at (place).kind == flow::call;
       if (unit.frame_of (insn).opaque || insn.handled
-          || (is_call && insn.unwinds && !may_unwind))
+          || (is_call && insn.unwinds && !machine.tails_may_unwind)
+          || (machine.tails_are_frameless
+              && !is_frameless (unit.frame_of (insn))))
         return std::nullopt;
     }
   return unit.intern (state_in_tail (unit.frame_of (text.at (start)), form));

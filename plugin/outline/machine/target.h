@@ -154,6 +154,8 @@ public:
   int literal_reach = 0;
   /* Whether unwind tables can describe a tail that is in its caller's frame. */
   bool tails_may_unwind = true;
+  /* Whether tails are only for code that has no frame.  */
+  bool tails_are_frameless = false;
   /* What opens a section of bodies, and what goes before each one's label.  */
   std::string section_directives, symbol_directives;
 };
