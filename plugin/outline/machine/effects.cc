@@ -79,9 +79,22 @@ is_private_to_group (const_rtx symbol)
          && DECL_COMDAT_GROUP (decl);
 }
 
+/* A sanitizer names a place in the program by its return address, and reports
+   each place only once.  */
+bool
+is_sanitizer_function (const_tree decl)
+{
+  return decl && TREE_CODE (decl) == FUNCTION_DECL
+         && fndecl_built_in_p (decl, BUILT_IN_NORMAL)
+         && IN_RANGE (DECL_FUNCTION_CODE (decl), BEGIN_SANITIZER_BUILTINS,
+                      END_SANITIZER_BUILTINS);
+}
+
 bool
 is_never_outlined (const_rtx symbol)
 {
+  if (is_sanitizer_function (SYMBOL_REF_DECL (symbol)))
+    return true;
   const std::string_view name = targetm.strip_name_encoding (XSTR (symbol, 0));
   return std::find (never_outlined_calls.begin (), never_outlined_calls.end (),
                     name)
