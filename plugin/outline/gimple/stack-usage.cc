@@ -76,17 +76,11 @@ void
 add_usage_of_bodies ()
 {
   HOST_WIDE_INT deepest = 0;
-  for (rtx_insn *insn = get_insns (); insn; insn = NEXT_INSN (insn))
-    {
-      rtx call = CALL_P (insn) ? get_call_rtx_from (insn) : NULL_RTX;
-      tree callee = call ? MEM_EXPR (XEXP (call, 0)) : NULL_TREE;
-      if (!callee || TREE_CODE (callee) != FUNCTION_DECL || !is_body (callee))
-        continue;
-      if (std::optional<HOST_WIDE_INT> bytes = usage_of (callee))
-        deepest = std::max (deepest, *bytes);
-      else
-        current_function_has_unbounded_dynamic_stack_size = 1;
-    }
+  for (tree body : called_bodies ())
+    if (std::optional<HOST_WIDE_INT> bytes = usage_of (body))
+      deepest = std::max (deepest, *bytes);
+    else
+      current_function_has_unbounded_dynamic_stack_size = 1;
   current_function_pushed_stack_size += deepest;
 }
 
@@ -106,6 +100,20 @@ before_pass (void *event, void *)
 }
 
 } // namespace
+
+std::vector<tree>
+called_bodies ()
+{
+  std::vector<tree> bodies;
+  for (rtx_insn *insn = get_insns (); insn; insn = NEXT_INSN (insn))
+    {
+      rtx call = CALL_P (insn) ? get_call_rtx_from (insn) : NULL_RTX;
+      tree callee = call ? MEM_EXPR (XEXP (call, 0)) : NULL_TREE;
+      if (callee && TREE_CODE (callee) == FUNCTION_DECL && is_body (callee))
+        bodies.push_back (callee);
+    }
+  return bodies;
+}
 
 void
 register_stack_usage_callback ()

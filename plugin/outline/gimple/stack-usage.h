@@ -3,8 +3,13 @@
 
 #pragma once
 
+#include "support/gcc.h"
+
 namespace peepx::outline
 {
+
+/* The body that each call in the current function's RTL goes to, if any.  */
+std::vector<tree> called_bodies ();
 
 /* Call it once.  */
 void register_stack_usage_callback ();

@@ -192,6 +192,8 @@ struct function_origin
   std::vector<pool_word> words = {};
   /* Where it ends in GCC's output, and its line in that of -fstack-usage.  */
   size_t end = 0, stack_usage_end = 0;
+  /* The bodies of the GIMPLE outliner whose frames that line includes.  */
+  std::vector<tree> counted_callees = {};
   /* What its branches took beyond their short forms, as GCC wrote it.  */
   int long_branch_bytes = 0;
 };

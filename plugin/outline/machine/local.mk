@@ -20,6 +20,7 @@ peepx_so_SOURCES += \
   plugin/outline/machine/savings.cc plugin/outline/machine/savings.h \
   plugin/outline/machine/search.cc plugin/outline/machine/search.h \
   plugin/outline/machine/shape.cc plugin/outline/machine/shape.h \
+  plugin/outline/machine/stack-usage.cc plugin/outline/machine/stack-usage.h \
   plugin/outline/machine/stream.cc plugin/outline/machine/stream.h \
   plugin/outline/machine/target.h \
   plugin/outline/machine/write.cc plugin/outline/machine/write.h

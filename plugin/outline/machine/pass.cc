@@ -14,11 +14,13 @@
    what it does.  The search (search.h) then works on the whole unit, and the
    text is written with the changes (write.h).  */
 
+#include "outline/gimple/stack-usage.h"
 #include "outline/machine/held-output.h"
 #include "outline/machine/record.h"
 #include "outline/machine/rename.h"
 #include "outline/machine/savings.h"
 #include "outline/machine/search.h"
+#include "outline/machine/stack-usage.h"
 #include "outline/machine/write.h"
 #include "outline/survival.h"
 #include "support/pass.h"
@@ -224,7 +226,10 @@ record_written_function (function *fn)
     function.origin->long_branch_bytes
         = long_branch_bytes (state.unit, function);
   if (state.stack_usage)
-    function.origin->stack_usage_end = state.stack_usage->size ();
+    {
+      function.origin->stack_usage_end = state.stack_usage->size ();
+      function.origin->counted_callees = outline::called_bodies ();
+    }
   state.unit.routines.push_back (std::move (function));
   kept_trees = tree_cons (NULL_TREE, fn->decl, kept_trees);
   state.current.reset ();

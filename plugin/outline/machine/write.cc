@@ -2,7 +2,6 @@
 
 #include <debug.h>
 
-#include "outline/machine/assembly.h"
 #include "outline/machine/frames.h"
 
 namespace peepx::machine
@@ -241,31 +240,6 @@ writer::run ()
   copy_up_to (original.size ());
 }
 
-/* How far below its own frame the bodies that OWNER uses may write.  */
-int
-stack_of_bodies (const program &unit, const routine &owner,
-                 std::map<routine_id, int> &known)
-{
-  int most = 0;
-  for (const instruction &insn : owner.code)
-    if (const std::optional<routine_id> id = unit.operation_of (insn).body)
-      {
-        if (!known.count (*id))
-          {
-            const routine &body = unit.routines[*id];
-            int bytes = stack_of_bodies (unit, body, known);
-            if (body.linkage->kind != convention::style::tail)
-              bytes += unit.target_of (body).pushed_by_call;
-            for (const step &taken : body.linkage->opening)
-              bytes += std::max (taken.stack_growth, 0);
-            known[*id] = bytes;
-          }
-        most = std::max (
-            most, known[*id] + pushed_by (*unit.operation_of (insn).way_in));
-      }
-  return most;
-}
-
 } // namespace
 
 void
@@ -273,30 +247,6 @@ write_assembly (FILE *out, std::string_view original, const program &unit,
                 const layout &places)
 {
   writer (out, original, unit, places).run ();
-}
-
-void
-write_stack_usage (FILE *out, std::string_view original, const program &unit)
-{
-  std::map<routine_id, int> known;
-  size_t copied = 0;
-  for (const routine &function : unit.routines)
-    {
-      if (!function.origin || function.origin->stack_usage_end <= copied)
-        continue;
-      /* The line reads NAME, BYTES and KIND, with tabs between.  */
-      const size_t end
-          = original.rfind ('\t', function.origin->stack_usage_end - 1);
-      const size_t begin = original.rfind ('\t', end - 1) + 1;
-      const long bytes
-          = number_in (original.substr (begin, end - begin)).value ();
-      put (out, original.substr (copied, begin - copied));
-      put (out,
-           std::to_string (bytes + stack_of_bodies (unit, function, known)));
-      copied = function.origin->stack_usage_end;
-      put (out, original.substr (end, copied - end));
-    }
-  put (out, original.substr (copied));
 }
 
 } // namespace peepx::machine
