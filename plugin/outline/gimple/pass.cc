@@ -83,15 +83,17 @@ leave_out_unfit (std::vector<cgraph_node *> &nodes, phase when)
 }
 
 /* The functions that inlining could bring into code which must not call a body,
-   or not one in their section.  */
-std::unordered_set<cgraph_node *>
+   or not one in their section.  A call through a pointer may yet become direct,
+   so this follows addresses too, also through the variables that hold them.  */
+std::unordered_set<symtab_node *>
 inlinable_into_exempt_code ()
 {
-  std::unordered_set<cgraph_node *> reached;
-  std::vector<cgraph_node *> pending;
-  auto reach = [&] (cgraph_node *node) {
-    if (!DECL_UNINLINABLE (node->decl) && reached.insert (node).second)
-      pending.push_back (node);
+  std::unordered_set<symtab_node *> reached;
+  std::vector<symtab_node *> pending;
+  auto reach = [&] (symtab_node *symbol) {
+    if ((VAR_P (symbol->decl) || !DECL_UNINLINABLE (symbol->decl))
+        && reached.insert (symbol).second)
+      pending.push_back (symbol);
   };
   cgraph_node *node;
   FOR_EACH_FUNCTION_WITH_GIMPLE_BODY (node)
@@ -101,10 +103,15 @@ inlinable_into_exempt_code ()
       reach (node);
   while (!pending.empty ())
     {
-      node = pending.back ();
+      symtab_node *user = pending.back ();
       pending.pop_back ();
-      for (cgraph_edge *call = node->callees; call; call = call->next_callee)
-        reach (call->callee->function_symbol ());
+      if (auto *caller = dyn_cast<cgraph_node *> (user))
+        for (cgraph_edge *call = caller->callees; call;
+             call = call->next_callee)
+          reach (call->callee->function_symbol ());
+      ipa_ref *ref;
+      for (unsigned i = 0; user->iterate_reference (i, ref); i++)
+        reach (ref->referred);
     }
   return reached;
 }
@@ -115,7 +122,7 @@ outline_before_inlining (std::vector<cgraph_node *> nodes, phase when)
   if (nodes.empty ())
     return;
   const pass_timer timer (pass_id::outline_early);
-  const std::unordered_set<cgraph_node *> risky = inlinable_into_exempt_code ();
+  const std::unordered_set<symtab_node *> risky = inlinable_into_exempt_code ();
   leave_out (nodes, when, [&] (cgraph_node *node) {
     return risky.count (node) ? "it may be inlined into exempt code" : nullptr;
   });
@@ -176,9 +183,30 @@ remove_unused_bodies (std::vector<cgraph_node *> &nodes)
       nodes.end ());
 }
 
+/* The early stages run before the link, and cannot heed an option that only the
+   link is given.  */
+void
+warn_of_late_exclusions ()
+{
+  std::unordered_set<cgraph_node *> warned;
+  cgraph_node *node;
+  FOR_EACH_FUNCTION (node)
+    for (cgraph_edge *call = node->callees; call; call = call->next_callee)
+      if (cgraph_node *caller = node->inlined_to ? node->inlined_to : node;
+          is_body (call->callee->decl) && !is_body (caller->decl)
+          && exempted (pass_id::outline_early, caller->decl)
+          && warned.insert (caller).second)
+        warning_at (DECL_SOURCE_LOCATION (caller->decl), 0,
+                    "peepx: %qD is excluded, but already calls shared code; "
+                    "give %<exclude=%> when compiling too",
+                    caller->decl);
+}
+
 void
 outline_late (opt_pass &pass)
 {
+  if (in_lto_p)
+    warn_of_late_exclusions ();
   std::vector<cgraph_node *> nodes = enabled_functions (pass_id::outline_late);
   /* The passes that run meanwhile open dumps of their own.  */
   pass_fini_dump_file (&pass);
