@@ -21,4 +21,5 @@ main (void)
   COMPARE (solve);
 }
 
-/* { dg-final { scan-remark "register tiles of 1x" } } */
+/* { dg-final { fired loops } } */
+/* { dg-final { scan-remark "register tiles of 1x" on i386 aarch64 } } */

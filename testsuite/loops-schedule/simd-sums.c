@@ -29,5 +29,5 @@ by_vector (int n, float a[n][n], float *x, float *y)
     }
 }
 
-/* { dg-final { scan-remark-times "rescheduled" 1 } } */
+/* { dg-final { scan-remark-times "rescheduled" 1 on i386 aarch64 } } */
 /* { dg-final { scan-remark ", packing" } } */

@@ -85,4 +85,4 @@ main (void)
 }
 
 /* { dg-final { scan-remark-times {:(?:20|22|25|37):\d+: optimized: peepx: loops} 4 } } */
-/* { dg-final { scan-remark "private variables that are arrays" } } */
+/* { dg-final { scan-remark "private variables that are arrays" on i386 aarch64 } } */

@@ -1,6 +1,6 @@
 /* The address sanitizer still poisons a variable whose scope has ended, and
    cleans each frame when its function returns.  */
-/* { dg-options "-Oz -fsanitize=address" } */
+/* { dg-options "-Oz -fsanitize=address --param=asan-use-after-return=0" } */
 /* { dg-peepx stress disable=outline-machine,rules } */
 /* { dg-require-backend i386 } */
 

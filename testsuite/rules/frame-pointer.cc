@@ -1,6 +1,6 @@
 // The frame pointer is not dead before the epilogue restores it: the unwinder reads it.
 // { dg-require-backend i386 }
-// { dg-options "-Oz" }
+// { dg-options "-Oz -fno-peephole2" }
 // { dg-final { scan-remark ":10:.*applied move-by-exchange " } }
 // { dg-final { scan-remark-not ":11:.*applied move-by-exchange " } }
 

@@ -1,8 +1,9 @@
-/* A reserved register keeps its value, though nothing in the function reads it again.  */
+/* A reserved register keeps its value, though nothing in the function reads it again.  Newer GCCs have a
+   peephole of their own that loses it.  */
 /* { dg-require-backend i386 } */
-/* { dg-options "-Oz -ffixed-rbx" } */
-/* { dg-final { scan-remark ":8:.*applied move-by-exchange " } } */
-/* { dg-final { scan-remark-not ":9:.*applied move-by-exchange " } } */
+/* { dg-options "-Oz -ffixed-rbx -fno-peephole2" } */
+/* { dg-final { scan-remark ":9:.*applied move-by-exchange " } } */
+/* { dg-final { scan-remark-not ":10:.*applied move-by-exchange " } } */
 
 #define OPAQUE __attribute__ ((noipa))
 OPAQUE long second (long a, long b) { return b; }

@@ -116,6 +116,19 @@ long_branch_bytes (const program &unit, const routine &owner)
   return total;
 }
 
+int
+layout_bytes (const program &unit, const routine &function)
+{
+  int bytes = long_branch_bytes (unit, function);
+  if (!unit.has_eh_frame)
+    return bytes;
+  frame_id last = function.code.empty () ? 0 : function.code.front ().frame;
+  for (const instruction &insn : function.code)
+    if (insn.operation != program::label)
+      bytes += std::exchange (last, insn.frame) != insn.frame;
+  return bytes;
+}
+
 std::string
 with_name (std::string text, std::string_view name)
 {

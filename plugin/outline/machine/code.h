@@ -194,8 +194,8 @@ struct function_origin
   size_t end = 0, stack_usage_end = 0;
   /* The bodies of the GIMPLE outliner whose frames that line includes.  */
   std::vector<tree> counted_callees = {};
-  /* What its branches took beyond their short forms, as GCC wrote it.  */
-  int long_branch_bytes = 0;
+  /* Its `layout_bytes', as GCC wrote it.  */
+  int layout_bytes = 0;
 };
 
 struct convention;
@@ -279,6 +279,10 @@ std::vector<bool> loaded_words (const program &unit, const routine &function);
 
 /* What the branches of OWNER take beyond their short forms.  */
 int long_branch_bytes (const program &unit, const routine &owner);
+
+/* The bytes that depend on where FUNCTION's instructions lie: those of long
+   branches, and one for each place that its unwind table advances to.  */
+int layout_bytes (const program &unit, const routine &function);
 
 /* TEXT with NAME in place of the name mark.  */
 std::string with_name (std::string text, std::string_view name);

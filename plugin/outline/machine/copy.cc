@@ -372,9 +372,6 @@ make_site (const stream &text, const shape &form, const usable_copy &copy,
       enter.reads_stack_pointer |= op.reads_stack_pointer;
       enter.names_symbol |= op.names_symbol;
       site.original_bytes += insn.original_bytes;
-      /* The caller's unwind table no longer has to advance to this place.  */
-      site.original_bytes += unit.has_eh_frame && place > copy.start
-                             && insn.frame != text.at (place - 1).frame;
       site.needs_own_stack |= insn.needs_own_stack;
       site.unwinds |= insn.unwinds;
       site.handled |= insn.handled;

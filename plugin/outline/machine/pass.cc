@@ -223,8 +223,7 @@ record_written_function (function *fn)
                    "code that the profile marks hot was left alone",
                    "-Oz outlines it too");
   if (remarks_wanted ())
-    function.origin->long_branch_bytes
-        = long_branch_bytes (state.unit, function);
+    function.origin->layout_bytes = layout_bytes (state.unit, function);
   if (state.stack_usage)
     {
       function.origin->stack_usage_end = state.stack_usage->size ();

@@ -114,8 +114,8 @@ report_savings (const program &unit, const layout &places)
       if (!function.origin || !has_sites (unit, function))
         continue;
       exact_total += pool_bytes_freed (unit, function)
-                     + function.origin->long_branch_bytes
-                     - long_branch_bytes (unit, function);
+                     + function.origin->layout_bytes
+                     - layout_bytes (unit, function);
       for (const instruction &insn : function.code)
         if (const operation &site = unit.operation_of (insn); site.body)
           {

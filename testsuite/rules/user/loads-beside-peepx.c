@@ -24,7 +24,7 @@ OPAQUE unsigned sum_wraps (unsigned x) { return (x ^ 0x12345) + 0xffff0000; }
 /* { dg-final { scan-remark ":22:.*applied constants-must-not-wrap" } } */
 /* { dg-final { scan-remark-not ":23:.*applied constants-must-not-wrap" } } */
 
-OPAQUE unsigned fed (unsigned x) { return (((x * x ^ x) & 1) | x) * 77 ^ x; }
+OPAQUE unsigned fed (unsigned x) { return (((x + 1) * x & 1) | x) * 77 ^ x; }
 /* { dg-final { scan-remark ":27:.*applied sees-the-result" } } */
 
 OPAQUE int step_down (int x) { return (x ^ 77) - 9; }
