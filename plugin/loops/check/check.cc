@@ -18,6 +18,27 @@ const tuning max_overlap_tests{
   "most pairs of arrays that one check compares"
 };
 
+/* One comparison that turns away the smallest sizes, for which testing each
+   piece of WORTHWHILE would cost as much as the nest.  */
+std::optional<isl::set>
+least_total (const isl::set &worthwhile)
+{
+  if (isl_set_n_basic_set (worthwhile.get ()) < 2)
+    return std::nullopt;
+  isl::aff total
+      = isl_aff_zero_on_domain_space (isl_set_get_space (worthwhile.get ()));
+  for (int i = 0; i < isl_set_dim (worthwhile.get (), isl_dim_param); i++)
+    if (isl_set_involves_dims (worthwhile.get (), isl_dim_param, i, 1)
+        == isl_bool_true)
+      total
+          = isl_aff_set_coefficient_si (total.release (), isl_dim_param, i, 1);
+  isl::val least = isl_set_min_val (worthwhile.get (), total.get ());
+  if (isl_val_is_int (least.get ()) != isl_bool_true)
+    return std::nullopt;
+  return isl_pw_aff_nonneg_set (isl_pw_aff_from_aff (isl_aff_add_constant_val (
+      total.release (), isl_val_neg (least.release ()))));
+}
+
 } // namespace
 
 isl::ast_build
@@ -247,6 +268,8 @@ void
 check_builder::run (const isl::set &worthwhile)
 {
   scop &model = m_region.model;
+  if (const std::optional<isl::set> first_test = least_total (worthwhile))
+    require (*first_test);
   require (worthwhile);
   require_assumptions (m_facts.assumptions.size ());
   /* Their ranges have settled assumptions and emptied domains.  */

@@ -65,6 +65,31 @@ kernel_for (const graph &band, unsigned at, const tile_design &design)
   return found;
 }
 
+/* Sizes at which even partial or shallow tiles beat the source.  A row of a
+   tile costs as much for few lanes as for all, so the source's row must hold
+   enough work to outweigh it.  */
+isl::set
+thin_sizes (const symbol_table &symbols, const task &main,
+            const tile_design &design)
+{
+  const roles &parts = design.parts;
+  const unsigned width = design.shape.lanes ();
+  auto from = [&] (unsigned row_tiles, unsigned lanes, unsigned depths) {
+    std::vector<std::int64_t> least (main.depth ());
+    least[*parts.row] = row_tiles * design.shape.rows;
+    least[*parts.lane] = lanes;
+    least[parts.depth] = depths;
+    return large_enough (symbols, main.domain, least, 72).release ();
+  };
+  isl_set *sizes
+      = isl_set_union (from (3, 8, 8), from (8, 3, std::max (2 * width, 32u)));
+  /* GCC's own vectors do as well on a few long lines.  */
+  const bool lanes_are_innermost = *parts.lane + 1 == main.depth ();
+  return lanes_are_innermost
+             ? sizes
+             : isl_set_union (sizes, from (8, std::max (width, 8u), 3));
+}
+
 /* The sizes from which tiles are full enough to pay for their set-up.  */
 isl::set
 sizes_that_pay (const symbol_table &symbols, const graph &band, bool is_skewed,
@@ -102,11 +127,7 @@ sizes_that_pay (const symbol_table &symbols, const graph &band, bool is_skewed,
             .release ();
   if (!is_plain || constant_extent (main.domain, *parts.lane))
     return sizes;
-  /* Even a partial tile beats a source whose inner loops are all short.  */
-  least[*parts.row] = 8 * shape.rows;
-  least[*parts.lane] = least[parts.depth] = 3;
-  return isl_set_union (sizes,
-                        large_enough (symbols, main.domain, least).release ());
+  return isl_set_union (sizes, thin_sizes (symbols, main, design).release ());
 }
 
 /* Whether the one task of SOURCE depends on itself only along SUMS, through its
