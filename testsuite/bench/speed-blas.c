@@ -15,10 +15,10 @@ kernel (int n, TYPE *a, TYPE *b, TYPE *c)
 __attribute__ ((constructor)) static void
 warm_up (void)
 {
-  size_t cells = (size_t) N * N;
+  size_t cells = (size_t) SIDE * SIDE;
   TYPE *zeros = calloc (2 * cells, sizeof *zeros);
   if (!zeros)
     abort ();
-  kernel (N, zeros, zeros, zeros + cells);
+  kernel (SIDE, zeros, zeros, zeros + cells);
   free (zeros);
 }
