@@ -35,7 +35,7 @@ lint/%: %
 lint: $(PRODUCT_FOLDERS:%=lint-folder/%unit) $(SEPARATE_CODE:%=lint/%)
 	@cd $(srcdir) && clang-format --dry-run --Werror $(CXX_FILES)
 	@cd $(srcdir) && pyflakes3 $(sort $(call scripts_for,python3) $(shell cd $(srcdir) && find testsuite -name '*.py'))
-	@cd $(srcdir) && shellcheck --severity=warning $(call scripts_for,sh)
+	@cd $(srcdir) && shellcheck --severity=warning --external-sources --source-path=SCRIPTDIR $(call scripts_for,sh)
 
 # A back end's files need its headers, so a cross build folder lints them.
 lint-back-end: $(addprefix lint/,$(filter %/$(TARGET_BACKEND).cc,$(PRODUCT_CODE)))

@@ -7,7 +7,7 @@
 #define ADD(x, k) __asm__("addl %1, %0" : "+r"(x) : "i"(k) : "cc")
 #elif defined __aarch64__
 #define ADD(x, k) __asm__("add %w0, %w0, %1" : "+r"(x) : "I"(k))
-#elif defined __arm__
+#elif defined __thumb2__
 #define ADD(x, k) __asm__("adds %0, %0, %1" : "+l"(x) : "I"(k) : "cc")
 #else
 #define ADD(x, k) ({ __asm__("" : "+r"(x) : "i"(k)); x += k; })

@@ -1,6 +1,7 @@
 /* Without a vector unit, lanes that nobody reads go, even round a loop.  */
 /* { dg-each-options -O2 -Oz } */
 /* { dg-no-vectors "" } */
+/* { dg-require-hosted "" } */
 /* { dg-peepx disable=outline,rules } */
 
 typedef unsigned u32x8 __attribute__ ((vector_size (32)));

@@ -2,6 +2,7 @@
 /* { dg-do compile } */
 /* { dg-options "-O2 -march=armv7-a+simd -mfpu=neon -mfloat-abi=hard" } */
 /* { dg-require-backend arm } */
+/* { dg-require-hosted "" } */
 /* { dg-peepx disable=rules } */
 
 #include "support/check.h"

@@ -2,6 +2,7 @@
 /* { dg-do compile } */
 /* { dg-options "-O2 -mthumb -march=armv7e-m+fp -mfloat-abi=hard" } */
 /* { dg-require-backend arm } */
+/* { dg-require-hosted "" } */
 
 #include "saturation.c"
 
