@@ -50,6 +50,19 @@ TWICE (divides, (int n, int m, CELL *c, CELL *a),
     for (int i = 0; i < m && i < n / m; i++)
       c[i * n + j] += a[i * n + j];)
 
+TWICE (three, (int n, int m, CELL *c, CELL *a),
+  for (int j = 0; j < n; j++)
+    for (int i = 0;; i++)
+      {
+        if (i >= n)
+          break;
+        if (i + 1 >= m)
+          break;
+        if (i + 2 >= 20)
+          break;
+        c[i * n + j] += a[i * n + j];
+      })
+
 int
 main (void)
 {
@@ -57,12 +70,13 @@ main (void)
     {
       BOTH (blocked, n), BOTH (broken_off, n);
       for (int m = 0; m < 30; m += 9)
-        BOTH (filter, n, m), BOTH (outermost, n, m), BOTH (divides, n, m);
+        BOTH (filter, n, m), BOTH (outermost, n, m), BOTH (divides, n, m),
+          BOTH (three, n, m);
     }
   return 0;
 }
 
 /* { dg-final { scan-remark-times "more than one exit" 1 } } */
 /* { dg-final { scan-remark-times "register tiles" 2 } } */
-/* { dg-final { scan-remark-times "rescheduled: interchange" 3 } } */
+/* { dg-final { scan-remark-times "rescheduled: interchange" 4 } } */
 /* { dg-final { same-code-with-debug } } */

@@ -150,6 +150,7 @@ joined_exits::join (edge early, edge late)
   joined.early = flag_for (early);
   joined.late = flag_for (late);
   joined.test = bound_test (late);
+  joined.early_test = bound_test (early);
   joined.odds = early->probability;
   tree goes_on = make_ssa_name (boolean_type_node);
   joined.both = gimple_build_assign (
@@ -190,9 +191,10 @@ joined_exits::part (const joint &joined)
     add_phi_arg (gsi.phi (), PHI_ARG_DEF_FROM_EDGE (gsi.phi (), late), early,
                  gimple_phi_arg_location_from_edge (gsi.phi (), late));
 
-  gcond *test = gimple_build_cond (NE_EXPR, boolean_true_node,
-                                   boolean_false_node, NULL_TREE, NULL_TREE);
-  gimple_set_location (test, gimple_location (joined.early.comparison));
+  /* Its old operands may have been renamed since.  */
+  gcond *test = joined.early_test;
+  gimple_cond_make_true (test);
+  gimple_set_modified (test, true);
   gimple_stmt_iterator end = gsi_last_bb (first);
   gsi_insert_after (&end, test, GSI_NEW_STMT);
   test_instead (joined.early, test);

@@ -35,6 +35,8 @@ private:
     flag early, late;
     gassign *both;
     gcond *test;
+    /* Taken out, and kept for the joint before, whose test it may be.  */
+    gcond *early_test;
     /* Of leaving by the early exit.  */
     profile_probability odds;
   };
