@@ -15,10 +15,18 @@ peepx_so_SOURCES += \
   plugin/loops/detect/block-work.h \
   plugin/loops/detect/chosen-loads.cc \
   plugin/loops/detect/chosen-loads.h \
+  plugin/loops/detect/collapsed-loops.cc \
+  plugin/loops/detect/collapsed-loops.h \
   plugin/loops/detect/impossible-exits.cc \
   plugin/loops/detect/impossible-exits.h \
   plugin/loops/detect/joined-exits.cc \
   plugin/loops/detect/joined-exits.h \
+  plugin/loops/detect/odometer.cc \
+  plugin/loops/detect/odometer.h \
+  plugin/loops/detect/reallocation.cc \
+  plugin/loops/detect/reallocation.h \
+  plugin/loops/detect/record-copies.cc \
+  plugin/loops/detect/record-copies.h \
   plugin/loops/detect/region.cc \
   plugin/loops/detect/region.h \
   plugin/loops/model/addresses.cc \

@@ -15,8 +15,11 @@
 #include "loops/check/version.h"
 #include "loops/detect/block-calls.h"
 #include "loops/detect/chosen-loads.h"
+#include "loops/detect/collapsed-loops.h"
 #include "loops/detect/impossible-exits.h"
 #include "loops/detect/joined-exits.h"
+#include "loops/detect/reallocation.h"
+#include "loops/detect/record-copies.h"
 #include "loops/generate/generate.h"
 #include "loops/schedule/plan.h"
 #include "support/pass.h"
@@ -33,6 +36,15 @@ bool
 is_nest (const class loop *loop)
 {
   return loop->inner != nullptr;
+}
+
+bool
+may_reallocate (loop_p loop)
+{
+  bool found = !reallocation_blocks (loop).empty ();
+  for (loop_p inner = loop->inner; inner && !found; inner = inner->next)
+    found = may_reallocate (inner);
+  return found;
 }
 
 location_t
@@ -114,8 +126,12 @@ private:
   void report (loop_p nest, const refusal &reason) const;
 
   function *m_function;
+  /* The headers of loops that only cut a collapsed nest into rectangles.  */
+  const std::set<basic_block> m_rectangle_loops
+      = unfold_collapsed_loops (m_function);
   joined_exits m_joined_exits;
   block_calls m_block_calls;
+  record_copies m_record_copies;
   detector m_detector;
   /* Made on first use: most functions never get that far.  */
   std::optional<isl::context> m_isl;
@@ -167,11 +183,19 @@ optimizer::visit_sequence (const std::vector<loop_p> &nests)
 {
   if (std::none_of (nests.begin (), nests.end (), is_nest))
     return;
+  if (nests.size () == 1 && m_rectangle_loops.count (nests[0]->header) != 0)
+    return visit_inside (nests[0]);
   region candidate = region_of (nests);
   candidate.block_stores = m_block_calls.stores ();
   const auto reason = optimize_region (candidate);
   if (!reason)
-    return;
+    {
+      /* An array that is allocated on the first trip fails the check.  */
+      for (loop_p each : nests)
+        if (may_reallocate (each))
+          visit_inside (each);
+      return;
+    }
   if (nests.size () > 1)
     {
       if (dump_file)
@@ -182,7 +206,7 @@ optimizer::visit_sequence (const std::vector<loop_p> &nests)
       return;
     }
   report (nests.front (), *reason);
-  if (reason->why != cause::not_profitable)
+  if (reason->why != cause::not_profitable || may_reallocate (nests.front ()))
     visit_inside (nests.front ());
 }
 
@@ -230,7 +254,7 @@ optimizer::optimize_region (const region &candidate)
 unsigned
 optimize_loops (function *fn)
 {
-  if (!has_nest (fn)
+  if ((!has_nest (fn) && !has_collapsed_loop (fn))
       || lookup_attribute ("peepx loops", DECL_ATTRIBUTES (fn->decl)))
     return 0;
 

@@ -83,6 +83,11 @@ wording_of (cause why)
     case cause::bound_overwritten:
       return { "it overwrites one of its own bounds or subscripts",
                "keep counters and sizes in local variables" };
+    case cause::reallocation:
+      return {
+        "an array may be allocated anew while it runs",
+        "assign to a section, as in u(:, :) = v, or resize before the nest"
+      };
     case cause::counter_in_memory:
       return { "a loop counter lives in memory",
                "declare it in the function that holds the loop, and do not "

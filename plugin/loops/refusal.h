@@ -33,6 +33,7 @@ enum class cause
   unsupported_operation,
   bound_overwritten,
   counter_in_memory,
+  reallocation,
   unsafe_hoist,
   unsafe_condition,
   never_valid,

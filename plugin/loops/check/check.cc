@@ -95,6 +95,12 @@ check_builder::require (const assumption &assumed)
           m_tests.compare (EQ_EXPR, is_excluded, boolean_false_node));
       return;
     }
+  if (assumed.not_null)
+    {
+      m_tests.require (m_tests.compare (NE_EXPR, wrapped (*assumed.not_null),
+                                        size_zero_node));
+      return;
+    }
 
   interval total{ test_sequence::constant (0), test_sequence::constant (0) };
   for (const scaled_range &term : assumed.terms)
@@ -328,6 +334,8 @@ dump_preconditions (FILE *file, const modelled_region &region)
   for (const assumption &each : facts.assumptions)
     if (each.excluded)
       fprintf (file, "assumed: not %s\n", each.excluded.str ().c_str ());
+    else if (each.not_null)
+      fputs ("assumed: an array is allocated\n", file);
     else
       fputs ("assumed: a product does not wrap\n", file);
   for (unsigned i = 0; i < facts.footprints.size (); i++)

@@ -120,8 +120,9 @@ block_calls::block_calls ()
       for (auto gsi = gsi_start_bb (bb); !gsi_end_p (gsi); gsi_next (&gsi))
         if (const auto work = work_of (gsi_stmt (gsi));
             work && is_promising (bb->loop_father, judge))
-          found.emplace_back (gsi_stmt (gsi), *work,
-                              shape_of (*work, nest_around (bb->loop_father)));
+          found.emplace_back (
+              gsi_stmt (gsi), *work,
+              shape_of (*work, bb, nest_around (bb->loop_father)));
   if (found.empty ())
     return;
   free_dominance_info (CDI_DOMINATORS);
@@ -147,6 +148,9 @@ block_calls::replace (gimple *call, const block_work &work,
   for (tree count : shape.row_counts)
     ends.push_back (computed (before, count));
   ends.push_back (computed (before, shape.row_bytes));
+  tree is_whole = NULL_TREE;
+  if (shape.is_whole)
+    is_whole = computed (before, shape.is_whole);
   tree offset = size_zero_node;
   for (size_t d = 0; d < ends.size (); d++)
     {
@@ -161,6 +165,8 @@ block_calls::replace (gimple *call, const block_work &work,
   basic_block body = place->dest;
   m_stores.push_back (
       store_one_cell (body, work, computed (body, offset), where));
+  m_stores.back ().is_whole = is_whole;
+  m_stores.back ().start = record.test;
 
   gimple_stmt_iterator position = gsi_for_stmt (record.test);
   for (unsigned i = 0; is_gimple_call (call) && i < gimple_call_num_args (call);

@@ -1,5 +1,7 @@
 #include "loops/detect/block-work.h"
 
+#include "loops/detect/region.h"
+
 namespace peepx::loops
 {
 
@@ -29,18 +31,6 @@ pointed_cell (tree pointer)
 {
   tree type = pointed_type (pointer);
   return type ? TYPE_MAIN_VARIANT (strip_array_types (type)) : NULL_TREE;
-}
-
-/* Whether a load and a store of a CELL copy every bit; x87 registers do not. */
-bool
-moves_all_bits (tree cell)
-{
-  if (SCALAR_FLOAT_TYPE_P (cell)
-      && targetm.c.excess_precision (EXCESS_PRECISION_TYPE_IMPLICIT)
-             == FLT_EVAL_METHOD_PROMOTE_TO_LONG_DOUBLE)
-    return false;
-  return int_size_in_bytes (cell) <= 8 && type_has_mode_precision_p (cell)
-         && !DECIMAL_FLOAT_TYPE_P (cell);
 }
 
 std::optional<block_work>
@@ -179,7 +169,108 @@ fixed_rows (const block_work &work, tree bytes,
   return sizes;
 }
 
+gassign *
+assignment_of (tree value)
+{
+  return TREE_CODE (value) == SSA_NAME
+             ? dyn_cast<gassign *> (SSA_NAME_DEF_STMT (value))
+             : nullptr;
+}
+
+/* Whether WORK copies from one loaded pointer up to another, as from the
+   beginning of a vector to its end.  */
+bool
+copies_a_container (const block_work &work)
+{
+  std::vector<tree> factors;
+  add_factors (work.bytes, factors);
+  const gassign *length = assignment_of (factors[0]);
+  if (factors.size () != 1 || !length
+      || gimple_assign_rhs_code (length) != POINTER_DIFF_EXPR
+      || gimple_assign_rhs2 (length) != work.source)
+    return false;
+  const gassign *end = assignment_of (gimple_assign_rhs1 (length));
+  return end && gimple_assign_load_p (end);
+}
+
+/* Adds the row lengths that the loops inside NEST multiply by to get VALUE.  */
+void
+add_row_lengths (tree value, loop_p nest, std::set<tree> &lengths, int depth)
+{
+  constexpr int least_cells = 16, deepest = 8;
+  auto inner = [nest] (tree each) {
+    gimple *stmt
+        = TREE_CODE (each) == SSA_NAME ? SSA_NAME_DEF_STMT (each) : nullptr;
+    return stmt && gimple_bb (stmt)
+           && flow_loop_nested_p (nest, gimple_bb (stmt)->loop_father);
+  };
+  const gassign *stmt = inner (value) ? assignment_of (value) : nullptr;
+  if (!stmt || gimple_assign_single_p (stmt) || depth == deepest)
+    return;
+  for (unsigned i = 1; i < gimple_num_ops (stmt); i++)
+    if (tree operand = gimple_op (stmt, i); inner (operand))
+      add_row_lengths (operand, nest, lengths, depth + 1);
+    else if (gimple_assign_rhs_code (stmt) == MULT_EXPR
+             && (TREE_CODE (operand) == SSA_NAME
+                 || compare_tree_int (operand, least_cells) >= 0))
+      lengths.insert (operand);
+}
+
+/* The length of the rows that the loops inside NEST store to, if they agree on
+   one that is known in BB; or null.  */
+tree
+stored_row_length (loop_p nest, basic_block bb)
+{
+  std::set<tree> lengths;
+  const std::unique_ptr<basic_block[], void (*) (void *)> body (
+      get_loop_body (nest), free);
+  for (unsigned i = 0; i < nest->num_nodes; i++)
+    for (auto gsi = gsi_start_bb (body[i]); !gsi_end_p (gsi); gsi_next (&gsi))
+      if (gimple_store_p (gsi_stmt (gsi)))
+        if (tree base = get_base_address (gimple_get_lhs (gsi_stmt (gsi)));
+            base && TREE_CODE (base) == MEM_REF)
+          add_row_lengths (TREE_OPERAND (base, 0), nest, lengths, 0);
+  if (lengths.size () != 1)
+    return NULL_TREE;
+  tree length = *lengths.begin ();
+  if (TREE_CODE (length) != SSA_NAME)
+    return length;
+  basic_block home = gimple_bb (SSA_NAME_DEF_STMT (length));
+  return !SSA_NAME_OCCURS_IN_ABNORMAL_PHI (length)
+                 && (!home
+                     || (home != bb
+                         && dominated_by_p (CDI_DOMINATORS, bb, home)))
+             ? length
+             : NULL_TREE;
+}
+
+/* The block of WORK as however many rows of LENGTH cells it holds.  */
+block_shape
+in_rows_of (const block_work &work, tree length)
+{
+  tree bytes = fold_convert (sizetype, work.bytes);
+  tree row = size_binop (MULT_EXPR, fold_convert (sizetype, length),
+                         TYPE_SIZE_UNIT (work.cell));
+  tree rows = size_binop (TRUNC_DIV_EXPR, bytes,
+                          size_binop (MAX_EXPR, row, size_one_node));
+  return { { rows },
+           row,
+           build2 (EQ_EXPR, boolean_type_node,
+                   build2 (MULT_EXPR, sizetype, rows, row), bytes) };
+}
+
 } // namespace
+
+bool
+moves_all_bits (tree cell)
+{
+  if (SCALAR_FLOAT_TYPE_P (cell)
+      && targetm.c.excess_precision (EXCESS_PRECISION_TYPE_IMPLICIT)
+             == FLT_EVAL_METHOD_PROMOTE_TO_LONG_DOUBLE)
+    return false;
+  return int_size_in_bytes (cell) <= 8 && type_has_mode_precision_p (cell)
+         && !DECIMAL_FLOAT_TYPE_P (cell);
+}
 
 std::optional<block_work>
 work_of (gimple *stmt)
@@ -200,8 +291,12 @@ work_of (gimple *stmt)
 }
 
 block_shape
-shape_of (const block_work &work, loop_p nest)
+shape_of (const block_work &work, basic_block bb, loop_p nest)
 {
+  if (nest_height (nest) == 3 && copies_a_container (work))
+    if (tree length = stored_row_length (nest, bb))
+      return in_rows_of (work, length);
+
   std::vector<tree> factors, counts;
   add_factors (work.bytes, factors);
   tree rest = size_one_node;

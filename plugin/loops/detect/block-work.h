@@ -7,6 +7,9 @@
 namespace peepx::loops
 {
 
+/* Whether a load and a store of a CELL copy every bit; x87 registers do not. */
+bool moves_all_bits (tree cell);
+
 struct block_work
 {
   tree target;
@@ -29,9 +32,12 @@ struct block_shape
   /* Outermost first.  */
   std::vector<tree> row_counts;
   tree row_bytes;
+  /* If not null, they are so only where this is true.  */
+  tree is_whole = NULL_TREE;
 };
 
-/* A guess at the rows in which the loops inside NEST see the block of WORK.  */
-block_shape shape_of (const block_work &work, loop_p nest);
+/* A guess at the rows in which the loops inside NEST see the block of WORK,
+   which is done in BB.  */
+block_shape shape_of (const block_work &work, basic_block bb, loop_p nest);
 
 } // namespace peepx::loops

@@ -5,6 +5,7 @@
 
 #include "loops/detect/region.h"
 
+#include "loops/detect/reallocation.h"
 #include "loops/policy.h"
 
 namespace peepx::loops
@@ -243,8 +244,9 @@ detector::find_fault (loop_p loop)
       return refusal{ cause::irreducible, last_stmt (body[i]) };
 
   /* A call that throws or aborts is an exit too: name the call.  */
+  const std::set<basic_block> left_out = reallocation_blocks (loop);
   for (unsigned i = 0; i < loop->num_nodes; i++)
-    if (body[i]->loop_father == loop)
+    if (body[i]->loop_father == loop && left_out.count (body[i]) == 0)
       if (auto found = block_fault (body[i]))
         return found;
   return exit_fault (loop);

@@ -15,6 +15,10 @@ struct block_store
   gassign *load = nullptr;
   /* The call is right even if its two blocks overlap; the loop is not.  */
   bool is_move = false;
+  /* If not null, a flag that must be set for the loops to cover the block.  */
+  tree is_whole = NULL_TREE;
+  /* The test of the outermost of those loops.  */
+  gcond *start = nullptr;
 };
 
 /* Sibling loops and the code between them, entered and left by one edge.  */

@@ -113,6 +113,10 @@ public:
   /* In an order in which loops are contiguous and edges lead forward.  */
   const std::vector<basic_block> &blocks () const { return m_blocks; }
   bool contains (const_basic_block bb) const;
+  /* Whether BB is assumed never to run, and so is not among the blocks.  */
+  bool is_left_out (basic_block bb) const { return m_left_out.count (bb) != 0; }
+  /* The only edge into BB that may be taken, if another is left out.  */
+  edge way_round (basic_block bb) const;
   bool is_defined_inside (tree value) const;
   const loop_model &model_of (const class loop *loop) const;
   /* How many loops of the region are LOOP or lie around it.  */
@@ -126,6 +130,8 @@ public:
   site site_of (gphi *phi, edge e) const;
   site site_after (loop_p loop) const;
   site final_site () const;
+  /* Assumes that the boolean FLAG, which must not vary, is set if USER runs. */
+  bool assume_set (tree flag, gimple *user);
 
   /* evolution.cc.  */
 
@@ -188,6 +194,15 @@ private:
     gimple *user;
   };
 
+  /* A load from one of two cells that LOOP swaps.  It reads NEAR, the first
+     value of one, on trips of the same parity as TRIPS_ON, and else FAR.  */
+  struct swapped_load
+  {
+    loop_p loop;
+    polynomial near, far;
+    int trips_on;
+  };
+
   /* control.cc.  */
   bool order_blocks (loop_p loop, basic_block first);
   void number_sites ();
@@ -196,6 +211,7 @@ private:
   std::optional<execution> join (basic_block bb);
   void demote_tests (basic_block above, basic_block bb);
   bool model_branch (gcond *test);
+  bool assume_not_taken (edge e);
   std::optional<comparison> compare (tree_code code, tree left, tree right,
                                      gimple *user);
   std::optional<isl::set> where (const comparison &test, gimple *user);
@@ -239,6 +255,7 @@ private:
   tree find_twin (gassign *stmt, const std::optional<polynomial> &address);
   bool plan_hoist (gassign *stmt);
   tree find_witness (gassign *load) const;
+  bool assume_same_lower_bounds (gassign *stmt, const polynomial &difference);
   polynomial with_usual_span (const polynomial &bytes, tree type);
 
   /* addresses.cc.  */
@@ -252,7 +269,9 @@ private:
   std::optional<evolution> evolve_swapped (gphi *phi);
   std::optional<evolution> evolve_alternating (gphi *phi);
   std::optional<evolution> evolve_toggled (tree name);
+  std::optional<swapped_load> find_swap (gassign *load);
   std::optional<evolution> evolve_swapped_load (gassign *load);
+  std::optional<evolution> evolve_swapped_size (gassign *stmt);
   std::optional<polynomial> first_value (gassign *load, gassign *store,
                                          gassign *other_store);
 
@@ -280,6 +299,7 @@ private:
 
   std::vector<basic_block> m_blocks;
   std::set<int> m_block_indices;
+  std::set<basic_block> m_left_out;
   std::map<int, execution> m_block_runs;
   std::map<std::pair<int, int>, execution> m_edge_runs;
   std::map<int, loop_model> m_loops;
@@ -305,6 +325,8 @@ private:
   std::set<int64_t> m_buffer_sizes;
   /* Loads that are hoisted for the first of their values alone.  */
   std::set<tree> m_swapped_loads;
+  /* Whether a bound may rest on those.  */
+  bool m_has_swapped_size = false;
 };
 
 } // namespace peepx::loops::modelling

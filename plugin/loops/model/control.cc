@@ -1,6 +1,7 @@
 /* When each block of a region runs.  An affine branch narrows the domain; a
    branch on data adds to the guard.  */
 
+#include "loops/detect/reallocation.h"
 #include "loops/model/analysis.h"
 
 namespace peepx::loops::modelling
@@ -45,6 +46,19 @@ is_flag (tree value)
          && TYPE_PRECISION (TREE_TYPE (value)) == 1;
 }
 
+/* The distance between the pointers A and B, if BB computes it; or null.  */
+tree
+distance_in (basic_block bb, tree a, tree b)
+{
+  for (auto gsi = gsi_start_bb (bb); !gsi_end_p (gsi); gsi_next (&gsi))
+    if (auto *stmt = dyn_cast<gassign *> (gsi_stmt (gsi));
+        stmt && gimple_assign_rhs_code (stmt) == POINTER_DIFF_EXPR)
+      if (tree to = gimple_assign_rhs1 (stmt), from = gimple_assign_rhs2 (stmt);
+          (to == a && from == b) || (to == b && from == a))
+        return gimple_assign_lhs (stmt);
+  return NULL_TREE;
+}
+
 } // namespace
 
 analysis::analysis (const region &region, const isl::context &isl,
@@ -58,6 +72,16 @@ bool
 analysis::contains (const_basic_block bb) const
 {
   return bb && m_block_indices.count (bb->index) != 0;
+}
+
+edge
+analysis::way_round (basic_block bb) const
+{
+  for (unsigned i = 0; EDGE_COUNT (bb->preds) == 2 && i < 2; i++)
+    if (is_left_out (EDGE_PRED (bb, i)->src)
+        && !is_left_out (EDGE_PRED (bb, 1 - i)->src))
+      return EDGE_PRED (bb, 1 - i);
+  return nullptr;
 }
 
 bool
@@ -109,6 +133,8 @@ analysis::domain_of (basic_block bb) const
 bool
 analysis::order_blocks (loop_p loop, basic_block first)
 {
+  if (depth (loop) > 0)
+    m_left_out.merge (reallocation_blocks (loop));
   std::map<int, unsigned> edges_seen;
   std::vector<basic_block> ready = { first };
   auto follow = [&] (edge e) {
@@ -135,7 +161,8 @@ analysis::order_blocks (loop_p loop, basic_block first)
           follow (get_loop_exit_edges (bb->loop_father)[0]);
           continue;
         }
-      m_blocks.push_back (bb);
+      if (!is_left_out (bb))
+        m_blocks.push_back (bb);
       m_block_indices.insert (bb->index);
       for (edge e : bb->succs)
         follow (e);
@@ -217,6 +244,23 @@ analysis::final_site () const
 }
 
 bool
+analysis::assume_set (tree flag, gimple *user)
+{
+  if (TREE_CODE (flag) != SSA_NAME || !contains (gimple_bb (user)))
+    {
+      fail (cause::call, user);
+      return false;
+    }
+  const auto value = evolve_invariant (flag);
+  const auto clear
+      = value ? where ({ value->value, EQ_EXPR }, user) : std::nullopt;
+  if (clear)
+    exclude (isl_set_intersect (clear->copy (),
+                                runs (gimple_bb (user)).domain.copy ()));
+  return clear.has_value ();
+}
+
+bool
 analysis::model_control ()
 {
   if (!order_blocks (m_region.parent (), m_region.entry->dest))
@@ -288,6 +332,8 @@ analysis::join (basic_block bb)
 {
   if (single_pred_p (bb))
     return runs (single_pred_edge (bb));
+  if (edge only = way_round (bb))
+    return runs (only);
 
   basic_block above = get_immediate_dominator (CDI_DOMINATORS, bb);
   if (always_leads_to (above, bb))
@@ -330,11 +376,49 @@ analysis::demote_tests (basic_block above, basic_block bb)
       m_data_tests.insert (last_stmt (*each));
 }
 
+/* Assumes that the branch before E always goes the other way.  */
+bool
+analysis::assume_not_taken (edge e)
+{
+  auto *test = as_a<gcond *> (last_stmt (e->src));
+  tree left = gimple_cond_lhs (test), right = gimple_cond_rhs (test);
+  tree_code code = gimple_cond_code (test);
+  if (e->flags & EDGE_FALSE_VALUE)
+    code = invert_tree_comparison (code, false);
+
+  if (POINTER_TYPE_P (TREE_TYPE (left)) && code == EQ_EXPR
+      && integer_zerop (right))
+    {
+      const auto pointer = evolve (left, loop_of (test));
+      if (pointer && !varies (pointer->value))
+        {
+          m_facts.assumptions.emplace_back ().not_null = pointer->value;
+          return true;
+        }
+    }
+  else if (const auto taken = where (code, left, right, test))
+    {
+      exclude (
+          isl_set_intersect (taken->copy (), runs (e->src).domain.copy ()));
+      return true;
+    }
+  fail (cause::reallocation, test);
+  return false;
+}
+
 bool
 analysis::model_branch (gcond *test)
 {
   m_settled_assumptions = m_facts.assumptions.size ();
   const execution &before = runs (gimple_bb (test));
+  for (edge e : gimple_bb (test)->succs)
+    if (is_left_out (e->dest))
+      {
+        for (edge each : e->src->succs)
+          m_edge_runs[ends (each)] = before;
+        return assume_not_taken (e);
+      }
+
   const auto taken
       = m_data_tests.count (test) != 0
             ? std::nullopt
@@ -427,6 +511,11 @@ analysis::where (tree_code code, tree left, tree right, gimple *user)
       if (may_be_negative (right, user))
         return where_in_range (swap_tree_comparison (code), right, left, user);
     }
+  /* std::copy asks whether its range is empty.  */
+  else if (tree length = distance_in (gimple_bb (user), left, right))
+    if (auto set
+        = where (code, length, build_zero_cst (TREE_TYPE (length)), user))
+      return set;
   const auto test = compare (code, left, right, user);
   return test ? where (*test, user) : std::nullopt;
 }

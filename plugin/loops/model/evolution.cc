@@ -187,6 +187,8 @@ analysis::evolve_name (tree name)
     {
       if (gimple_bb (phi) == loop->header)
         return evolve_counter (phi);
+      if (edge only = way_round (gimple_bb (phi)))
+        return evolve (PHI_ARG_DEF_FROM_EDGE (phi, only), loop);
       if (tree same = passed_on (phi))
         return evolve (same, loop);
       const auto buffer = evolve_alternating (phi);
@@ -206,6 +208,8 @@ analysis::evolve_name (tree name)
       return row ? row : evolve_invariant (name);
     }
 
+  if (auto size = evolve_swapped_size (assignment))
+    return size;
   if (auto result = evolve_assignment (assignment))
     return result;
   const refusal first_failure = m_failure;
@@ -323,6 +327,8 @@ analysis::evolve_arithmetic (gassign *stmt)
            return (*this)[id].kind == symbol_kind::pointer;
          }))
     return fail (cause::not_affine, stmt);
+  if (assume_same_lower_bounds (stmt, difference))
+    return evolution{ 0, true };
   return evolution{ difference, is_exact && code == MINUS_EXPR };
 }
 

@@ -66,6 +66,18 @@ is_first_stride (tree value)
          && is_in_descriptor (TREE_OPERAND (dimension, 0));
 }
 
+/* The dimension of a Fortran descriptor whose lower bound VALUE is, or null. */
+tree
+dimension_begun_by (tree value)
+{
+  tree reference = loaded_field (value, "lbound");
+  tree dimension = reference ? TREE_OPERAND (reference, 0) : NULL_TREE;
+  return dimension && TREE_CODE (dimension) == ARRAY_REF
+                 && is_in_descriptor (TREE_OPERAND (dimension, 0))
+             ? dimension
+             : NULL_TREE;
+}
+
 /* Whether VALUE is the distance in bytes between cells of a Fortran pointer. */
 bool
 is_span (tree value)
@@ -144,6 +156,30 @@ analysis::evolve_invariant (tree name)
     exclude (
         isl_pw_aff_non_zero_set (affine (value - 1, 0, nullptr)->release ()));
   return evolution{ 1, true };
+}
+
+/* Whether STMT, whose value is DIFFERENCE, lines up two whole Fortran arrays on
+   each step of an outermost loop.  They are then assumed to be numbered alike,
+   for no tile spans steps that shift a grid by an unknown amount.  */
+bool
+analysis::assume_same_lower_bounds (gassign *stmt, const polynomial &difference)
+{
+  loop_p loop = loop_of (stmt);
+  tree a = dimension_begun_by (gimple_assign_rhs1 (stmt));
+  tree b = dimension_begun_by (gimple_assign_rhs2 (stmt));
+  auto is_swept_whole = [loop] (tree dimension) {
+    tree last = array_type_nelts (TREE_TYPE (TREE_OPERAND (dimension, 0)));
+    return tree_fits_uhwi_p (last)
+           && tree_to_uhwi (last) + 1 < nest_height (loop);
+  };
+  if (!a || !b || depth (loop) != 1 || varies (difference)
+      || !operand_equal_p (TREE_OPERAND (a, 1), TREE_OPERAND (b, 1))
+      || !is_swept_whole (a) || !is_swept_whole (b))
+    return false;
+  auto shift = affine (difference, 0, stmt);
+  if (shift)
+    exclude (isl_pw_aff_non_zero_set (shift->release ()));
+  return shift.has_value ();
 }
 
 /* BYTES, on the guess that a Fortran pointer to cells of TYPE has them side by
@@ -334,7 +370,9 @@ analysis::secure_hoists (
             = isl_set_coalesce (isl_set_params (plan.runs_when.release ()));
 
       for (const auto &[store, load] : overwriters)
-        if (representative (gimple_assign_lhs (load)) == name)
+        if (tree loaded = gimple_assign_lhs (load);
+            representative (loaded) == name
+            || (m_has_swapped_size && loaded == name))
           first_change
               = std::min (first_change.value_or (UINT_MAX), gimple_uid (store));
     }

@@ -198,10 +198,13 @@ memory_model::form_arrays ()
 bool
 memory_model::confirm_block_stores ()
 {
-  for (const auto &[store, load, is_move] : m_nest.scope ().block_stores)
+  for (const auto &[store, load, is_move, is_whole, start] :
+       m_nest.scope ().block_stores)
     {
       if (!m_nest.contains (gimple_bb (store)))
         continue;
+      if (is_whole && !m_nest.assume_set (is_whole, start))
+        return false;
       const unsigned to = cell_of (store, 0).array;
       const unsigned from = load ? cell_of (load, 0).array : to;
       if (is_move && from == to)

@@ -58,11 +58,12 @@ struct scaled_range
   isl::set values;
 };
 
-/* The parameters lie outside EXCLUDED.  If that is null: the sum of TERMS lies
-   between LEAST and GREATEST.  */
+/* The parameters lie outside EXCLUDED; or the address NOT_NULL is not null; or,
+   without either, the sum of TERMS lies between LEAST and GREATEST.  */
 struct assumption
 {
   isl::set excluded;
+  std::optional<polynomial> not_null = std::nullopt;
   std::vector<scaled_range> terms = {};
   int64_t least = 0;
   int64_t greatest = 0;

@@ -203,6 +203,11 @@ scalar_model::follow (tree name, loop_p at)
       return false;
     }
 
+  if (phi && m_nest.way_round (gimple_bb (phi)))
+    {
+      m_nest.fail (cause::reallocation, phi);
+      return false;
+    }
   if (phi)
     {
       if (!copied_value (phi) && !is_select (phi))

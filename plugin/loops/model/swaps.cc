@@ -142,7 +142,7 @@ pointer_moves (const std::vector<basic_block> &blocks, loop_p loop)
               && POINTER_TYPE_P (TREE_TYPE (value)))
             if (gimple *load = SSA_NAME_DEF_STMT (value);
                 gimple_assign_load_p (load)
-                && gimple_bb (load)->loop_father == loop)
+                && flow_bb_inside_loop_p (loop, gimple_bb (load)))
               moves.push_back ({ as_a<gassign *> (load), store });
   return moves;
 }
@@ -283,16 +283,17 @@ analysis::first_value (gassign *load, gassign *store, gassign *other_store)
   return symbol_for (name);
 }
 
-/* The value of LOAD, if it reads one of two pointers in memory that an
-   outermost loop swaps.  */
-std::optional<evolution>
-analysis::evolve_swapped_load (gassign *load)
+/* What LOAD reads, if that is one of two pointers in memory that an outermost
+   loop swaps.  */
+std::optional<analysis::swapped_load>
+analysis::find_swap (gassign *load)
 {
-  const int64_t unit = spacing_unit (gimple_assign_lhs (load));
-  if (!m_has_modelled_control || unit <= 0 || depth (loop_of (load)) == 0)
+  if (depth (loop_of (load)) == 0)
     return std::nullopt;
   loop_p loop = superloop_at_depth (loop_of (load),
                                     loop_depth (m_region.parent ()) + 1);
+  if (!model_of (loop).body)
+    return std::nullopt;
   auto cell = [this] (gassign *stmt) -> std::optional<polynomial> {
     const auto place
         = address_of (gimple_store_p (stmt) ? gimple_assign_lhs (stmt)
@@ -320,10 +321,58 @@ analysis::evolve_swapped_load (gassign *load)
         const bool is_far = wanted == far;
         const bool is_after
             = gimple_uid (load) > gimple_uid (is_far ? a->store : b->store);
-        return either (*first, *second, unit,
-                       parity_of (loop, is_far + is_after));
+        return swapped_load{ loop, *first, *second, is_far != is_after };
       }
   return std::nullopt;
+}
+
+std::optional<evolution>
+analysis::evolve_swapped_load (gassign *load)
+{
+  const int64_t unit = spacing_unit (gimple_assign_lhs (load));
+  const auto swap
+      = m_has_modelled_control && unit > 0 ? find_swap (load) : std::nullopt;
+  if (!swap)
+    return std::nullopt;
+  return either (swap->near, swap->far, unit,
+                 parity_of (swap->loop, swap->trips_on));
+}
+
+/* The value of STMT, if it subtracts two swapped pointers as the size () of a
+   vector does.  That is assumed to give the same on even and on odd trips.  */
+std::optional<evolution>
+analysis::evolve_swapped_size (gassign *stmt)
+{
+  if (gimple_assign_rhs_code (stmt) != POINTER_DIFF_EXPR)
+    return std::nullopt;
+  auto swap_of = [&] (tree pointer) -> std::optional<swapped_load> {
+    if (!is_defined_inside (pointer) || spacing_unit (pointer) <= 0
+        || !gimple_assign_load_p (SSA_NAME_DEF_STMT (pointer)))
+      return std::nullopt;
+    auto swap = find_swap (as_a<gassign *> (SSA_NAME_DEF_STMT (pointer)));
+    if (!swap || !flow_bb_inside_loop_p (swap->loop, gimple_bb (stmt)))
+      return std::nullopt;
+    if (swap->trips_on != 0)
+      std::swap (swap->near, swap->far);
+    return swap;
+  };
+  tree last = gimple_assign_rhs1 (stmt);
+  const auto end = swap_of (last);
+  const auto start = end ? swap_of (gimple_assign_rhs2 (stmt)) : std::nullopt;
+  if (!start)
+    return std::nullopt;
+
+  const int64_t unit
+      = std::max<int64_t> (int_size_in_bytes (TREE_TYPE (TREE_TYPE (last))), 1);
+  const polynomial even = derived_parameter (end->near - start->near, unit);
+  const polynomial odd = derived_parameter (end->far - start->far, unit);
+  exclude (
+      isl_pw_aff_non_zero_set (affine (even - odd, 0, nullptr)->release ()));
+  m_has_swapped_size = true;
+  /* The sizes of both vectors get one name.  */
+  const bool is_first
+      = even.terms ().begin ()->first < odd.terms ().begin ()->first;
+  return evolution{ (is_first ? even : odd) * unit, true };
 }
 
 } // namespace peepx::loops::modelling
