@@ -35,6 +35,7 @@ peepx_so_SOURCES += \
   plugin/loops/model/build.cc \
   plugin/loops/model/build.h \
   plugin/loops/model/conflicts.cc \
+  plugin/loops/model/conditions.cc \
   plugin/loops/model/control.cc \
   plugin/loops/model/delinearize.cc \
   plugin/loops/model/delinearize.h \

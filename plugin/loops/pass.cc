@@ -239,7 +239,8 @@ optimizer::optimize_region (const region &candidate)
 
   change_details details;
   if (remarks_wanted ())
-    details.schedule = chosen.summary + "\n" + describe (chosen.steps);
+    details.schedule
+        = chosen.summary + "\n" + describe (nest.model, chosen.steps);
   details.last_line = last_line (candidate.nests.back (), where);
   m_isl->set_budget (0);
   keep_short_loops_whole (m_function);

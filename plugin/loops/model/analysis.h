@@ -212,6 +212,9 @@ private:
   void demote_tests (basic_block above, basic_block bb);
   bool model_branch (gcond *test);
   bool assume_not_taken (edge e);
+  isl::set domain_of (basic_block bb) const;
+
+  /* conditions.cc.  */
   std::optional<comparison> compare (tree_code code, tree left, tree right,
                                      gimple *user);
   std::optional<isl::set> where (const comparison &test, gimple *user);
@@ -221,7 +224,6 @@ private:
   std::optional<isl::set> where_in_range (tree_code code, tree value,
                                           tree bound, gimple *user);
   std::optional<isl::set> where_set (tree flag, gimple *user);
-  isl::set domain_of (basic_block bb) const;
 
   /* induction.cc.  */
   bool model_loop (loop_p loop);

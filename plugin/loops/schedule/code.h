@@ -226,7 +226,7 @@ append (code &to, code more)
    parameter exceeds MAGNITUDE in size.  */
 bool cannot_overflow (const code &steps, std::int64_t magnitude);
 
-/* STEPS in the manner of C, for dumps.  */
-std::string describe (const code &steps);
+/* STEPS in the manner of C, for dumps and reports.  */
+std::string describe (const scop &model, const code &steps);
 
 } // namespace peepx::loops

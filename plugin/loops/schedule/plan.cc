@@ -308,7 +308,8 @@ make_plan (const scop &scop)
     return refusal{ cause::cannot_generate };
   if (dump_file)
     fprintf (dump_file, "worthwhile: %s\ncode:\n%s",
-             best.worthwhile.str ().c_str (), describe (best.steps).c_str ());
+             best.worthwhile.str ().c_str (),
+             describe (scop, best.steps).c_str ());
   return plan{ best.worthwhile, joined (best.notes), std::move (best.steps),
                symbols.size (), best.panel_bytes,    best.scratch_bytes };
 }
