@@ -63,6 +63,12 @@ can_vec_perm_const_p (machine_mode mode, const vec_perm_indices &lanes)
 #endif
 
 #if BUILDING_GCC_MAJOR >= 15
+inline tree
+array_type_nelts (const_tree type)
+{
+  return array_type_nelts_minus_one (type);
+}
+
 /* A comparison and a select are now asked for apart, through a mask.  */
 inline bool
 expand_vec_cond_expr_p (tree value_type, tree compared_type, tree_code code)
