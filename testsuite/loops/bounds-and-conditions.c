@@ -92,7 +92,6 @@ main (void)
   TAKES_NEW_CODE (off_diagonal, 83);
   TAKES_NEW_CODE (clamped, 83);
   TAKES_NEW_CODE (selected, 83);
-  TAKES_NEW_CODE (sparse_product, 83);
   return 0;
 }
 

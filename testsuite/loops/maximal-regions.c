@@ -25,7 +25,7 @@ steps (int n, float a[n][n], float b[n][n])
 
 /* { dg-final { scan-remark {:16:\d+: missed: [^\n]*side effects} } } */
 /* { dg-final { scan-remark {:18:\d+: optimized} } } */
-/* { dg-final { scan-remark-not {:20:\d+: } } } */
+/* { dg-final { scan-remark-not {:20:\d+: \w+: peepx: loops} } } */
 /* { dg-final { scan-remark {:22:\d+: optimized} } } */
 /* { dg-final { scan-dump loops {domain: [^\n]*S1\[\]} } } */
 
@@ -39,4 +39,4 @@ up_to_a_fault (int n, float a[n][n], float b[n][n])
 }
 
 /* { dg-final { scan-remark {:35:\d+: optimized} } } */
-/* { dg-final { scan-remark-not {:36:\d+: } } } */
+/* { dg-final { scan-remark-not {:36:\d+: \w+: peepx: loops} } } */

@@ -19,7 +19,7 @@ next (void)
 
 /* With TRACED defined and -fsanitize-coverage=trace-pc: NEW_CODE (call) makes
    the call, and aborts unless that passed its run-time check.  The new code is
-   a function of its own, so it shows as a second depth of the stack.  */
+   a function of its own, so it shows as a greater depth of the stack.  */
 #ifdef TRACED
 static void *first_depth;
 static int tracing, went_deeper;
@@ -32,7 +32,7 @@ __sanitizer_cov_trace_pc (void)
 {
   if (tracing && !first_depth)
     first_depth = __builtin_frame_address (0);
-  went_deeper |= tracing && first_depth != __builtin_frame_address (0);
+  went_deeper |= tracing && first_depth > __builtin_frame_address (0);
 }
 
 #define UNTRACED __attribute__ ((no_sanitize_coverage, noipa))

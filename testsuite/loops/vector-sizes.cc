@@ -61,8 +61,10 @@ compare (kernel *f, kernel *plain, int n, int in_u, int in_v, bool is_new)
 int
 main ()
 {
-  compare (copied, copied_ref, 20, 400, 400, true);
-  compare (copied, copied_ref, 20, 460, 440, true);
+  /* Later libraries leave the iterators in memory.  */
+  constexpr bool takes_copies = __GNUC__ == 12;
+  compare (copied, copied_ref, 20, 400, 400, takes_copies);
+  compare (copied, copied_ref, 20, 460, 440, takes_copies);
   compare (copied, copied_ref, 20, 420, 407, false);
   compare (copied, copied_ref, 0, 30, 30, false);
   compare (copied, copied_ref, 2, 0, 0, false);
@@ -73,4 +75,5 @@ main ()
   compare (swapped_first, swapped_first_ref, 0, 400, 399, false);
 }
 
-/* { dg-final { scan-remark-times "time tiles" 3 } } */
+/* { dg-final { scan-remark-times {cc:(?:22|30):\d+: .*time tiles} 2 } } */
+/* { dg-final { scan-remark {cc:13:\d+: .*time tiles} before-gcc 13 } } */

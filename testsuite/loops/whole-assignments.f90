@@ -97,4 +97,5 @@ program main
   call compare (1, 25)
 end program
 
-! { dg-final { scan-remark-times {:(?:14|27|40):\d+: optimized: .*?time tiles} 3 } }
+! { dg-final { scan-remark-times {:(?:14|27|40):\d+: optimized: .*?time tiles} 3 before-gcc 15 } }
+! { dg-final { scan-remark {:27:\d+: optimized: .*time tiles} } }

@@ -1,8 +1,8 @@
 // The frame pointer is not dead before the epilogue restores it: the unwinder reads it.
 // { dg-require-backend i386 }
 // { dg-options "-Oz -fno-peephole2" }
-// { dg-final { scan-remark ":10:.*applied move-by-exchange " } }
-// { dg-final { scan-remark-not ":11:.*applied move-by-exchange " } }
+// { dg-final { scan-remark "cc:10:.*applied move-by-exchange " } }
+// { dg-final { scan-remark-not "cc:11:.*applied move-by-exchange " } }
 
 #define OPAQUE __attribute__ ((noipa))
 volatile unsigned long sink;

@@ -2,8 +2,8 @@
    peephole of their own that loses it.  */
 /* { dg-require-backend i386 } */
 /* { dg-options "-Oz -ffixed-rbx -fno-peephole2" } */
-/* { dg-final { scan-remark ":9:.*applied move-by-exchange " } } */
-/* { dg-final { scan-remark-not ":10:.*applied move-by-exchange " } } */
+/* { dg-final { scan-remark "c:9:.*applied move-by-exchange " } } */
+/* { dg-final { scan-remark-not "c:10:.*applied move-by-exchange " } } */
 
 #define OPAQUE __attribute__ ((noipa))
 OPAQUE long second (long a, long b) { return b; }

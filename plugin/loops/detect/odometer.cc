@@ -20,6 +20,28 @@ is_fixed_in (loop_p loop, tree value)
   return !home_of (value) || !flow_bb_inside_loop_p (loop, home_of (value));
 }
 
+/* BOUND in terms of values from before LOOP, or null.  Newer GCCs add a
+   constant to the column's bound on each trip; here that wraps, as it may be
+   worked out where the loop would not.  */
+tree
+fixed_form (loop_p loop, tree bound)
+{
+  if (is_fixed_in (loop, bound))
+    return bound;
+  auto *sum = dyn_cast<gassign *> (SSA_NAME_DEF_STMT (bound));
+  tree type = TREE_TYPE (bound);
+  if (!sum || gimple_assign_rhs_code (sum) != PLUS_EXPR
+      || TREE_CODE (type) != INTEGER_TYPE || TYPE_OVERFLOW_TRAPS (type)
+      || !is_fixed_in (loop, gimple_assign_rhs1 (sum))
+      || !is_fixed_in (loop, gimple_assign_rhs2 (sum)))
+    return NULL_TREE;
+  tree modular = unsigned_type_for (type);
+  return fold_convert (
+      type, fold_build2 (PLUS_EXPR, modular,
+                         fold_convert (modular, gimple_assign_rhs1 (sum)),
+                         fold_convert (modular, gimple_assign_rhs2 (sum))));
+}
+
 /* PHI as a digit, if NEXT is one more than it.  */
 std::optional<digit>
 as_digit (gphi *phi, tree next)
@@ -45,15 +67,15 @@ limit_of (const digit &counter, edge on, loop_p loop)
     return std::nullopt;
   tree_code code = gimple_cond_code (test);
   tree tested = gimple_cond_lhs (test), bound = gimple_cond_rhs (test);
-  if (is_fixed_in (loop, tested))
+  if (fixed_form (loop, tested))
     {
       std::swap (tested, bound);
       code = swap_tree_comparison (code);
     }
   if (on->flags & EDGE_FALSE_VALUE)
     code = invert_tree_comparison (code, false);
-  if ((tested != counter.now () && tested != counter.next ())
-      || !is_fixed_in (loop, bound)
+  bound = fixed_form (loop, bound);
+  if ((tested != counter.now () && tested != counter.next ()) || !bound
       || (code != LT_EXPR && code != LE_EXPR && code != NE_EXPR))
     return std::nullopt;
   return digit_limit{ code, bound, tested == counter.next () };
@@ -131,6 +153,14 @@ find_done (odometer &shape, edge on)
 }
 
 bool
+computes_fixed_value (loop_p loop, const gimple *stmt)
+{
+  return is_gimple_assign (stmt)
+         && TREE_CODE (gimple_assign_lhs (stmt)) == SSA_NAME
+         && fixed_form (loop, gimple_assign_lhs (stmt));
+}
+
+bool
 tail_only_counts (const odometer &shape)
 {
   for (basic_block bb : shape.tail)
@@ -138,7 +168,7 @@ tail_only_counts (const odometer &shape)
       if (const gimple *stmt = gsi_stmt (gsi);
           (!is_inert (stmt) || gimple_clobber_p (stmt))
           && gimple_code (stmt) != GIMPLE_COND && stmt != shape.column.step
-          && stmt != shape.row.step)
+          && stmt != shape.row.step && !computes_fixed_value (shape.loop, stmt))
         return false;
   return true;
 }
