@@ -119,11 +119,9 @@ def flash_bytes(file):
 def linked_flash_bytes(gcc, objects, folder, flags=()):
     """Links the objects alone, so that relaxation and merged COMDAT groups count."""
     image = Path(folder) / "image"
-    if "-flto" in flags:
-        # In a final link, nothing would keep the library's functions.
-        run([gcc, *flags, "-nostdlib", "-r", "-flinker-output=nolto-rel", *objects, "-o", f"{image}.o"])
-        objects = [f"{image}.o"]
-    run([gcc, *flags, "-nostdlib", "-static", "-no-pie", *objects, "-o", image,
+    # LTO would drop all of a library that no program calls.
+    kind = ["-shared", "-Wl,-Bsymbolic"] if "-flto" in flags else ["-static", "-no-pie"]
+    run([gcc, *flags, "-nostdlib", *kind, *objects, "-o", image,
          "-Wl,-e0,--build-id=none,--unresolved-symbols=ignore-all,--defsym=__dso_handle=0"])
     return flash_bytes(image)
 

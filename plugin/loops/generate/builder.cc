@@ -155,7 +155,8 @@ function_builder::annotate_loops ()
     {
       class loop *loop = header->loop_father;
       loop->simdlen = lanes;
-
+      /* GCC would find overflow in its own copies that never run.  */
+      loop->warned_aggressive_loop_optimizations = true;
       if (kind == loop_kind::independent)
         loop->safelen = INT_MAX;
       else if (kind != loop_kind::plain)
