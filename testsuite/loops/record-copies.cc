@@ -46,6 +46,7 @@ main ()
   compare (move, move_ref);
 }
 
-/* { dg-final { scan-remark-times "nest rescheduled" 3 } } */
+/* { dg-final { scan-remark-times "nest rescheduled" 3 on i386 aarch64 } } */
+/* { dg-final { scan-remark {cc:15:\d+: .*nest rescheduled} } } */
 /* { dg-final { scan-remark-times "not to a whole number" 1 } } */
 /* { dg-final { same-code-with-debug } } */

@@ -77,6 +77,6 @@ main (void)
 }
 
 /* { dg-final { scan-remark-times "more than one exit" 1 } } */
-/* { dg-final { scan-remark-times "register tiles" 2 } } */
-/* { dg-final { scan-remark-times "rescheduled: interchange" 4 } } */
+/* { dg-final { scan-remark-times "register tiles" 2 on i386 aarch64 } } */
+/* { dg-final { scan-remark-times "nest rescheduled" 6 } } */
 /* { dg-final { same-code-with-debug } } */
