@@ -316,6 +316,9 @@ private:
   unsigned m_outside_depth = 0;
   /* Bounds the searches that may visit a statement more than once.  */
   long m_search_steps_left = 20000;
+  /* A name that fails may succeed once more is modelled, so it is tried again
+     on each path to it.  */
+  long m_failures_left = 100000;
   std::vector<pending_fit> m_pending;
   /* How many assumptions there were when the latest test was begun.  */
   size_t m_settled_assumptions = 0;

@@ -150,11 +150,12 @@ analysis::evolve (tree value, loop_p at)
   if (!known_evolution (value))
     {
       const unsigned version = SSA_NAME_VERSION (value);
-      if (m_in_progress.size () > max_chain
+      if (m_in_progress.size () > max_chain || m_failures_left < 0
           || !m_in_progress.insert (version).second)
         return fail (cause::exponential, definition);
       auto found = evolve_name (value);
       m_in_progress.erase (version);
+      m_failures_left -= !found;
       if (!found)
         return std::nullopt;
       /* A huge coefficient may be one that has wrapped.  */

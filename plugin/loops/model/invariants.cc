@@ -121,10 +121,12 @@ reads_a_member (const gassign *load)
 bool
 may_trap (gassign *stmt)
 {
-  /* GCC does not count INT_MIN / -1.  */
+  /* GCC counts neither INT_MIN / -1, nor making an integer of a NaN.  */
   const tree_code code = gimple_assign_rhs_code (stmt);
   if ((code == TRUNC_DIV_EXPR || code == TRUNC_MOD_EXPR)
       && integer_minus_onep (gimple_assign_rhs2 (stmt)))
+    return true;
+  if (code == FIX_TRUNC_EXPR && flag_trapping_math)
     return true;
   if (!gimple_could_trap_p (stmt))
     return false;

@@ -222,8 +222,8 @@ append (code &to, code more)
   std::move (more.begin (), more.end (), std::back_inserter (to));
 }
 
-/* Whether the bounds and conditions of STEPS fit the index type, if no
-   parameter exceeds MAGNITUDE in size.  */
+/* Whether the bounds, conditions and dividends of STEPS fit the index type, if
+   no parameter exceeds MAGNITUDE in size.  */
 bool cannot_overflow (const code &steps, std::int64_t magnitude);
 
 /* STEPS in the manner of C, for dumps and reports.  */

@@ -1,5 +1,6 @@
 /* Shows by interval arithmetic that no bound or condition of scheduled code
-   overflows.  Subscripts need no proof: they are computed with wrapping.  */
+   overflows.  Subscripts are computed with wrapping, so only what they divide
+   or compare needs the proof.  */
 
 #include "loops/schedule/code.h"
 
@@ -59,8 +60,9 @@ public:
 
   void operator() (const run_step &run)
   {
-    for (const index_expr &coordinate : run.coordinates)
-      range (coordinate);
+    for (symbol d = 0; d < run.coordinates.size (); d++)
+      m_bound[d] = range (run.coordinates[d]);
+    check (*run.what);
   }
 
   void operator() (const branch_step &branch)
@@ -85,11 +87,15 @@ public:
 
   void operator() (const register_tile_step &tile)
   {
+    bind_coordinates (tile);
     for (const kernel &kernel : tile.kernels)
-      for (const kernel::stretch &stretch : kernel.stretches)
-        for (const index_expr *e :
-             { &stretch.condition, &stretch.first, &stretch.last })
-          range (*e);
+      {
+        for (const kernel::stretch &stretch : kernel.stretches)
+          for (const index_expr *e :
+               { &stretch.condition, &stretch.first, &stretch.last })
+            range (*e);
+        check (*kernel.what);
+      }
     m_bound[tile.rest_depths.first] = m_bound[tile.rest_depths.last]
         = m_bound[tile.depths.first];
     check (tile.rest);
@@ -101,6 +107,44 @@ public:
   double largest = 0;
 
 private:
+  void bind_coordinates (const register_tile_step &tile)
+  {
+    auto bind = [&] (symbol coordinate, span ends) {
+      m_bound[coordinate] = { range (index_expr::variable (ends.first)).low,
+                              range (index_expr::variable (ends.last)).high };
+    };
+    bind (tile.depth, tile.depths);
+    if (tile.row)
+      bind (*tile.row, tile.rows);
+    if (tile.lane)
+      bind (*tile.lane, tile.lanes);
+    for (auto [coordinate, holder] : tile.fixed)
+      bind (coordinate, { holder, holder });
+    for (auto [coordinate, ends] : tile.window)
+      bind (coordinate, ends);
+  }
+
+  void check (const assignment &what)
+  {
+    for (const index_expr &counter : what.counters)
+      range (counter);
+    for (const index_expr &subscript : what.write.subscripts)
+      check_wrapping (subscript);
+    for (const cell &read : what.reads)
+      for (const index_expr &subscript : read.subscripts)
+        check_wrapping (subscript);
+  }
+
+  void check_wrapping (const index_expr &e)
+  {
+    using op = index_expr::op;
+    if (e.code == op::add || e.code == op::subtract || e.code == op::multiply)
+      for (const index_expr &operand : e.operands)
+        check_wrapping (operand);
+    else if (e.code != op::constant)
+      range (e);
+  }
+
   interval range (const index_expr &e)
   {
     interval result{ double (e.value), double (e.value) };

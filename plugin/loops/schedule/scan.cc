@@ -52,6 +52,10 @@ private:
   unsigned task_of (const run_step &run) const;
   bool is_independent (const code &body, unsigned level) const;
   bool stores_in_order (const code &body, unsigned level) const;
+  void list_tasks (const code &body, std::vector<unsigned> &found) const;
+  bool meet_at_a_stride (unsigned writer, unsigned later, const loop_step &loop,
+                         unsigned level) const;
+  bool grouping_may_reorder (const loop_step &loop, unsigned level) const;
 
   const group &m_tasks;
   std::vector<timetable> m_tables;
@@ -146,7 +150,8 @@ scanner::convert_loop (const isl::ast_node &node)
   if (m_kind != loop_kind::plain)
     loop.kind = m_kind;
   else if (unsigned at = loop.counter - m_first_counter;
-           at % 2 && is_independent (loop.body, at / 2))
+           at % 2 && is_independent (loop.body, at / 2)
+           && !grouping_may_reorder (loop, at / 2))
     {
       loop.kind = loop_kind::independent;
       loop.has_adjacent_stores
@@ -208,6 +213,63 @@ scanner::is_independent (const code &body, unsigned level) const
     const timetable &table = m_tables[task_of (*run)];
     return level < table.is_parallel.size () && table.is_parallel[level];
   });
+}
+
+/* Adds the tasks of BODY, which holds no loop, in the order of their code.  */
+void
+scanner::list_tasks (const code &body, std::vector<unsigned> &found) const
+{
+  for (const step &one : body)
+    if (auto *branch = std::get_if<branch_step> (&one.action))
+      {
+        list_tasks (branch->then, found);
+        list_tasks (branch->otherwise, found);
+      }
+    else
+      found.push_back (task_of (std::get<run_step> (one.action)));
+}
+
+/* Whether LATER may touch what WRITER wrote in the same turn of LOOP, with one
+   of the two skipping cells from turn to turn.  */
+bool
+scanner::meet_at_a_stride (unsigned writer, unsigned later,
+                           const loop_step &loop, unsigned level) const
+{
+  const task &a = m_tasks[writer], &b = m_tasks[later];
+  const std::vector<unsigned> &dimensions = m_tables[writer].dimensions;
+  auto is_dense = [&] (const reference &place) {
+    const auto cells = place.step_along (dimensions[level]);
+    return cells && std::abs (*cells * loop.stride) <= 1;
+  };
+  for (const reference *place : b.references ())
+    if (place->target == a.write.target
+        && place->target->kind != storage::temporary
+        && !(is_dense (a.write) && is_dense (*place)))
+      {
+        isl::map pairs = conflicts (a, a.write, b, *place);
+        for (unsigned outer = 0; outer <= level; outer++)
+          pairs
+              = isl_map_equate (pairs.release (), isl_dim_in, dimensions[outer],
+                                isl_dim_out, dimensions[outer]);
+        if (!is_empty (pairs))
+          return true;
+      }
+  return false;
+}
+
+/* Told that a loop is independent, GCC's vectorizer also disregards what it
+   cannot analyse within one turn.  It then gathers strided loads at the first
+   of them, and strided stores at the last.  */
+bool
+scanner::grouping_may_reorder (const loop_step &loop, unsigned level) const
+{
+  std::vector<unsigned> order;
+  list_tasks (loop.body, order);
+  for (size_t later = 0; later < order.size (); later++)
+    for (size_t writer = 0; writer < later; writer++)
+      if (meet_at_a_stride (order[writer], order[later], loop, level))
+        return true;
+  return false;
 }
 
 /* Fills in the timetables of PART, whose tasks have the timetables TABLES.
