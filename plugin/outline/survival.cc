@@ -26,4 +26,12 @@ survival_percent (tree fndecl)
              : comdat_percent.get ();
 }
 
+bool
+may_be_missing (tree decl)
+{
+  return VAR_OR_FUNCTION_DECL_P (decl) && DECL_WEAK (decl)
+         && ((DECL_EXTERNAL (decl) && !DECL_COMDAT (decl))
+             || lookup_attribute ("weakref", DECL_ATTRIBUTES (decl)));
+}
+
 } // namespace peepx

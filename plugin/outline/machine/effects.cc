@@ -1,6 +1,7 @@
 #include "outline/machine/effects.h"
 
 #include "outline/gimple/policy.h"
+#include "outline/survival.h"
 
 namespace peepx::machine
 {
@@ -161,11 +162,9 @@ scanner::scan_symbol (const_rtx symbol)
     movable = false;
   /* A call of a missing weak function does nothing, but a jump to it would run
      on into whatever follows.  */
-  if (SYMBOL_REF_WEAK (symbol) && SYMBOL_REF_EXTERNAL_P (symbol))
-    {
-      const_tree decl = SYMBOL_REF_DECL (symbol);
-      found.may_jump &= decl && DECL_P (decl) && DECL_COMDAT (decl);
-    }
+  if (SYMBOL_REF_WEAK (symbol))
+    found.may_jump &= SYMBOL_REF_DECL (symbol)
+                      && !may_be_missing (SYMBOL_REF_DECL (symbol));
 }
 
 void
@@ -269,11 +268,17 @@ scanner::scan_destination (const_rtx place, const_rtx value, bool certain)
         if (const_rtx piece = XEXP (XVECEXP (place, 0, i), 0))
           scan_destination (piece, nullptr, false);
       }
-  else if (GET_CODE (place) != PC && GET_CODE (place) != SCRATCH)
+  else if (SUBREG_P (place) || GET_CODE (place) == STRICT_LOW_PART
+           || GET_CODE (place) == ZERO_EXTRACT)
     {
       /* A part of a register or of memory: the rest is kept.  */
       scan_value (place);
       scan_destination (XEXP (place, 0), nullptr, false);
+    }
+  else if (GET_CODE (place) != PC && GET_CODE (place) != SCRATCH)
+    {
+      found.ordered = true;
+      movable = false;
     }
 }
 
@@ -391,7 +396,10 @@ has_stack_arguments (const rtx_insn *call)
       return true;
   /* An argument that is partly in registers is not listed, nor are those that
      __builtin_apply copies.  */
-  const_rtx size = XEXP (get_call_rtx_from (call), 1);
+  const_rtx plain = get_call_rtx_from (call);
+  if (!plain)
+    return true;
+  const_rtx size = XEXP (plain, 1);
   return !CONST_INT_P (size) || INTVAL (size) != 0 || cfun->calls_alloca;
 }
 
