@@ -32,6 +32,12 @@ chosen_section (const cgraph_node *node)
   return node->implicit_section ? nullptr : node->get_section ();
 }
 
+bool
+can_share_section (cgraph_node *node)
+{
+  return !chosen_section (node) || !node->get_comdat_group ();
+}
+
 tree
 start_function (const std::string &name, tree result_type,
                 const std::vector<tree> &parameter_types, tree model,
@@ -61,8 +67,15 @@ start_function (const std::string &name, tree result_type,
 
   cgraph_node *node = cgraph_node::get_create (fndecl);
   node->count = count;
-  if (const char *section = chosen_section (cgraph_node::get (model)))
-    node->set_section (section);
+  if (cgraph_node *original = cgraph_node::get (model);
+      chosen_section (original) && can_share_section (original))
+    {
+      node->set_section (chosen_section (original));
+      /* That is a flag of the section, so all in it must agree.  */
+      if (lookup_attribute ("retain", DECL_ATTRIBUTES (model)))
+        DECL_ATTRIBUTES (fndecl)
+            = build_tree_list (get_identifier ("retain"), NULL_TREE);
+    }
 
   init_lowered_empty_function (fndecl, true, count);
   TREE_USED (DECL_INITIAL (fndecl)) = 1;

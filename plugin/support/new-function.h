@@ -22,6 +22,9 @@ public:
 /* The section that the author gave NODE, or null.  */
 const char *chosen_section (const cgraph_node *node);
 
+/* False if that section is part of a COMDAT group, and so takes no others.  */
+bool can_share_section (cgraph_node *node);
+
 /* Declares a static function NAME with the options and the section of MODEL,
    and gives it a body in SSA form: one empty block that leads to the exit and
    runs COUNT times.  No function may be current.  */

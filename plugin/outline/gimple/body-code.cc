@@ -63,6 +63,8 @@ private:
   tree read_parameter (unsigned index);
   tree build_value (const value &original);
   gimple *build_assignment (position offset, std::vector<tree> operands);
+  bool calls_unknown_symbol (position offset) const;
+  tree with_code_address_bit (tree address);
   gimple *build_call (position offset, std::vector<tree> operands);
   void build_branch (position offset, const std::vector<tree> &operands);
   edge build_link (const link &original, int flags);
@@ -286,6 +288,30 @@ body_builder::build_assignment (position offset, std::vector<tree> operands)
                               operands[1], operands[2]);
 }
 
+/* Whether the call at OFFSET, in any copy, names what may be assembly code.  */
+bool
+body_builder::calls_unknown_symbol (position offset) const
+{
+  return std::any_of (
+      m_plan.starts.begin (), m_plan.starts.end (), [&] (position start) {
+        tree callee = gimple_call_fndecl (m_code[start + offset].stmt);
+        return callee && DECL_EXTERNAL (callee);
+      });
+}
+
+/* A Thumb routine without `.thumb_func' can be called by name, but its symbol
+   lacks the bit that a pointer needs.  */
+tree
+body_builder::with_code_address_bit (tree address)
+{
+  const unsigned bit = current_target_costs ().code_address_bit;
+  if (!bit)
+    return address;
+  return m_out.compute (pointer_sized_int_node, BIT_IOR_EXPR,
+                        m_out.convert (pointer_sized_int_node, address),
+                        build_int_cst (pointer_sized_int_node, bit));
+}
+
 gimple *
 body_builder::build_call (position offset, std::vector<tree> operands)
 {
@@ -305,6 +331,8 @@ body_builder::build_call (position offset, std::vector<tree> operands)
     call = gimple_build_call_vec (gimple_call_addr_fndecl (callee), arguments);
   else
     {
+      if (calls_unknown_symbol (offset))
+        callee = with_code_address_bit (callee);
       tree type = plain_function_type (gimple_call_fntype (original));
       call = gimple_build_call_vec (
           m_out.compute (build_pointer_type (type), NOP_EXPR, callee),

@@ -51,6 +51,11 @@ struct target_costs
   bool can_return_pair;
   /* False if the ABI wants registers for them that the options forbid.  */
   bool can_pass_reals;
+  /* A bit that is set in every valid pointer to a function, or 0.  */
+  unsigned code_address_bit;
+  /* Whether GCC may fail to save the return address of a function that only
+     makes a call which does not return.  */
+  bool cannot_unwind_bare_call;
 };
 
 /* The costs for the options of the current function.  */

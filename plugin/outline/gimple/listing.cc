@@ -2,6 +2,7 @@
 
 #include "outline/gimple/foresight.h"
 #include "outline/gimple/layout.h"
+#include "outline/gimple/tail-chains.h"
 #include "outline/survival.h"
 #include "support/gate.h"
 #include "support/new-function.h"
@@ -99,8 +100,9 @@ class function_lister
 {
 public:
   function_lister (listing &code, numbering &numbers, phase when,
-                   const std::optional<foresight> &ahead)
+                   const std::optional<foresight> &ahead, tail_chains &chains)
       : m_code (code), m_numbers (numbers), m_phase (when), m_ahead (ahead),
+        m_chained_calls (chains.links_here ()),
         m_definitions (num_ssa_names, nowhere),
         m_labels (last_basic_block_for_fn (cfun), nowhere)
   {
@@ -125,6 +127,7 @@ private:
   numbering &m_numbers;
   const phase m_phase;
   const std::optional<foresight> &m_ahead;
+  const std::unordered_set<gimple *> m_chained_calls;
   HOST_WIDE_INT m_kinship = 0;
   tally m_items;
   bool m_has_inner_call = false;
@@ -320,6 +323,11 @@ function_lister::describe_entry (position at)
   m_code.functions.back ().calls += here.is_call;
   m_has_inner_call
       |= here.is_call && !gimple_call_tail_p (as_a<gcall *> (here.stmt));
+  here.is_chained_call = m_chained_calls.count (here.stmt);
+  /* Only its own function may have room for those that go on the stack.  */
+  if (here.is_chained_call
+      && !has_register_arguments (as_a<gcall *> (here.stmt)))
+    what.reset ();
   if (what && suits_phase (here.stmt, *what) && !is_hot (here.block))
     record (at, *what);
   else
@@ -478,6 +486,7 @@ list_functions (const std::vector<cgraph_node *> &nodes, phase when)
 {
   listing code;
   numbering numbers;
+  tail_chains chains;
   std::optional<foresight> ahead;
   if (when != phase::late && !nodes.empty ())
     ahead.emplace ();
@@ -486,7 +495,7 @@ list_functions (const std::vector<cgraph_node *> &nodes, phase when)
       const function_scope scope (node->decl);
       free_dominance_info (CDI_DOMINATORS);
       calculate_dominance_info (CDI_DOMINATORS);
-      function_lister (code, numbers, when, ahead).run (node);
+      function_lister (code, numbers, when, ahead, chains).run (node);
       free_dominance_info (CDI_DOMINATORS);
     }
   return code;

@@ -81,6 +81,8 @@ struct entry
   entry_kind kind = entry_kind::fence;
   bool inverted = false, is_call = false, may_throw = false;
   bool is_return = false, result_is_passable = false;
+  /* See tail-chains.h.  */
+  bool is_chained_call = false;
   unsigned shape = 0;
   /* Indices into the listing's tables.  A label or PHI has the incoming
      links.  */

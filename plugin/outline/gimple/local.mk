@@ -25,6 +25,7 @@ peepx_so_SOURCES += \
   %D%/signature.cc %D%/signature.h \
   %D%/stack-usage.cc %D%/stack-usage.h \
   %D%/table.cc %D%/table.h \
+  %D%/tail-chains.cc %D%/tail-chains.h \
   plugin/outline/survival.cc plugin/outline/survival.h \
   plugin/support/new-function.cc plugin/support/new-function.h
 PLUGIN_RULES += plugin/outline-gimple.rules

@@ -238,7 +238,8 @@ operand_reader::add_value (tree operand, role use)
     /* A name is a value like any other where only constants are fixed.  */
     m_result.values.push_back ({ operand, 0, type, value_kind::name,
                                  use == role::fixed ? role::operand : use });
-  else if (CONSTANT_CLASS_P (operand) && is_gimple_reg_type (type))
+  else if (CONSTANT_CLASS_P (operand) && !POLY_INT_CST_P (operand)
+           && is_gimple_reg_type (type))
     m_result.values.push_back ({ fold_convert (type, operand), 0, type,
                                  value_kind::number,
                                  standard_type (type) ? use : role::fixed });

@@ -46,26 +46,38 @@ arithmetic_item (tree_code code, tree result_type, tree type)
     }
 }
 
-/* Whether operand INDEX of CODE is as valid, and about as cheap, in a register
-   as it is as a constant.  */
+/* Whether the target multiplies any two values of TYPE without its library.  */
 bool
-takes_variable (tree_code code, unsigned index)
+multiplies_inline (tree type)
+{
+  if (!INTEGRAL_TYPE_P (type))
+    return true;
+  const bool is_wide = TYPE_PRECISION (type) > BITS_PER_WORD;
+  return have_insn_for (MULT, is_wide ? TYPE_MODE (type) : word_mode);
+}
+
+/* Whether operand INDEX of CODE on TYPE is as valid, and about as cheap, in a
+   register as it is as a constant.  */
+bool
+takes_variable (tree_code code, tree type, unsigned index)
 {
   switch (code)
     {
-    case PLUS_EXPR:
-    case POINTER_PLUS_EXPR:
-    case MINUS_EXPR:
-    case POINTER_DIFF_EXPR:
     case MULT_EXPR:
-    case RDIV_EXPR:
-    case BIT_AND_EXPR:
-    case BIT_IOR_EXPR:
-    case BIT_XOR_EXPR:
+      return multiplies_inline (type);
     case LSHIFT_EXPR:
     case RSHIFT_EXPR:
     case LROTATE_EXPR:
     case RROTATE_EXPR:
+      return index == 0 || element_precision (type) <= BITS_PER_WORD;
+    case PLUS_EXPR:
+    case POINTER_PLUS_EXPR:
+    case MINUS_EXPR:
+    case POINTER_DIFF_EXPR:
+    case RDIV_EXPR:
+    case BIT_AND_EXPR:
+    case BIT_IOR_EXPR:
+    case BIT_XOR_EXPR:
     case MIN_EXPR:
     case MAX_EXPR:
     case COND_EXPR:
@@ -167,7 +179,8 @@ statement_reader::add_binary (tree_code &code, tree left, tree right)
         }
     }
   auto use = [&] (unsigned index) {
-    return takes_variable (code, index) && !VECTOR_TYPE_P (TREE_TYPE (left))
+    tree type = TREE_TYPE (left);
+    return !VECTOR_TYPE_P (type) && takes_variable (code, type, index)
                ? role::operand
                : role::fixed;
   };
@@ -257,10 +270,11 @@ statement_reader::read_arithmetic (gassign *stmt)
                               TREE_OPERAND (operand, 1)))
             return false;
         }
-      else if (!m_operands.add_operand (operand,
-                                        takes_variable (m_result.code, i - 1)
-                                            ? role::operand
-                                            : role::fixed))
+      else if (!m_operands.add_operand (
+                   operand,
+                   takes_variable (m_result.code, TREE_TYPE (operand), i - 1)
+                       ? role::operand
+                       : role::fixed))
         return false;
     }
   return true;

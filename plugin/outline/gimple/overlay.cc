@@ -1,6 +1,7 @@
 #include "support/gcc.h"
 
 #include "outline/gimple/overlay.h"
+#include "outline/gimple/tail-chains.h"
 #include "outline/gimple/table.h"
 #include "support/options.h"
 
@@ -169,6 +170,7 @@ overlay::grow ()
     {
       const entry &own = m_code[m_plan.starts[i] + length ()];
       m_copies[i].size += own.full_cost;
+      m_has_chained_call |= own.is_chained_call;
       m_plan.may_throw |= own.may_throw;
       if (own.may_throw)
         m_copies[i].on_throw = own.on_throw;
@@ -417,8 +419,28 @@ overlay::close ()
   if (length () < m_min_length || (last == entry_kind::jump && length () == 1)
       || !find_exits () || !find_outputs ())
     return nullptr;
+  if ((m_has_chained_call && !can_be_jumped_to ())
+      || (m_plan.exits.empty () && m_plan.may_throw
+          && m_costs.cannot_unwind_bare_call))
+    return nullptr;
   price ();
   return &m_plan;
+}
+
+/* Whether a call of the body in tail position can be a sibling call.  */
+bool
+overlay::can_be_jumped_to () const
+{
+  unsigned registers = m_row_bytes > 0;
+  for (const parameter &formal : m_plan.parameters)
+    {
+      registers += formal.in_table ? 0 : most_registers_for (formal.type);
+      for (const argument &each : formal.arguments)
+        if (each.kind == value_kind::local)
+          return false;
+    }
+  return m_plan.exits.size () <= 1 && m_plan.outputs.size () <= 1
+         && registers <= m_costs.argument_registers;
 }
 
 bool

@@ -75,6 +75,7 @@ private:
   void add_result ();
   bool find_outputs ();
   bool find_exits ();
+  bool can_be_jumped_to () const;
   bool leaves_alike (position start) const;
   void price ();
   cost frame_cost (const result_layout &results) const;
@@ -104,7 +105,7 @@ private:
   std::optional<position> m_last_caught;
   std::optional<position> m_last_call;
   unsigned m_calls = 0;
-  bool m_has_branch = false;
+  bool m_has_branch = false, m_has_chained_call = false;
   cost m_body_size = 0;
   /* The size of what follows the last constant that differs.  */
   cost m_common_end = 0;

@@ -7,6 +7,7 @@
 #include "outline/gimple/layout.h"
 #include "outline/gimple/linkage.h"
 #include "outline/gimple/policy.h"
+#include "outline/survival.h"
 #include "support/new-function.h"
 
 namespace peepx::outline
@@ -237,6 +238,8 @@ function_obstacle (function *fn, phase when)
                        "indirect_branch", "function_return", "oacc function",
                        "omp declare target", "omp target entrypoint" }))
     return "an attribute restricts how it calls and returns";
+  if (!can_share_section (cgraph_node::get (fn->decl)))
+    return "its section goes with it if the linker drops it";
   if (flag_tm)
     return "it may run in a transaction";
   if (fn->calls_setjmp || fn->has_nonlocal_label || fn->calls_eh_return
@@ -307,6 +310,11 @@ may_outline_call (gcall *call)
       || has_attribute (callee, { "error", "warning" })
       || (fndecl_built_in_p (callee) && !may_outline_builtin (callee)))
     return false;
+  /* What is inline here may be a call in a body, which knows less, and code in
+     RAM must not gain calls into flash.  */
+  if (fndecl_built_in_p (callee)
+      && chosen_section (cgraph_node::get (cfun->decl)))
+    return false;
   /* GCC's own calls, such as that of _Unwind_Resume, have other names.  */
   const std::string_view name = policy_name (callee);
   const std::string_view symbol
@@ -352,8 +360,7 @@ may_call_indirectly (tree callee)
     return false;
   /* A direct call of a missing weak function may do nothing, and only a direct
      call needs no landing pad.  */
-  if ((DECL_WEAK (callee) && DECL_EXTERNAL (callee) && !DECL_COMDAT (callee))
-      || has_attribute (callee, { "nocf_check" }))
+  if (may_be_missing (callee) || has_attribute (callee, { "nocf_check" }))
     return false;
   /* Only a direct call adds a body's frame to its caller's stack usage.  */
   if (is_body (callee))

@@ -16,6 +16,7 @@ describe_target (target_costs &costs)
   costs.argument_registers = 4;
   costs.saved_registers = TARGET_THUMB1 ? 4 : 8;
   costs.can_pass_reals = !TARGET_GENERAL_REGS_ONLY;
+  costs.code_address_bit = !arm_arch_notm;
   costs.unwind_entry = 8;
 }
 

@@ -16,6 +16,7 @@ describe_target (target_costs &costs)
   costs.argument_registers = TARGET_RVE ? 6 : 8;
   costs.saved_registers = TARGET_RVE ? 2 : 12;
   costs.can_pass_reals = true;
+  costs.cannot_unwind_bare_call = TARGET_SAVE_RESTORE;
   costs.unwind_entry = 32;
 }
 
