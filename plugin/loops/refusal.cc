@@ -38,6 +38,10 @@ wording_of (cause why)
     case cause::errno_call:
       return { "a call may set errno or depend on the rounding mode",
                "compile with -fno-math-errno and without -frounding-math" };
+    case cause::vector_math:
+      return { "a call has vector variants that round differently, and "
+               "-ffp-contract=off asks for the same bits",
+               "move the call to a loop of its own" };
     case cause::inline_asm:
       return { "it holds inline assembly", "move the asm out of the nest" };
     case cause::is_volatile:

@@ -16,6 +16,7 @@ enum class cause
   abnormal_value,
   call,
   errno_call,
+  vector_math,
   inline_asm,
   is_volatile,
   may_throw,

@@ -35,6 +35,10 @@ call_fault (gcall *call)
     return std::nullopt;
   if (!is_permitted_call (call))
     return refusal{ cause::call, call };
+  /* Which cells go to the vector variant depends on the order of the loops.  */
+  if (has_vector_variants (call) && flag_fp_contract_mode == FP_CONTRACT_OFF
+      && !flag_unsafe_math_optimizations)
+    return refusal{ cause::vector_math, call };
   if (gimple_vuse (call)
       && !(gimple_vdef (call) && errno_set_by (call) && gimple_call_lhs (call)))
     return refusal{ cause::errno_call, call };
@@ -152,6 +156,14 @@ errno_set_by (const gcall *call)
     default:
       return std::nullopt;
     }
+}
+
+bool
+has_vector_variants (const gcall *call)
+{
+  tree callee = gimple_call_fndecl (call);
+  return callee
+         && lookup_attribute ("omp declare simd", DECL_ATTRIBUTES (callee));
 }
 
 bool
