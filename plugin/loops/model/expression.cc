@@ -22,6 +22,23 @@ is_costly (const gimple *stmt)
              && TREE_CODE (gimple_assign_rhs2 (stmt)) != INTEGER_CST);
 }
 
+/* See node::call_number.  Calls that GCC can vectorize get none, as they gain
+   from a loop of their own.  */
+unsigned
+number_of (const gcall *call)
+{
+  tree result = gimple_call_lhs (call);
+  if (has_vector_variants (call) || TREE_CODE (result) != SSA_NAME)
+    return 0;
+  const combined_fn function = gimple_call_combined_fn (call);
+  /* The sine and cosine of one angle become a call to sincos.  */
+  if ((function == CFN_BUILT_IN_SIN || function == CFN_BUILT_IN_COS
+       || function == CFN_BUILT_IN_SINF || function == CFN_BUILT_IN_COSF)
+      && TREE_CODE (gimple_call_arg (call, 0)) == SSA_NAME)
+    return 2 * SSA_NAME_VERSION (gimple_call_arg (call, 0)) + 1;
+  return 2 * SSA_NAME_VERSION (result);
+}
+
 } // namespace
 
 unsigned
@@ -375,6 +392,7 @@ expression_builder::from_call (gcall *call, unsigned part)
   fresh.value = gimple_call_fndecl (call);
   fresh.function = gimple_call_combined_fn (call);
   fresh.sets_errno = gimple_vdef (call) != NULL_TREE;
+  fresh.call_number = number_of (call);
   for (unsigned i = 0; i < gimple_call_num_args (call); i++)
     fresh.operands.push_back (whole (gimple_call_arg (call, i)));
   return part_of (add (std::move (fresh)), part);

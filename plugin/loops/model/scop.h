@@ -122,6 +122,9 @@ struct node
   combined_fn function = CFN_LAST;
   /* The call must stay a scalar call to VALUE.  Its order is free.  */
   bool sets_errno = false;
+  /* If not 0, the source makes all calls with this number as one, whichever
+     statements hold them.  It bears only on speed.  */
+  unsigned call_number = 0;
   /* Indices of earlier nodes.  */
   std::vector<unsigned> operands;
 };

@@ -124,10 +124,8 @@ bool
 can_order_ties (graph band)
 {
   for (unsigned d = 0, depth = depth_of (band.tasks); d < depth; d++)
-    {
-      if (!band.is_forward (d))
-        return false;
-    }
+    if (!band.is_forward (d))
+      return false;
   for (unsigned d = 0, depth = depth_of (band.tasks); d < depth; d++)
     band.enter (d);
   return band.components ().size () == band.tasks.size ();

@@ -9,6 +9,7 @@
      data that every step sweeps       tiles that stay in cache for many steps
      nothing                           the interchange alone  */
 
+#include "loops/schedule/calls.h"
 #include "loops/schedule/kernel.h"
 #include "loops/schedule/machine.h"
 #include "loops/schedule/scan.h"
@@ -87,7 +88,7 @@ obstacles_in_band (graph band, unsigned inner)
     if (d != inner)
       band.enter (d);
   obstacles found;
-  for (const std::vector<unsigned> &members : band.components ())
+  for (const std::vector<unsigned> &members : band.clusters ())
     add_obstacles (found, band.subgraph (members), inner);
   return found;
 }
@@ -212,6 +213,8 @@ public:
     m_order.push_back (inner);
   }
 
+  unsigned next_to_inner () const { return m_order[m_order.size () - 2]; }
+
   void interleave_rows ();
   bool tile_jumps ();
   void tile_for_reuse (bool is_time_loop);
@@ -269,7 +272,7 @@ void
 cache_tiler::interleave_rows ()
 {
   const int rows = FLOAT_TYPE_P (m_main.write.target->element_type) ? 8 : 6;
-  unsigned row = m_order[m_order.size () - 2];
+  const unsigned row = next_to_inner ();
   for (unsigned d : m_order)
     if (d != row && d != m_inner)
       m_nest.add_loop (d);
@@ -391,10 +394,13 @@ std::optional<outcome>
 tile_for_caches (const graph &band, const graph &source, const site &where)
 {
   unsigned inner = depth_of (band.tasks) - 1;
+  const unsigned calls = calls_per_turn (source.tasks, inner);
+  auto adds_calls
+      = [&] (unsigned d) { return calls_per_turn (band.tasks, d) > calls; };
   obstacles left = obstacles_in_band (band, inner);
   for (unsigned d = inner; d-- > 0 && left.cost () > 0;)
     if (obstacles other = obstacles_in_band (band, d);
-        other.cost () < left.cost ())
+        other.cost () < left.cost () && !adds_calls (d))
       {
         left = other;
         inner = d;
@@ -403,7 +409,7 @@ tile_for_caches (const graph &band, const graph &source, const site &where)
   bool is_better = left.cost () < before.cost ();
   bool is_time_loop = has_time_loop (source);
   /* A condition that skips a whole loop of the source may skip nearly all.  */
-  if (left.tests > before.tests)
+  if (left.tests > before.tests || adds_calls (inner))
     return std::nullopt;
 
   /* Tasks that cannot share one good order may each have their own inside the
@@ -418,7 +424,8 @@ tile_for_caches (const graph &band, const graph &source, const site &where)
   const task &main = busiest (band.tasks);
   bool has_long_chain = left.chains > 0 && band.tasks.size () == 1
                         && !main.guard && main.nodes.size () >= 10;
-  if (left.slow_chains > 0 || (has_long_chain && left.jumps == 0))
+  if ((left.slow_chains > 0 || (has_long_chain && left.jumps == 0))
+      && !adds_calls (tiler.next_to_inner ()))
     tiler.interleave_rows ();
   else if (left.jumps == 0 || !tiler.tile_jumps ())
     {

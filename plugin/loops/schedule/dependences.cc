@@ -1,5 +1,7 @@
 #include "loops/schedule/dependences.h"
 
+#include "loops/schedule/calls.h"
+
 namespace peepx::loops
 {
 namespace
@@ -59,8 +61,11 @@ share_cramped_temporary (const task &a, const task &b)
 
 using matrix = std::vector<std::vector<bool>>;
 
+/* Whether two tasks stay together even if no dependence says so.  */
+using tie = bool (*) (const task &, const task &);
+
 matrix
-reachability (const graph &graph)
+reachability (const graph &graph, tie are_tied)
 {
   std::size_t count = graph.tasks.size ();
   matrix reaches (count, std::vector<bool> (count));
@@ -68,7 +73,7 @@ reachability (const graph &graph)
     reaches[edge.from][edge.to] = true;
   for (std::size_t a = 0; a < count; a++)
     for (std::size_t b = 0; b < count; b++)
-      if (a == b || share_cramped_temporary (graph.tasks[a], graph.tasks[b]))
+      if (a == b || are_tied (graph.tasks[a], graph.tasks[b]))
         reaches[a][b] = true;
   for (std::size_t via = 0; via < count; via++)
     for (std::size_t a = 0; a < count; a++)
@@ -76,6 +81,32 @@ reachability (const graph &graph)
         if (reaches[a][via] && reaches[via][b])
           reaches[a][b] = true;
   return reaches;
+}
+
+partition
+strong_components (const graph &graph, tie are_tied)
+{
+  matrix reaches = reachability (graph, are_tied);
+  std::vector<unsigned> waiting (graph.tasks.size ());
+  std::iota (waiting.begin (), waiting.end (), 0);
+  auto is_ready = [&] (unsigned a) {
+    return std::all_of (waiting.begin (), waiting.end (), [&] (unsigned b) {
+      return !reaches[b][a] || reaches[a][b];
+    });
+  };
+
+  partition result;
+  while (!waiting.empty ())
+    {
+      unsigned next
+          = *std::find_if (waiting.begin (), waiting.end (), is_ready);
+      auto others = std::stable_partition (
+          waiting.begin (), waiting.end (),
+          [&] (unsigned b) { return reaches[b][next]; });
+      result.emplace_back (waiting.begin (), others);
+      waiting.erase (waiting.begin (), others);
+    }
+  return result;
 }
 
 } // namespace
@@ -145,27 +176,15 @@ graph::subgraph (const std::vector<unsigned> &positions) const
 partition
 graph::components () const
 {
-  matrix reaches = reachability (*this);
-  std::vector<unsigned> waiting (tasks.size ());
-  std::iota (waiting.begin (), waiting.end (), 0);
-  auto is_ready = [&] (unsigned a) {
-    return std::all_of (waiting.begin (), waiting.end (), [&] (unsigned b) {
-      return !reaches[b][a] || reaches[a][b];
-    });
-  };
+  return strong_components (*this, share_cramped_temporary);
+}
 
-  partition result;
-  while (!waiting.empty ())
-    {
-      unsigned next
-          = *std::find_if (waiting.begin (), waiting.end (), is_ready);
-      auto others = std::stable_partition (
-          waiting.begin (), waiting.end (),
-          [&] (unsigned b) { return reaches[b][next]; });
-      result.emplace_back (waiting.begin (), others);
-      waiting.erase (waiting.begin (), others);
-    }
-  return result;
+partition
+graph::clusters () const
+{
+  return strong_components (*this, [] (const task &a, const task &b) {
+    return share_cramped_temporary (a, b) || share_a_call (a, b);
+  });
 }
 
 bool

@@ -31,6 +31,8 @@ struct graph
      is close to the source's.  Users of a temporary that lacks room stay
      together.  */
   partition components () const;
+  /* The same, but tasks that share a call stay together too.  */
+  partition clusters () const;
 
   /* These take a dimension that all tasks have.  */
 

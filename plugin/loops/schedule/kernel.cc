@@ -1,5 +1,6 @@
 #include "loops/schedule/kernel.h"
 
+#include "loops/schedule/calls.h"
 #include "loops/schedule/machine.h"
 
 namespace peepx::loops
@@ -317,15 +318,11 @@ design_without_lanes (const task &task, unsigned depth)
 
 /* A call would send all the sums to memory and back.  */
 bool
-is_library_call (const node &one)
+needs_a_call (const node &one)
 {
-  if (one.kind != node_kind::call)
-    return TREE_CODE (one.type) == COMPLEX_TYPE
-           && (one.code == MULT_EXPR || one.code == RDIV_EXPR);
-  internal_fn function = internal_form (one);
-  return function == IFN_LAST || !vectorizable_internal_fn_p (function)
-         || !direct_internal_fn_supported_p (function, one.type,
-                                             OPTIMIZE_FOR_SPEED);
+  return is_library_call (one)
+         || (TREE_CODE (one.type) == COMPLEX_TYPE
+             && (one.code == MULT_EXPR || one.code == RDIV_EXPR));
 }
 
 /* Vector units multiply and add pairs of short integers in one instruction,
@@ -351,9 +348,7 @@ bool
 is_tileable (const task &task)
 {
   return !task.guard
-         && std::none_of (
-             task.nodes.begin (), task.nodes.end (),
-             [] (const node &one) { return is_library_call (one); });
+         && std::none_of (task.nodes.begin (), task.nodes.end (), needs_a_call);
 }
 
 } // namespace

@@ -3,6 +3,8 @@ peepx_so_SOURCES += \
   plugin/loops/schedule/band.h \
   plugin/loops/schedule/borders.cc \
   plugin/loops/schedule/cache-tiles.cc \
+  plugin/loops/schedule/calls.cc \
+  plugin/loops/schedule/calls.h \
   plugin/loops/schedule/code.h \
   plugin/loops/schedule/dependences.cc \
   plugin/loops/schedule/dependences.h \

@@ -131,7 +131,7 @@ vectorize_as_written (const graph &source, const site &where)
   if (!has_borders)
     result.steps = scan_in_source_order (source, where);
   else
-    for (const std::vector<unsigned> &members : source.components ())
+    for (const std::vector<unsigned> &members : source.clusters ())
       append (result.steps,
               scan_in_source_order (source.subgraph (members), where));
   return result;
@@ -225,7 +225,7 @@ schedule_group (const graph &source, const site &where)
   std::vector<std::pair<std::vector<unsigned>, outcome>> runs;
   /* The deepest nests that gain take the time, so their sizes decide.  */
   std::map<unsigned, isl::set> sizes_by_depth;
-  partition components = source.components ();
+  partition components = source.clusters ();
   for (std::size_t next = 0; next < components.size ();)
     {
       const std::vector<unsigned> &members = components[next];

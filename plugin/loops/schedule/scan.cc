@@ -318,13 +318,12 @@ by_source_loop (const graph &part, unsigned level)
 partition
 by_component (const graph &part, unsigned level)
 {
-  partition components = part.components ();
   if (level < depth_of (part.tasks))
-    return components;
+    return part.clusters ();
   /* Only a temporary can still tie tasks, which then keep the source's order.
    */
   partition singles;
-  for (const std::vector<unsigned> &members : components)
+  for (const std::vector<unsigned> &members : part.components ())
     for (unsigned member : members)
       singles.push_back ({ member });
   return singles;

@@ -146,20 +146,28 @@ task::coordinate (unsigned dimension) const
       isl_dim_set, dimension);
 }
 
+std::vector<bool>
+task::nodes_moving_with (unsigned dimension) const
+{
+  std::vector<bool> moves;
+  for (const node &one : nodes)
+    if (one.kind == node_kind::read)
+      moves.push_back (reads[one.index].moves_with (dimension));
+    else if (one.kind == node_kind::iterator)
+      moves.push_back (isl_aff_involves_dims (counters[one.index].get (),
+                                              isl_dim_in, dimension, 1)
+                       != isl_bool_false);
+    else
+      moves.push_back (std::any_of (
+          one.operands.begin (), one.operands.end (),
+          [&] (unsigned operand) -> bool { return moves[operand]; }));
+  return moves;
+}
+
 bool
 task::guard_moves_with (unsigned dimension) const
 {
-  return guard
-         && std::any_of (nodes.begin (), nodes.begin () + *guard + 1,
-                         [&] (const node &one) {
-                           if (one.kind == node_kind::read)
-                             return reads[one.index].moves_with (dimension);
-                           return one.kind == node_kind::iterator
-                                  && isl_aff_involves_dims (
-                                         counters[one.index].get (), isl_dim_in,
-                                         dimension, 1)
-                                         != isl_bool_false;
-                         });
+  return guard && nodes_moving_with (dimension)[*guard];
 }
 
 void

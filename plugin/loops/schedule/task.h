@@ -58,6 +58,8 @@ struct task
   isl::map touches (const reference &place) const;
   /* Dimension DIMENSION as a function on the domain.  */
   isl::aff coordinate (unsigned dimension) const;
+  /* For each node, whether its value changes along DIMENSION.  */
+  std::vector<bool> nodes_moving_with (unsigned dimension) const;
   /* Whether it has a guard, and that changes along DIMENSION.  */
   bool guard_moves_with (unsigned dimension) const;
   /* Moves to new coordinates, of which OLD gives the present ones.  */
