@@ -452,9 +452,10 @@ target_objection ()
       || TARGET_FDPIC)
     return "it has a calling convention of its own";
   /* A body might put a secret in a register that was cleared for the call.  */
-  for (rtx_insn *insn = get_insns (); use_cmse && insn; insn = NEXT_INSN (insn))
-    if (CALL_P (insn) && !get_call_rtx_from (insn))
-      return "it calls non-secure code";
+  if (use_cmse)
+    for (rtx_insn *insn = get_insns (); insn; insn = NEXT_INSN (insn))
+      if (CALL_P (insn) && !get_call_rtx_from (insn))
+        return "it calls non-secure code";
   if (target_pure_code)
     return "bodies would not be marked execute-only";
   return nullptr;
