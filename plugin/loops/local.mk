@@ -29,6 +29,8 @@ peepx_so_SOURCES += \
   plugin/loops/detect/record-copies.h \
   plugin/loops/detect/region.cc \
   plugin/loops/detect/region.h \
+  plugin/loops/detect/vector-math.cc \
+  plugin/loops/detect/vector-math.h \
   plugin/loops/model/addresses.cc \
   plugin/loops/model/affine.cc \
   plugin/loops/model/analysis.h \

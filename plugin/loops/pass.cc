@@ -20,6 +20,7 @@
 #include "loops/detect/joined-exits.h"
 #include "loops/detect/reallocation.h"
 #include "loops/detect/record-copies.h"
+#include "loops/detect/vector-math.h"
 #include "loops/generate/generate.h"
 #include "loops/schedule/plan.h"
 #include "support/pass.h"
@@ -229,6 +230,8 @@ optimizer::optimize_region (const region &candidate)
   if (const auto *reason = std::get_if<refusal> (&planned))
     return *reason;
   const plan &chosen = std::get<plan> (planned);
+  if (gimple *call = vector_math_around (candidate, nest.model))
+    return refusal{ cause::vector_math, call };
 
   const location_t where = nest.model.location;
   modelling::test_sequence tests (where);

@@ -6,6 +6,7 @@
 #include "loops/detect/region.h"
 
 #include "loops/detect/reallocation.h"
+#include "loops/detect/vector-math.h"
 #include "loops/policy.h"
 
 namespace peepx::loops
@@ -35,9 +36,7 @@ call_fault (gcall *call)
     return std::nullopt;
   if (!is_permitted_call (call))
     return refusal{ cause::call, call };
-  /* Which cells go to the vector variant depends on the order of the loops.  */
-  if (has_vector_variants (call) && flag_fp_contract_mode == FP_CONTRACT_OFF
-      && !flag_unsafe_math_optimizations)
+  if (must_keep_variant (call))
     return refusal{ cause::vector_math, call };
   if (gimple_vuse (call)
       && !(gimple_vdef (call) && errno_set_by (call) && gimple_call_lhs (call)))
@@ -156,14 +155,6 @@ errno_set_by (const gcall *call)
     default:
       return std::nullopt;
     }
-}
-
-bool
-has_vector_variants (const gcall *call)
-{
-  tree callee = gimple_call_fndecl (call);
-  return callee
-         && lookup_attribute ("omp declare simd", DECL_ATTRIBUTES (callee));
 }
 
 bool

@@ -86,9 +86,6 @@ enum class errno_value
    calls that agree on it does not show.  */
 std::optional<errno_value> errno_set_by (const gcall *call);
 
-/* Whether GCC's vectorizer may call another function in place of CALL's.  */
-bool has_vector_variants (const gcall *call);
-
 /* Whether STMT is pow (x, 2).  GCC makes that x * x, which leaves errno alone,
    but only after this pass.  */
 bool is_square (const gimple *stmt);

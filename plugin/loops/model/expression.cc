@@ -1,5 +1,7 @@
 #include "loops/model/expression.h"
 
+#include "loops/detect/vector-math.h"
+
 namespace peepx::loops::modelling
 {
 
