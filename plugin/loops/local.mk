@@ -21,6 +21,7 @@ peepx_so_SOURCES += \
   plugin/loops/detect/impossible-exits.h \
   plugin/loops/detect/joined-exits.cc \
   plugin/loops/detect/joined-exits.h \
+  plugin/loops/detect/loop-blocks.h \
   plugin/loops/detect/odometer.cc \
   plugin/loops/detect/odometer.h \
   plugin/loops/detect/reallocation.cc \

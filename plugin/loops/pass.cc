@@ -18,6 +18,7 @@
 #include "loops/detect/collapsed-loops.h"
 #include "loops/detect/impossible-exits.h"
 #include "loops/detect/joined-exits.h"
+#include "loops/detect/loop-blocks.h"
 #include "loops/detect/reallocation.h"
 #include "loops/detect/record-copies.h"
 #include "loops/detect/vector-math.h"
@@ -60,14 +61,12 @@ int
 last_line (loop_p loop, location_t start)
 {
   int line = LOCATION_LINE (start);
-  basic_block *body = get_loop_body (loop);
-  for (unsigned i = 0; i < loop->num_nodes; i++)
-    for (auto gsi = gsi_start_bb (body[i]); !gsi_end_p (gsi); gsi_next (&gsi))
+  for (basic_block bb : blocks_of (loop))
+    for (auto gsi = gsi_start_bb (bb); !gsi_end_p (gsi); gsi_next (&gsi))
       if (const gimple *stmt = gsi_stmt (gsi);
           !is_gimple_debug (stmt) && gimple_store_p (stmt)
           && gimple_filename (stmt) == LOCATION_FILE (start))
         line = std::max (line, gimple_lineno (stmt));
-  free (body);
   return line;
 }
 

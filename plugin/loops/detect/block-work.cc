@@ -1,5 +1,6 @@
 #include "loops/detect/block-work.h"
 
+#include "loops/detect/loop-blocks.h"
 #include "loops/detect/region.h"
 
 namespace peepx::loops
@@ -127,13 +128,10 @@ likely_strides (loop_p nest)
            && is_inner (gimple_bb (SSA_NAME_DEF_STMT (value)));
   };
   std::map<tree, unsigned> strides;
-  const std::unique_ptr<basic_block[], void (*) (void *)> body (
-      get_loop_body_in_dom_order (nest), free);
-  for (unsigned i = 0; i < nest->num_nodes; i++)
-    for (auto gsi = gsi_start_bb (body[i]); !gsi_end_p (gsi); gsi_next (&gsi))
+  for (basic_block bb : blocks_of (nest, get_loop_body_in_dom_order))
+    for (auto gsi = gsi_start_bb (bb); !gsi_end_p (gsi); gsi_next (&gsi))
       if (auto *stmt = dyn_cast<gassign *> (gsi_stmt (gsi));
-          stmt && is_inner (body[i])
-          && gimple_assign_rhs_code (stmt) == MULT_EXPR
+          stmt && is_inner (bb) && gimple_assign_rhs_code (stmt) == MULT_EXPR
           && INTEGRAL_TYPE_P (TREE_TYPE (gimple_assign_lhs (stmt))))
         {
           std::vector<tree> factors;
@@ -222,10 +220,8 @@ tree
 stored_row_length (loop_p nest, basic_block bb)
 {
   std::set<tree> lengths;
-  const std::unique_ptr<basic_block[], void (*) (void *)> body (
-      get_loop_body (nest), free);
-  for (unsigned i = 0; i < nest->num_nodes; i++)
-    for (auto gsi = gsi_start_bb (body[i]); !gsi_end_p (gsi); gsi_next (&gsi))
+  for (basic_block block : blocks_of (nest))
+    for (auto gsi = gsi_start_bb (block); !gsi_end_p (gsi); gsi_next (&gsi))
       if (gimple_store_p (gsi_stmt (gsi)))
         if (tree base = get_base_address (gimple_get_lhs (gsi_stmt (gsi)));
             base && TREE_CODE (base) == MEM_REF)

@@ -1,5 +1,7 @@
 #include "loops/detect/chosen-loads.h"
 
+#include "loops/detect/loop-blocks.h"
+
 namespace peepx::loops
 {
 
@@ -34,14 +36,12 @@ std::vector<gassign *>
 chosen_loads (loop_p nest)
 {
   std::vector<gassign *> result;
-  basic_block *body = get_loop_body_in_dom_order (nest);
-  for (unsigned i = 0; i < nest->num_nodes; i++)
-    if (!get_virtual_phi (body[i]) && !single_pred_p (body[i]))
-      for (auto gsi = gsi_start_bb (body[i]); !gsi_end_p (gsi); gsi_next (&gsi))
+  for (basic_block bb : blocks_of (nest, get_loop_body_in_dom_order))
+    if (!get_virtual_phi (bb) && !single_pred_p (bb))
+      for (auto gsi = gsi_start_bb (bb); !gsi_end_p (gsi); gsi_next (&gsi))
         if (const gphi *phi = chosen_pointer (gsi_stmt (gsi));
-            phi && gimple_bb (phi) == body[i])
+            phi && gimple_bb (phi) == bb)
           result.push_back (as_a<gassign *> (gsi_stmt (gsi)));
-  free (body);
   return result;
 }
 

@@ -1,5 +1,6 @@
 #include "loops/detect/collapsed-loops.h"
 
+#include "loops/detect/loop-blocks.h"
 #include "loops/detect/odometer.h"
 #include "loops/detect/region.h"
 #include "support/remarks.h"
@@ -147,9 +148,8 @@ void
 unfolder::add_blocks ()
 {
   loop_p loop = m_shape.loop;
-  basic_block *blocks = get_loop_body (loop);
-  m_nest.insert (blocks, blocks + loop->num_nodes);
-  free (blocks);
+  for (basic_block bb : blocks_of (loop))
+    m_nest.insert (bb);
   for (basic_block bb : m_shape.tail)
     m_nest.erase (bb);
 

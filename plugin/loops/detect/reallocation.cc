@@ -1,5 +1,7 @@
 #include "loops/detect/reallocation.h"
 
+#include "loops/detect/loop-blocks.h"
+
 namespace peepx::loops
 {
 namespace
@@ -84,11 +86,9 @@ reallocation_blocks (loop_p loop)
   std::set<basic_block> result;
   if (!loop->inner || loop_depth (loop) == 0)
     return result;
-  const std::unique_ptr<basic_block[], void (*) (void *)> body (
-      get_loop_body (loop), free);
-  for (unsigned i = 0; i < loop->num_nodes; i++)
-    if (body[i]->loop_father == loop && calls_realloc (body[i]))
-      if (std::set<basic_block> arm = arm_around (body[i], loop);
+  for (basic_block bb : blocks_of (loop))
+    if (bb->loop_father == loop && calls_realloc (bb))
+      if (std::set<basic_block> arm = arm_around (bb, loop);
           can_be_left_out (arm, result, loop))
         result.merge (arm);
   return result;

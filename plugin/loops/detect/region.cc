@@ -5,6 +5,7 @@
 
 #include "loops/detect/region.h"
 
+#include "loops/detect/loop-blocks.h"
 #include "loops/detect/reallocation.h"
 #include "loops/detect/vector-math.h"
 #include "loops/policy.h"
@@ -239,18 +240,18 @@ detector::find_fault (loop_p loop)
     if (fault (inner))
       return fault (inner);
 
-  const std::unique_ptr<basic_block[], void (*) (void *)> body (
-      get_loop_body_in_dom_order (loop), free);
+  const std::vector<basic_block> body
+      = blocks_of (loop, get_loop_body_in_dom_order);
   /* A loop may lie on an irreducible cycle, but must not hold one.  */
-  for (unsigned i = 0; i < loop->num_nodes; i++)
-    if (body[i]->loop_father == loop && body[i]->flags & BB_IRREDUCIBLE_LOOP)
-      return refusal{ cause::irreducible, last_stmt (body[i]) };
+  for (basic_block bb : body)
+    if (bb->loop_father == loop && bb->flags & BB_IRREDUCIBLE_LOOP)
+      return refusal{ cause::irreducible, last_stmt (bb) };
 
   /* A call that throws or aborts is an exit too: name the call.  */
   const std::set<basic_block> left_out = reallocation_blocks (loop);
-  for (unsigned i = 0; i < loop->num_nodes; i++)
-    if (body[i]->loop_father == loop && left_out.count (body[i]) == 0)
-      if (auto found = block_fault (body[i]))
+  for (basic_block bb : body)
+    if (bb->loop_father == loop && left_out.count (bb) == 0)
+      if (auto found = block_fault (bb))
         return found;
   return exit_fault (loop);
 }

@@ -1,5 +1,7 @@
 #include "loops/detect/vector-math.h"
 
+#include "loops/detect/loop-blocks.h"
+
 namespace peepx::loops
 {
 namespace
@@ -33,11 +35,9 @@ stays_a_nest (const statement &one)
 gimple *
 call_in_own_body (loop_p loop)
 {
-  const std::unique_ptr<basic_block[], void (*) (void *)> body (
-      get_loop_body (loop), free);
-  for (unsigned i = 0; i < loop->num_nodes; i++)
-    if (body[i]->loop_father == loop)
-      for (auto at = gsi_start_bb (body[i]); !gsi_end_p (at); gsi_next (&at))
+  for (basic_block bb : blocks_of (loop))
+    if (bb->loop_father == loop)
+      for (auto at = gsi_start_bb (bb); !gsi_end_p (at); gsi_next (&at))
         if (must_keep_variant (gsi_stmt (at)))
           return gsi_stmt (at);
   return nullptr;

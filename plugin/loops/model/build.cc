@@ -3,6 +3,7 @@
 
 #include "loops/model/build.h"
 
+#include "loops/detect/loop-blocks.h"
 #include "loops/detect/reallocation.h"
 #include "loops/model/simplify.h"
 #include "loops/model/statements.h"
@@ -38,16 +39,13 @@ size_fault (const region &region)
       if (nest_height (nest) > max_depth.get ())
         return over_budget (cause::too_deep, max_depth);
       const std::set<basic_block> left_out = reallocation_blocks (nest);
-      basic_block *body = get_loop_body (nest);
-      for (unsigned i = 0; i < nest->num_nodes; i++)
-        for (auto gsi = gsi_start_bb (body[i]); !gsi_end_p (gsi);
-             gsi_next (&gsi))
-          if (!is_inert (gsi_stmt (gsi)) && left_out.count (body[i]) == 0)
+      for (basic_block bb : blocks_of (nest))
+        for (auto gsi = gsi_start_bb (bb); !gsi_end_p (gsi); gsi_next (&gsi))
+          if (!is_inert (gsi_stmt (gsi)) && left_out.count (bb) == 0)
             {
               size++;
               stores += gimple_store_p (gsi_stmt (gsi));
             }
-      free (body);
     }
   if (stores > max_statements.get ()
       || size > gimple_per_statement * max_statements.get ())
