@@ -5,7 +5,7 @@ ONLY = *
 SUITES = $(ALL_SUITES)
 ALL_SUITES = $(foreach name,$(sort $(notdir $(wildcard $(srcdir)/testsuite/*))),\
   $(if $(wildcard $(srcdir)/testsuite/$(name)/$(name).exp),$(name)))
-EXTRA_DIST += testsuite/summarize testsuite/gcc-source \
+EXTRA_DIST += testsuite/summarize testsuite/gcc-source testsuite/debian-source \
   $(addprefix testsuite/,$(ALL_SUITES) lib config boards)
 
 include testsuite/lint.mk
@@ -13,6 +13,7 @@ include testsuite/unit/local.mk
 include testsuite/torture/local.mk
 include testsuite/random/local.mk
 include testsuite/software/local.mk
+include testsuite/invariants/local.mk
 include testsuite/flags/local.mk
 include testsuite/md/local.mk
 include testsuite/bench/size.mk

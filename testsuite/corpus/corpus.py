@@ -6,8 +6,10 @@ import shlex
 import subprocess
 import sys
 import tempfile
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 HERE = Path(__file__).resolve().parent
 GOOGLE = "/usr/src/googletest"
@@ -34,7 +36,7 @@ class Program:
         return str(HERE / (self.name + (".cc" if self.is_cxx else ".c")))
 
 
-def run(command, **options):
+def run(command: Sequence[str | Path], **options: Any) -> str:
     """Returns what the command prints. If it fails, so do we."""
     command = [str(word) for word in command]
     done = subprocess.run(command, capture_output=True, text=True, errors="replace", **options)
@@ -43,14 +45,14 @@ def run(command, **options):
     return done.stdout
 
 
-def expand(patterns):
+def expand(patterns: str) -> list[str]:
     files = []
     for pattern in patterns.split():
         files += sorted(glob.glob(pattern)) or sys.exit(f"{pattern} is missing; run ./bootstrap packages")
     return files
 
 
-def programs(names=()):
+def programs(names: Sequence[str] = ()) -> list[Program]:
     gcc = run([HERE.parent / "gcc-source"]).strip()
 
     def under(folder, files):
@@ -80,16 +82,20 @@ def programs(names=()):
     return [program for program in everything if not names or program.name in names]
 
 
-def compile_sources(compiler, program, sources, folder):
+def language_flags(source: Path) -> list[str]:
+    """An stb library is a header that a macro turns into code."""
+    return ["-xc", f"-D{source.stem.upper()}_IMPLEMENTATION"] if source.suffix == ".h" else []
+
+
+def compile_sources(compiler: Sequence[str], program: Program, sources: Sequence[str],
+                    folder: str | Path) -> list[Path]:
     """Returns the objects. COMPILER is a driver with its flags."""
     os.makedirs(folder, exist_ok=True)
     objects = []
     for source in sources:
         path = Path(source)
         objects.append(Path(folder) / f"{path.name}.o")
-        # An stb library is a header that a macro turns into code.
-        language = ["-xc", f"-D{path.stem.upper()}_IMPLEMENTATION"] if path.suffix == ".h" else []
-        run([*compiler, *program.flags.split(), *language, "-c", source, "-o", objects[-1]])
+        run([*compiler, *program.flags.split(), *language_flags(path), "-c", source, "-o", objects[-1]])
     return objects
 
 
