@@ -8,4 +8,11 @@ testsuite/out/software-all/peepx.sum: all-am
 check-software: testsuite/out/software-all/peepx.sum
 	@$(srcdir)/testsuite/summarize $^
 
-PHONY_TARGETS += check-software
+# It fetches its source, so it is no part of check-software.
+testsuite/out/u-boot/peepx.sum: all-am
+	@$(call run_suite,software,PACKAGES=u-boot LEVELS='{}')
+
+check-u-boot: testsuite/out/u-boot/peepx.sum
+	@$(srcdir)/testsuite/summarize $^
+
+PHONY_TARGETS += check-software check-u-boot
