@@ -1,6 +1,6 @@
 # The size benchmarks and the demonstration. BENCH_FLAGS go to the script.
 EXTRA_DIST += testsuite/bench/size testsuite/bench/images testsuite/bench/compile-cost \
-  testsuite/bench/scaling
+  testsuite/bench/scaling testsuite/bench/compare-output
 THIS_BUILD = --gcc '$(TARGET_GCC)' --plugin '$(abs_builddir)/peepx.so'
 
 bench-size: all
@@ -18,6 +18,10 @@ bench-scaling: all
 bench-executed: all
 	$(PYTHON) -B $(srcdir)/testsuite/corpus/round-trip $(THIS_BUILD) --count $(BENCH_FLAGS)
 
+# `make compare-output OLD=path/to/peepx.so` shows that a refactoring changes no byte.
+compare-output: all
+	@$(PYTHON) -B $(srcdir)/testsuite/bench/compare-output $(THIS_BUILD) --old '$(OLD)' $(BENCH_FLAGS)
+
 testsuite/out/whole-corpus/peepx.sum: all-am
 	@$(call run_suite,corpus,PROGRAMS='zlib demangler stb_image stb_truetype stb_vorbis gtest gmock')
 
@@ -27,4 +31,5 @@ check-corpus: testsuite/out/whole-corpus/peepx.sum
 demo: all
 	@$(srcdir)/contrib/demo/run '$(TARGET_GCC)' '$(abs_builddir)/peepx.so'
 
-PHONY_TARGETS += bench-size bench-images bench-compile-cost bench-scaling bench-executed check-corpus demo
+PHONY_TARGETS += bench-size bench-images bench-compile-cost bench-scaling bench-executed check-corpus demo \
+  compare-output
