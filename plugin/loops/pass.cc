@@ -34,6 +34,10 @@ namespace loops
 namespace
 {
 
+/* Each costs a pass over the function, here and in many of GCC's passes.  */
+const tuning max_regions{ "loops-max-regions", 128, 0, 1000000,
+                          "most regions of one function that are rescheduled" };
+
 bool
 is_nest (const class loop *loop)
 {
@@ -47,13 +51,6 @@ may_reallocate (loop_p loop)
   for (loop_p inner = loop->inner; inner && !found; inner = inner->next)
     found = may_reallocate (inner);
   return found;
-}
-
-location_t
-location_of (loop_p loop)
-{
-  const gimple *test = loop_statement (loop);
-  return test ? gimple_location (test) : UNKNOWN_LOCATION;
 }
 
 /* The last line of the source of LOOP, if it is in the same file as START.  */
@@ -105,6 +102,22 @@ keep_short_loops_whole (function *fn)
       = build_optimization_node (&opts, &set);
 }
 
+/* Turns -Wstrict-overflow off until the current function has been compiled.
+   Later passes would report what they assume of the counters and tests that we
+   add, mostly against the function as a whole, so no mark on a statement can
+   stop them.  Meanwhile the level is kept as its negative.  */
+void
+mute_overflow_warnings ()
+{
+  warn_strict_overflow = -std::abs (warn_strict_overflow);
+}
+
+void
+restore_overflow_warnings (void *, void *)
+{
+  warn_strict_overflow = std::abs (warn_strict_overflow);
+}
+
 class optimizer
 {
 public:
@@ -113,14 +126,14 @@ public:
   /* Returns whether any nest was rescheduled.  */
   bool run ()
   {
+    split_chosen_loads ();
     visit_inside (loops_for_fn (m_function)->tree_root);
-    return m_has_changed;
+    return m_rescheduled > 0;
   }
 
 private:
   /* Optimizes the nests directly or indirectly inside LOOP.  */
   void visit_inside (loop_p loop);
-  void prepare (const std::vector<loop_p> &nests);
   void visit_sequence (const std::vector<loop_p> &nests);
   std::optional<refusal> optimize_region (const region &candidate);
   void report (loop_p nest, const refusal &reason) const;
@@ -135,14 +148,14 @@ private:
   detector m_detector;
   /* Made on first use: most functions never get that far.  */
   std::optional<isl::context> m_isl;
-  bool m_has_changed = false;
+  long m_rescheduled = 0;
 };
 
 void
 optimizer::report (loop_p nest, const refusal &reason) const
 {
   if (remarks_wanted ())
-    remark_missed (pass_id::loops, m_function->decl, location_of (nest),
+    remark_missed (pass_id::loops, m_function->decl, loop_location (nest),
                    "nest left as it is: " + reason.message (),
                    reason.advice ());
 }
@@ -154,27 +167,12 @@ optimizer::visit_inside (loop_p loop)
   if (std::none_of (siblings.begin (), siblings.end (), is_nest))
     return;
   for (const std::vector<loop_p> &nests : m_detector.sequences (siblings))
-    {
-      prepare (nests);
-      visit_sequence (nests);
-    }
+    visit_sequence (nests);
   for (loop_p each : siblings)
     if (is_nest (each) && m_detector.fault (each))
       {
         report (each, *m_detector.fault (each));
         visit_inside (each);
-      }
-}
-
-void
-optimizer::prepare (const std::vector<loop_p> &nests)
-{
-  for (loop_p each : nests)
-    if (is_nest (each) && has_chosen_loads (each)
-        && claim_change (pass_id::loops, m_function->decl, location_of (each)))
-      {
-        split_chosen_loads (each);
-        execute_update_addresses_taken ();
       }
 }
 
@@ -206,13 +204,17 @@ optimizer::visit_sequence (const std::vector<loop_p> &nests)
       return;
     }
   report (nests.front (), *reason);
-  if (reason->why != cause::not_profitable || may_reallocate (nests.front ()))
+  if (reason->why != cause::too_many_regions
+      && (reason->why != cause::not_profitable
+          || may_reallocate (nests.front ())))
     visit_inside (nests.front ());
 }
 
 std::optional<refusal>
 optimizer::optimize_region (const region &candidate)
 {
+  if (m_rescheduled >= max_regions.get ())
+    return modelling::over_budget (cause::too_many_regions, max_regions);
   auto modelled
       = modelling::build_model (candidate, m_isl ? *m_isl : m_isl.emplace ());
   if (const auto *reason = std::get_if<refusal> (&modelled))
@@ -250,15 +252,19 @@ optimizer::optimize_region (const region &candidate)
                   [&] (edge room) { generate (nest.model, chosen, room); });
   remark_done (pass_id::loops, m_function->decl, where,
                "nest rescheduled: " + chosen.summary, details);
-  m_has_changed = true;
+  m_rescheduled++;
   return std::nullopt;
 }
 
 unsigned
 optimize_loops (function *fn)
 {
-  if ((!has_nest (fn) && !has_collapsed_loop (fn))
-      || lookup_attribute ("peepx loops", DECL_ATTRIBUTES (fn->decl)))
+  const bool is_ours
+      = lookup_attribute ("peepx loops", DECL_ATTRIBUTES (fn->decl));
+  if (!is_ours && !has_nest (fn) && !has_collapsed_loop (fn))
+    return 0;
+  mute_overflow_warnings ();
+  if (is_ours)
     return 0;
 
   loop_optimizer_init (LOOPS_NORMAL);
@@ -268,8 +274,11 @@ optimize_loops (function *fn)
       cleanup_tree_cfg ();
       loop_optimizer_init (LOOPS_NORMAL);
     }
+  const bool has_unfolded = has_collapsed_loop (fn);
   const bool has_changed = optimizer (fn).run ();
   loop_optimizer_finalize ();
+  if (!has_changed && !has_unfolded)
+    restore_overflow_warnings (nullptr, nullptr);
   return TODO_cleanup_cfg | (has_changed ? TODO_rebuild_alias : 0);
 }
 
@@ -279,6 +288,8 @@ optimize_loops (function *fn)
 opt_pass *
 make_loops_pass (gcc::context *context)
 {
+  register_callback (plugin_name, PLUGIN_ALL_PASSES_END,
+                     loops::restore_overflow_warnings, nullptr);
   return make_function_pass (context, pass_id::loops, GIMPLE_PASS,
                              "peepx-loops", loops::optimize_loops);
 }

@@ -103,6 +103,8 @@ wording_of (cause why)
       return { "a condition has too many parts" };
     case cause::never_valid:
       return { "its run-time check could never pass" };
+    case cause::no_multiplier:
+      return { "its run-time check would multiply by calling a library" };
     case cause::no_effect:
       return { "it has no effect" };
     case cause::too_deep:
@@ -116,6 +118,9 @@ wording_of (cause why)
                "declare the pointers restrict" };
     case cause::too_many_operations:
       return { "isl ran out of its budget" };
+    case cause::too_many_regions:
+      return { "too many nests of its function have been rescheduled",
+               "divide the function" };
     case cause::dependences:
       return { "its dependences allow no better order" };
     case cause::not_profitable:

@@ -38,6 +38,7 @@ enum class cause
   unsafe_hoist,
   unsafe_condition,
   never_valid,
+  no_multiplier,
   no_effect,
   /* Budgets.  */
   too_deep,
@@ -45,6 +46,7 @@ enum class cause
   too_many_parameters,
   too_many_arrays,
   too_many_operations,
+  too_many_regions,
   /* Found by scheduling.  */
   dependences,
   not_profitable,

@@ -45,6 +45,7 @@ private:
   tree as_pointer (const polynomial &address);
 
   isl::ast_build builder_for (isl_space *space) const;
+  tree is_in (const isl::set &set);
   void require (const isl::set &allowed);
   interval bounds (const isl::set &values);
   void require (const assumption &assumed);

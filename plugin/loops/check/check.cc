@@ -48,14 +48,31 @@ check_builder::builder_for (isl_space *space) const
       isl_set_universe (isl_space_params (space)));
 }
 
+/* Whether the parameters lie in SET.  Parts of it beyond the range of a
+   parameter, which is tested first, may have constants too large to write.  */
+tree
+check_builder::is_in (const isl::set &set)
+{
+  isl::set plain = set;
+  if (TYPE_PRECISION (test_sequence::integer_type ()) < 64)
+    {
+      const isl::set used = isl_set_drop_unused_params (set.copy ());
+      for (int i = 0; i < isl_set_dim (used.get (), isl_dim_param); i++)
+        parameter (
+            isl::id (isl_set_get_dim_id (used.get (), isl_dim_param, i)));
+      plain = isl_set_gist (set.copy (), m_facts.ranges.copy ());
+    }
+  const isl::ast_build build = builder_for (isl_set_get_space (plain.get ()));
+  return m_tests.holds (
+      isl_ast_build_expr_from_set (build.get (), plain.release ()), m_lookup);
+}
+
 void
 check_builder::require (const isl::set &allowed)
 {
   if (isl_set_plain_is_universe (allowed.get ()) == isl_bool_true)
     return;
-  const isl::ast_build build = builder_for (isl_set_get_space (allowed.get ()));
-  m_tests.require (m_tests.holds (
-      isl_ast_build_expr_from_set (build.get (), allowed.copy ()), m_lookup));
+  m_tests.require (is_in (allowed));
 }
 
 /* The ends of VALUES.  They are arbitrary where it is empty.  */
@@ -68,7 +85,7 @@ check_builder::bounds (const isl::set &values)
   auto end = [&] (isl_pw_aff *extreme) {
     const isl::pw_aff function = isl_pw_aff_coalesce (extreme);
     if (isl_pw_aff_is_empty (function.get ()) == isl_bool_true)
-      return test_sequence::constant (0);
+      return m_tests.constant (0);
     const isl::ast_build build
         = builder_for (isl_set_get_space (values.get ()));
     return m_tests.evaluate (
@@ -86,13 +103,8 @@ check_builder::require (const assumption &assumed)
 {
   if (assumed.excluded)
     {
-      const isl::ast_build build
-          = builder_for (isl_set_get_space (assumed.excluded.get ()));
-      tree is_excluded = m_tests.holds (
-          isl_ast_build_expr_from_set (build.get (), assumed.excluded.copy ()),
-          m_lookup);
-      m_tests.require (
-          m_tests.compare (EQ_EXPR, is_excluded, boolean_false_node));
+      m_tests.require (m_tests.compare (EQ_EXPR, is_in (assumed.excluded),
+                                        boolean_false_node));
       return;
     }
   if (assumed.not_null)
@@ -102,7 +114,7 @@ check_builder::require (const assumption &assumed)
       return;
     }
 
-  interval total{ test_sequence::constant (0), test_sequence::constant (0) };
+  interval total{ m_tests.constant (0), m_tests.constant (0) };
   for (const scaled_range &term : assumed.terms)
     {
       const integer factor = evaluate (term.factor);
@@ -153,7 +165,7 @@ check_builder::require_distinct_cells (const footprint &array)
 
   for (size_t d = 0; d < all.size (); d++)
     {
-      integer inside = test_sequence::constant (0);
+      integer inside = m_tests.constant (0);
       for (size_t e = 0; e < all.size (); e++)
         if (e != d && all[e].factor.degree () > 0
             && all[d].factor.degree () > 0)
@@ -161,7 +173,7 @@ check_builder::require_distinct_cells (const footprint &array)
               inside,
               m_tests.select (
                   m_tests.compare (LE_EXPR, strides[e].value, strides[d].value),
-                  spans[e], test_sequence::constant (0)));
+                  spans[e], m_tests.constant (0)));
         else if (e > d)
           inside = m_tests.sum (inside, spans[e]);
       m_tests.require (
@@ -175,9 +187,9 @@ check_builder::range_of (unsigned index)
   if (m_ranges.count (index) != 0)
     return m_ranges[index];
   const footprint &touched = m_facts.footprints[index];
-  const integer size = test_sequence::constant (touched.element_size);
-  integer first = test_sequence::constant (0);
-  integer count = test_sequence::constant (1);
+  const integer size = m_tests.constant (touched.element_size);
+  integer first = m_tests.constant (0);
+  integer count = m_tests.constant (1);
   for (const scaled_range &each : touched.dimensions)
     {
       const integer stride = evaluate (each.factor);
@@ -188,10 +200,9 @@ check_builder::range_of (unsigned index)
       count = m_tests.sum (count, m_tests.absolute (m_tests.difference (a, b)));
     }
 
-  /* No more than half of all addresses, so none is counted twice.  */
+  /* As an integer, it is no more than half of all addresses, so none is counted
+     twice.  */
   const integer length = m_tests.product (count, size);
-  m_tests.within (length.value, INT64_MIN,
-                  tree_to_shwi (TYPE_MAX_VALUE (ssizetype)));
   tree offset = m_tests.binary (MULT_EXPR, sizetype,
                                 m_tests.convert (sizetype, first.value),
                                 size_int (touched.element_size));
@@ -214,26 +225,24 @@ check_builder::are_interleaved (const footprint &a, const footprint &b,
   if (!is_matrix (a) || !is_matrix (b))
     return boolean_false_node;
   auto in_bytes = [this] (const footprint &each, integer elements) {
-    return m_tests.product (elements,
-                            test_sequence::constant (each.element_size));
+    return m_tests.product (elements, m_tests.constant (each.element_size));
   };
   auto pitch_of = [&] (const footprint &each) {
     return in_bytes (each,
                      m_tests.absolute (evaluate (each.dimensions[0].factor)));
   };
   auto width_of = [&] (const footprint &each) {
-    return in_bytes (each, m_tests.sum (span (each.dimensions[1]),
-                                        test_sequence::constant (1)));
+    return in_bytes (
+        each, m_tests.sum (span (each.dimensions[1]), m_tests.constant (1)));
   };
 
   const integer pitch = pitch_of (a);
   const integer divisor
-      = m_tests.bounded (MAX_EXPR, pitch, test_sequence::constant (1));
-  tree wide = m_tests.convert (test_sequence::integer_type (),
-                               m_tests.convert (ssizetype, distance));
-  const integer column{ m_tests.binary (FLOOR_MOD_EXPR, TREE_TYPE (wide), wide,
-                                        divisor.value),
-                        divisor.bound };
+      = m_tests.bounded (MAX_EXPR, pitch, m_tests.constant (1));
+  tree column_value
+      = m_tests.divide (m_tests.convert (ssizetype, distance), divisor.value)
+            .second;
+  const integer column{ column_value, divisor.bound };
   tree same_pitch = m_tests.compare (EQ_EXPR, pitch.value, pitch_of (b).value);
   tree starts_after
       = m_tests.compare (GE_EXPR, column.value, width_of (a).value);
@@ -310,6 +319,8 @@ build_check (modelled_region &region, const isl::set &worthwhile,
   check_builder (region, tests).run (worthwhile);
   if (isl.failed ())
     return over_budget (cause::too_many_operations, max_operations);
+  if (tests.needs_library ())
+    return refusal{ cause::no_multiplier };
   if (tests.cannot_pass ())
     return refusal{ cause::never_valid };
   return std::nullopt;

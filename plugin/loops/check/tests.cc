@@ -6,9 +6,28 @@ namespace peepx::loops::modelling
 namespace
 {
 
-constexpr uint64_t max_addend = uint64_t (1) << 61;
-constexpr uint64_t max_product = uint64_t (1) << 62;
-constexpr uint64_t max_factor = uint64_t (1) << 31;
+uint64_t
+greatest_integer ()
+{
+  return tree_to_uhwi (TYPE_MAX_VALUE (test_sequence::integer_type ()));
+}
+
+bool
+has_instruction (rtx_code code)
+{
+  return have_insn_for (code, TYPE_MODE (sizetype)) != 0;
+}
+
+bool
+can_divide ()
+{
+  /* x86 has only a pattern that gives the remainder too.  */
+#ifdef HAVE_divmodsi4
+  if (HAVE_divmodsi4)
+    return true;
+#endif
+  return has_instruction (DIV);
+}
 
 std::vector<isl::ast_expr>
 operands_of (const isl::ast_expr &expression)
@@ -30,14 +49,14 @@ code_for (isl_ast_expr_op_type operation)
       return MIN_EXPR;
     case isl_ast_expr_op_max:
       return MAX_EXPR;
+    /* But for fdiv_q, isl uses these only where rounding does not matter.  */
     case isl_ast_expr_op_div:
     case isl_ast_expr_op_pdiv_q:
-      return TRUNC_DIV_EXPR;
     case isl_ast_expr_op_fdiv_q:
       return FLOOR_DIV_EXPR;
     case isl_ast_expr_op_pdiv_r:
     case isl_ast_expr_op_zdiv_r:
-      return TRUNC_MOD_EXPR;
+      return FLOOR_MOD_EXPR;
     case isl_ast_expr_op_and:
     case isl_ast_expr_op_and_then:
       return BIT_AND_EXPR;
@@ -68,14 +87,29 @@ test_sequence::~test_sequence ()
       for (gimple *stmt = each.statements; stmt; stmt = stmt->next)
         release_defs (stmt);
       if (each.repeats)
-        release_ssa_name (each.repeats->counter);
+        for (const variable &carried : each.repeats->variables)
+          release_ssa_name (carried.now);
     }
+}
+
+void
+test_sequence::end_test (tree condition, std::optional<repetition> repeats)
+{
+  for (gimple *stmt = m_open; stmt; stmt = stmt->next)
+    {
+      if (LOCATION_LOCUS (gimple_location (stmt)) <= BUILTINS_LOCATION)
+        gimple_set_location (stmt, m_location);
+      /* Any warning is the original nest's to earn.  */
+      suppress_warning (stmt);
+    }
+  m_tests.push_back (
+      { std::exchange (m_open, nullptr), condition, std::move (repeats) });
 }
 
 std::vector<test_sequence::test>
 test_sequence::release ()
 {
-  m_tests.push_back ({ std::exchange (m_open, nullptr), boolean_true_node });
+  end_test (boolean_true_node);
   return std::exchange (m_tests, {});
 }
 
@@ -85,20 +119,21 @@ test_sequence::require (tree condition)
   if (integer_zerop (condition))
     m_cannot_pass = true;
   else if (TREE_CODE (condition) != INTEGER_CST)
-    m_tests.push_back ({ std::exchange (m_open, nullptr), condition });
+    end_test (condition);
 }
 
 void
 test_sequence::require_each (integer first, integer last,
                              const std::function<tree (tree)> &condition)
 {
-  m_tests.push_back ({ std::exchange (m_open, nullptr), boolean_true_node });
+  end_test (boolean_true_node);
   tree counter = make_ssa_name (integer_type (), gimple_build_nop ());
   tree holds = condition (counter);
   tree goes_on = compare (LT_EXPR, counter, last.value);
-  tree next = binary (PLUS_EXPR, integer_type (), counter, constant (1).value);
-  m_tests.push_back ({ std::exchange (m_open, nullptr), holds,
-                       repetition{ counter, first.value, next, goes_on } });
+  tree next = convert (
+      integer_type (),
+      binary (PLUS_EXPR, sizetype, convert (sizetype, counter), size_one_node));
+  end_test (holds, repetition{ { { counter, first.value, next } }, goes_on });
 }
 
 tree
@@ -110,6 +145,8 @@ test_sequence::convert (tree type, tree value)
 tree
 test_sequence::binary (tree_code code, tree type, tree a, tree b)
 {
+  if (code == MULT_EXPR && !CONSTANT_CLASS_P (a) && !CONSTANT_CLASS_P (b))
+    m_needs_library |= !has_instruction (MULT);
   return gimple_build (&m_open, m_location, code, type, a, b);
 }
 
@@ -134,6 +171,7 @@ test_sequence::both (tree a, tree b)
 integer
 test_sequence::constant (int64_t value)
 {
+  m_cannot_pass |= absu_hwi (value) > greatest_integer ();
   return { build_int_cst (integer_type (), value), absu_hwi (value) };
 }
 
@@ -143,6 +181,8 @@ test_sequence::within (tree value, int64_t least, int64_t greatest)
   tree type = TREE_TYPE (value);
   const signop sign = TYPE_SIGN (type);
   const unsigned bits = TYPE_PRECISION (type);
+  greatest = std::min<int64_t> (greatest, greatest_integer ());
+  least = std::max (least, -int64_t (greatest_integer ()) - 1);
   if (widest_int::from (wi::min_value (bits, sign), sign) < least)
     require (compare (GE_EXPR, value, build_int_cst (type, least)));
   if (widest_int::from (wi::max_value (bits, sign), sign) > greatest)
@@ -154,65 +194,136 @@ test_sequence::within (tree value, int64_t least, int64_t greatest)
   return { wide, std::max (absu_hwi (least), absu_hwi (greatest)) };
 }
 
+/* A CODE B, a sum, difference or product that is at most BOUND in size.  */
 integer
-test_sequence::at_most (integer a, uint64_t bound)
+test_sequence::arithmetic (tree_code code, integer a, integer b,
+                           const widest_int &bound)
 {
-  return a.bound <= bound ? a : within (a.value, -int64_t (bound), bound);
+  tree type = integer_type ();
+  if (wi::leu_p (bound, greatest_integer ()))
+    {
+      tree left = convert (sizetype, a.value);
+      tree right = convert (sizetype, b.value);
+      return { convert (type, binary (code, sizetype, left, right)),
+               bound.to_uhwi () };
+    }
+
+  m_needs_library |= code == MULT_EXPR && !has_instruction (MULT);
+  tree pair = gimple_build (&m_open, m_location,
+                            code == PLUS_EXPR    ? CFN_ADD_OVERFLOW
+                            : code == MINUS_EXPR ? CFN_SUB_OVERFLOW
+                                                 : CFN_MUL_OVERFLOW,
+                            build_complex_type (type), a.value, b.value);
+  tree result = gimple_build (&m_open, m_location, REALPART_EXPR, type, pair);
+  require (compare (
+      EQ_EXPR, gimple_build (&m_open, m_location, IMAGPART_EXPR, type, pair),
+      build_zero_cst (type)));
+  return { result, greatest_integer () + 1 };
 }
 
 integer
 test_sequence::sum (integer a, integer b)
 {
-  a = at_most (a, max_addend);
-  b = at_most (b, max_addend);
-  return { binary (PLUS_EXPR, integer_type (), a.value, b.value),
-           a.bound + b.bound };
+  if (a.bound == 0 || b.bound == 0)
+    return a.bound == 0 ? b : a;
+  return arithmetic (PLUS_EXPR, a, b, widest_int (a.bound) + b.bound);
 }
 
 integer
 test_sequence::difference (integer a, integer b)
 {
-  a = at_most (a, max_addend);
-  b = at_most (b, max_addend);
-  return { binary (MINUS_EXPR, integer_type (), a.value, b.value),
-           a.bound + b.bound };
+  return b.bound == 0
+             ? a
+             : arithmetic (MINUS_EXPR, a, b, widest_int (a.bound) + b.bound);
 }
 
 integer
 test_sequence::product (integer a, integer b)
 {
-  if (a.bound > b.bound)
-    std::swap (a, b);
-  if (a.bound != 0)
-    {
-      a = at_most (a, max_factor);
-      b = at_most (b, max_product / std::max<uint64_t> (a.bound, 1));
-    }
-  return { binary (MULT_EXPR, integer_type (), a.value, b.value),
-           a.bound * b.bound };
+  if (integer_onep (a.value) || integer_onep (b.value))
+    return integer_onep (a.value) ? b : a;
+  return arithmetic (MULT_EXPR, a, b, widest_int (a.bound) * b.bound);
 }
 
 integer
 test_sequence::absolute (integer a)
 {
-  return { gimple_build (&m_open, m_location, ABS_EXPR, integer_type (),
-                         a.value),
-           a.bound };
+  tree size = gimple_build (&m_open, m_location, ABSU_EXPR, sizetype, a.value);
+  return a.bound > greatest_integer ()
+             ? within (size, 0, INT64_MAX)
+             : integer{ convert (integer_type (), size), a.bound };
+}
+
+/* Long division in base 2, of values of type sizetype.  */
+std::pair<tree, tree>
+test_sequence::divide_by_bits (tree dividend, tree divisor)
+{
+  end_test (boolean_true_node);
+  auto fresh = [] { return make_ssa_name (sizetype, gimple_build_nop ()); };
+  variable bit{ fresh (), size_int (TYPE_PRECISION (sizetype) - 1), NULL_TREE };
+  variable quotient{ fresh (), size_zero_node, NULL_TREE };
+  variable rest{ fresh (), dividend, NULL_TREE };
+
+  tree top = binary (RSHIFT_EXPR, sizetype, rest.now, bit.now);
+  tree fits = convert (sizetype, compare (GE_EXPR, top, divisor));
+  tree mask = binary (MINUS_EXPR, sizetype, size_zero_node, fits);
+  tree taken = binary (BIT_AND_EXPR, sizetype, divisor, mask);
+  rest.next = binary (MINUS_EXPR, sizetype, rest.now,
+                      binary (LSHIFT_EXPR, sizetype, taken, bit.now));
+  quotient.next = binary (BIT_IOR_EXPR, sizetype, quotient.now,
+                          binary (LSHIFT_EXPR, sizetype, fits, bit.now));
+  bit.next = binary (MINUS_EXPR, sizetype, bit.now, size_one_node);
+  tree goes_on = compare (NE_EXPR, bit.now, size_zero_node);
+  end_test (boolean_true_node, repetition{ { bit, quotient, rest }, goes_on });
+  return { quotient.next, rest.next };
+}
+
+std::pair<tree, tree>
+test_sequence::divide (tree dividend, tree divisor)
+{
+  tree type = integer_type ();
+  if (integer_pow2p (divisor))
+    {
+      tree shift = build_int_cst (integer_type_node, tree_log2 (divisor));
+      tree quotient = binary (RSHIFT_EXPR, type, dividend, shift);
+      return { quotient,
+               binary (BIT_AND_EXPR, type, dividend,
+                       build_int_cst (type, tree_to_shwi (divisor) - 1)) };
+    }
+
+  /* For a negative x, floor (x / d) is ~(~x / d).  */
+  tree top = build_int_cst (integer_type_node, TYPE_PRECISION (type) - 1);
+  tree sign = convert (sizetype, binary (RSHIFT_EXPR, type, dividend, top));
+  auto flipped = [&] (tree value) {
+    return binary (BIT_XOR_EXPR, sizetype, value, sign);
+  };
+  tree a = flipped (convert (sizetype, dividend));
+  tree b = convert (sizetype, divisor);
+  const auto [quotient, rest]
+      = can_divide () || (CONSTANT_CLASS_P (a) && CONSTANT_CLASS_P (b))
+            ? std::pair{ binary (TRUNC_DIV_EXPR, sizetype, a, b),
+                         binary (TRUNC_MOD_EXPR, sizetype, a, b) }
+            : divide_by_bits (a, b);
+  tree borrowed = binary (BIT_AND_EXPR, sizetype, b, sign);
+  tree remainder = binary (PLUS_EXPR, sizetype, flipped (rest), borrowed);
+  return { convert (type, flipped (quotient)), convert (type, remainder) };
 }
 
 tree
 test_sequence::quotient (tree value, int64_t divisor)
 {
-  tree type = TREE_TYPE (value);
-  tree constant = build_int_cst (type, divisor);
-  require (compare (EQ_EXPR, binary (TRUNC_MOD_EXPR, type, value, constant),
-                    build_zero_cst (type)));
-  return binary (EXACT_DIV_EXPR, type, value, constant);
+  const auto [result, remainder] = divide (value, constant (divisor).value);
+  require (compare (EQ_EXPR, remainder, constant (0).value));
+  return result;
 }
 
 integer
 test_sequence::bounded (tree_code code, integer a, integer b)
 {
+  if (code == FLOOR_DIV_EXPR)
+    return { divide (a.value, b.value).first, a.bound };
+  if (code == FLOOR_MOD_EXPR)
+    return { divide (a.value, b.value).second, b.bound };
   return { binary (code, integer_type (), a.value, b.value),
            std::max (a.bound, b.bound) };
 }
@@ -235,8 +346,7 @@ test_sequence::evaluate (const isl::ast_expr &expression,
   if (kind == isl_ast_expr_int)
     {
       const isl::val value = isl_ast_expr_get_val (expression.get ());
-      if (value
-          && std::abs (isl_val_get_d (value.get ())) < double (max_addend))
+      if (value && std::abs (isl_val_get_d (value.get ())) < 0x1p62)
         return constant (isl_val_get_num_si (value.get ()));
     }
   /* isl has run out of budget, or has come up with a huge constant.  */

@@ -8,23 +8,31 @@
 namespace peepx::loops::modelling
 {
 
-/* A signed 64-bit value that is known to be at most BOUND in size.  */
+/* A value of type ssizetype that is known to be at most BOUND in size.  */
 struct integer
 {
   tree value;
   uint64_t bound;
 };
 
-/* Arithmetic here never overflows.  Where it might, a further test first asks
-   that the operands be small.  */
+/* Arithmetic here never overflows: where it might, a further test confirms that
+   it did not.  Nor does it call libgcc, which a program may be linked without.
+   So it is no wider than an address, it ignores -ftrapv, and it divides bit by
+   bit on a machine that has no instruction for that.  */
 class test_sequence
 {
 public:
-  /* A test is made with COUNTER set to FIRST, and again with it set to NEXT for
-     as long as GOES_ON is true.  */
+  /* NOW is FIRST on the first trip of a loop, and then NEXT.  */
+  struct variable
+  {
+    tree now, first, next;
+  };
+
+  /* A test is made again for as long as GOES_ON is true.  */
   struct repetition
   {
-    tree counter, first, next, goes_on;
+    std::vector<variable> variables;
+    tree goes_on;
   };
 
   /* STATEMENTS, after which CONDITION must be true to go on.  */
@@ -39,7 +47,8 @@ public:
   test_sequence (const test_sequence &) = delete;
   ~test_sequence ();
 
-  /* Hands over all that was built.  The last test always passes.  */
+  /* Hands over all that was built, with a source line on each statement.  The
+     last test always passes.  */
   std::vector<test> release ();
 
   void require (tree condition);
@@ -49,6 +58,8 @@ public:
                      const std::function<tree (tree)> &condition);
   /* Whether some test is already known to fail.  */
   bool cannot_pass () const { return m_cannot_pass; }
+  /* Whether some test multiplies, on a machine that calls libgcc for that.  */
+  bool needs_library () const { return m_needs_library; }
 
   void add (gimple *stmt)
   {
@@ -60,17 +71,20 @@ public:
   tree either (tree a, tree b);
   tree both (tree a, tree b);
 
-  static tree integer_type () { return long_long_integer_type_node; }
-  static integer constant (int64_t value);
+  static tree integer_type () { return ssizetype; }
+  /* No test passes if VALUE is too large for the type.  */
+  integer constant (int64_t value);
   /* Requires VALUE, of any integer type, to lie between LEAST and GREATEST.  */
   integer within (tree value, int64_t least, int64_t greatest);
   integer sum (integer a, integer b);
   integer difference (integer a, integer b);
   integer product (integer a, integer b);
   integer absolute (integer a);
-  /* Requires DIVISOR to divide VALUE, which is of any signed type.  */
+  /* The quotient, rounded down, and the remainder.  DIVISOR is positive.  */
+  std::pair<tree, tree> divide (tree dividend, tree divisor);
+  /* Requires DIVISOR to divide VALUE.  */
   tree quotient (tree value, int64_t divisor);
-  /* CODE is one whose result is no larger than its larger operand.  */
+  /* CODE is MIN_EXPR, MAX_EXPR, FLOOR_DIV_EXPR or FLOOR_MOD_EXPR.  */
   integer bounded (tree_code code, integer a, integer b);
   integer select (tree condition, integer a, integer b);
 
@@ -80,12 +94,16 @@ public:
   tree holds (const isl::ast_expr &expression, const lookup &parameter);
 
 private:
-  integer at_most (integer a, uint64_t bound);
+  void end_test (tree condition, std::optional<repetition> repeats = {});
+  integer arithmetic (tree_code code, integer a, integer b,
+                      const widest_int &bound);
+  std::pair<tree, tree> divide_by_bits (tree dividend, tree divisor);
 
   location_t m_location;
   std::vector<test> m_tests;
   gimple_seq m_open = nullptr;
   bool m_cannot_pass = false;
+  bool m_needs_library = false;
 };
 
 } // namespace peepx::loops::modelling

@@ -64,6 +64,18 @@ check_builder::replay (gassign *stmt)
       tree b = m_tests.convert (modular, available (gimple_assign_rhs2 (stmt)));
       return m_tests.convert (type, m_tests.binary (code, modular, a, b));
     }
+  if (INTEGRAL_TYPE_P (type) && (code == NEGATE_EXPR || code == ABS_EXPR))
+    {
+      tree modular = unsigned_type_for (type);
+      tree operand = available (gimple_assign_rhs1 (stmt));
+      tree result = make_ssa_name (modular);
+      m_tests.add (
+          code == ABS_EXPR
+              ? gimple_build_assign (result, ABSU_EXPR, operand)
+              : gimple_build_assign (result, NEGATE_EXPR,
+                                     m_tests.convert (modular, operand)));
+      return m_tests.convert (type, result);
+    }
 
   auto substitute = [] (tree *operand, int *, void *self) -> tree {
     if (TREE_CODE (*operand) == MEM_REF)
@@ -81,8 +93,6 @@ check_builder::replay (gassign *stmt)
   gassign *copy = gimple_build_assign (result, code, operands[0], operands[1],
                                        operands[2]);
   gimple_set_location (copy, gimple_location (stmt));
-  /* Any warning has been earned by the original.  */
-  suppress_warning (copy);
   m_tests.add (copy);
   return result;
 }
@@ -122,7 +132,7 @@ check_builder::walk (const row_table &table)
                            m_tests.convert (sizetype, first));
   };
   tree pitch = past_first (
-      entry (m_tests.sum (rows.least, test_sequence::constant (1)).value));
+      entry (m_tests.sum (rows.least, m_tests.constant (1)).value));
   tree skipped = times (rows.least.value, pitch);
   m_tests.require_each (rows.least, rows.greatest, [&] (tree row) {
     /* Each row may be an object of its own, which the new code reaches from
@@ -196,14 +206,14 @@ check_builder::parameter (const isl::id &name)
 integer
 check_builder::evaluate (const polynomial &value)
 {
-  integer total = test_sequence::constant (0);
+  integer total = m_tests.constant (0);
   for (const auto &[symbols, factor] : value.terms ())
     {
-      integer term = test_sequence::constant (1);
+      integer term = m_tests.constant (1);
       for (const symbol_id id : symbols)
         term = m_tests.product (term, parameter (id));
-      total = m_tests.sum (
-          total, m_tests.product (term, test_sequence::constant (factor)));
+      total = m_tests.sum (total,
+                           m_tests.product (term, m_tests.constant (factor)));
     }
   return total;
 }

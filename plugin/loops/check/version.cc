@@ -45,6 +45,7 @@ branch (basic_block bb, tree condition, bool wanted, basic_block target,
   gcond *test = gimple_build_cond (wanted ? NE_EXPR : EQ_EXPR, condition,
                                    boolean_false_node, NULL_TREE, NULL_TREE);
   gimple_set_location (test, location);
+  suppress_warning (test);
   append (bb, test);
   basic_block next
       = new_block_after (bb, bb->count.apply_probability (leaving.invert ()));
@@ -61,9 +62,12 @@ repeat (basic_block header, basic_block latch,
   edge entry = single_pred_edge (header);
   basic_block after = branch (latch, trips.goes_on, true, header,
                               profile_probability::likely (), location);
-  gphi *phi = create_phi_node (trips.counter, header);
-  add_phi_arg (phi, trips.first, entry, location);
-  add_phi_arg (phi, trips.next, find_edge (latch, header), location);
+  for (const test_sequence::variable &each : trips.variables)
+    {
+      gphi *phi = create_phi_node (each.now, header);
+      add_phi_arg (phi, each.first, entry, location);
+      add_phi_arg (phi, each.next, find_edge (latch, header), location);
+    }
   return after;
 }
 
@@ -95,6 +99,11 @@ std::map<unsigned, tree>
 load_results (modelled_region &modelled, basic_block bb)
 {
   std::map<unsigned, tree> results;
+  auto add = [&] (gassign *stmt) {
+    gimple_set_location (stmt, modelled.model.location);
+    suppress_warning (stmt);
+    append (bb, stmt);
+  };
   for (const live_out &each : modelled.live_outs)
     {
       array &cell = modelled.model.arrays[each.array];
@@ -104,14 +113,13 @@ load_results (modelled_region &modelled, basic_block bb)
       cell.base = build_fold_addr_expr (variable);
 
       tree value = make_ssa_name (cell.element_type);
-      append (bb, gimple_build_assign (value, variable));
+      add (gimple_build_assign (value, variable));
       tree &whole = results[SSA_NAME_VERSION (each.name)];
       if (whole)
         {
           tree real_part
               = std::exchange (whole, make_ssa_name (TREE_TYPE (each.name)));
-          append (bb,
-                  gimple_build_assign (whole, COMPLEX_EXPR, real_part, value));
+          add (gimple_build_assign (whole, COMPLEX_EXPR, real_part, value));
         }
       else
         whole = value;

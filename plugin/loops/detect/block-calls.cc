@@ -1,5 +1,7 @@
 #include "loops/detect/block-calls.h"
 
+#include "support/remarks.h"
+
 namespace peepx::loops
 {
 
@@ -18,7 +20,10 @@ bool
 is_promising (loop_p loop, detector &judge)
 {
   loop_p nest = nest_around (loop);
-  if (loop_depth (nest) == 0 || (nest != loop && !nest->inner->next))
+  /* Each call costs a pass over its nest, and no region is that large.  */
+  constexpr unsigned most_blocks = 1000;
+  if (loop_depth (nest) == 0 || nest->num_nodes > most_blocks
+      || (nest != loop && !nest->inner->next))
     return false;
   for (loop_p inner = nest->inner; inner; inner = inner->next)
     if (const auto &fault = judge.fault (inner);
@@ -119,7 +124,9 @@ block_calls::block_calls ()
     if (loop_depth (bb->loop_father) > 0)
       for (auto gsi = gsi_start_bb (bb); !gsi_end_p (gsi); gsi_next (&gsi))
         if (const auto work = work_of (gsi_stmt (gsi));
-            work && is_promising (bb->loop_father, judge))
+            work && is_promising (bb->loop_father, judge)
+            && claim_change (pass_id::loops, cfun->decl,
+                             gimple_location (gsi_stmt (gsi))))
           found.emplace_back (
               gsi_stmt (gsi), *work,
               shape_of (*work, bb, nest_around (bb->loop_father)));

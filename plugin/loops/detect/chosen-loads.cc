@@ -1,6 +1,8 @@
 #include "loops/detect/chosen-loads.h"
 
 #include "loops/detect/loop-blocks.h"
+#include "loops/detect/region.h"
+#include "support/remarks.h"
 
 namespace peepx::loops
 {
@@ -110,19 +112,11 @@ value_on_edge (gassign *load, edge e, tree memory,
   return value;
 }
 
-} // namespace
-
-bool
-has_chosen_loads (loop_p nest)
-{
-  return !chosen_loads (nest).empty ();
-}
-
+/* Splits the chosen loads of NEST, but leaves the new ones pending on their
+   edges.  Appends the pointers that were chosen to POINTERS.  */
 void
-split_chosen_loads (loop_p nest)
+split_loads_of (loop_p nest, std::vector<tree> &pointers)
 {
-  /* Inlining leaves pointers that seem to point anywhere.  */
-  compute_may_aliases ();
   std::vector<split_load> done;
   for (gassign *load : chosen_loads (nest))
     {
@@ -140,16 +134,51 @@ split_chosen_loads (loop_p nest)
       gimple_assign_set_rhs_from_tree (&position, gimple_phi_result (value));
       update_stmt (gsi_stmt (position));
     }
-  gsi_commit_edge_inserts ();
+  for (const split_load &each : done)
+    pointers.push_back (TREE_OPERAND (each.reference, 0));
+}
 
-  for (auto each = done.rbegin (); each != done.rend (); ++each)
-    if (tree pointer = TREE_OPERAND (each->reference, 0);
-        !SSA_NAME_IN_FREE_LIST (pointer) && has_zero_uses (pointer))
+/* Appends the outermost nests inside LOOP that could be SCoPs, and have chosen
+   loads.  */
+void
+find_nests (loop_p loop, detector &judge, std::vector<loop_p> &found)
+{
+  for (loop_p each : inner_loops (loop))
+    if (each->inner && judge.fault (each))
+      find_nests (each, judge, found);
+    else if (each->inner && !chosen_loads (each).empty ()
+             && claim_change (pass_id::loops, cfun->decl, loop_location (each)))
+      found.push_back (each);
+}
+
+} // namespace
+
+void
+split_chosen_loads ()
+{
+  detector judge;
+  std::vector<loop_p> nests;
+  find_nests (current_loops->tree_root, judge, nests);
+  if (nests.empty ())
+    return;
+
+  /* Inlining leaves pointers that seem to point anywhere.  */
+  compute_may_aliases ();
+  std::vector<tree> pointers;
+  for (loop_p nest : nests)
+    split_loads_of (nest, pointers);
+  gsi_commit_edge_inserts ();
+  std::reverse (pointers.begin (), pointers.end ());
+  for (tree pointer : pointers)
+    if (!SSA_NAME_IN_FREE_LIST (pointer) && has_zero_uses (pointer))
       {
         gphi_iterator position
             = gsi_for_phi (as_a<gphi *> (SSA_NAME_DEF_STMT (pointer)));
         remove_phi_node (&position, true);
       }
+  /* The temporaries that were pointed to can now live in registers.  */
+  execute_update_addresses_taken ();
+  calculate_dominance_info (CDI_DOMINATORS);
 }
 
 } // namespace peepx::loops

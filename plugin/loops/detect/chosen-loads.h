@@ -11,11 +11,8 @@
 namespace peepx::loops
 {
 
-/* Whether NEST loads through a pointer that a branch has just chosen.  */
-bool has_chosen_loads (loop_p nest);
-
-/* Moves such loads onto the branches.  Afterwards
-   execute_update_addresses_taken frees the temporaries that were pointed to. */
-void split_chosen_loads (loop_p nest);
+/* Where a nest of the current function loads through a pointer that a branch
+   has just chosen, moves the load onto the branches.  */
+void split_chosen_loads ();
 
 } // namespace peepx::loops

@@ -82,7 +82,7 @@ class unfolder
 public:
   explicit unfolder (const odometer &shape)
       : m_shape (shape), m_type (count_type (shape)),
-        m_where (gimple_location (shape.exit_test)), m_body (shape.loop->header)
+        m_where (loop_location (shape.loop)), m_body (shape.loop->header)
   {
   }
 
@@ -184,16 +184,17 @@ unfolder::carry (gphi *phi)
   tree next = PHI_ARG_DEF_FROM_EDGE (phi, m_next_rectangle);
   tree start = m_starts[phi] = copy_ssa_name (name);
   add_phi_arg (create_phi_node (start, m_rectangle),
-               PHI_ARG_DEF_FROM_EDGE (phi, into_body), m_entry, m_where);
+               PHI_ARG_DEF_FROM_EDGE (phi, into_body), m_entry,
+               UNKNOWN_LOCATION);
   if (phi == m_shape.done.phi || phi == m_shape.column.phi
       || phi == m_shape.row.phi)
     return;
 
   gphi *by_row = create_phi_node (copy_ssa_name (name), m_row);
-  add_phi_arg (by_row, start, single_succ_edge (m_rectangle), m_where);
-  add_phi_arg (by_row, next, m_next_row, m_where);
+  add_phi_arg (by_row, start, single_succ_edge (m_rectangle), UNKNOWN_LOCATION);
+  add_phi_arg (by_row, next, m_next_row, UNKNOWN_LOCATION);
   SET_PHI_ARG_DEF (phi, into_body->dest_idx, gimple_phi_result (by_row));
-  add_phi_arg (phi, next, m_next_column, m_where);
+  add_phi_arg (phi, next, m_next_column, UNKNOWN_LOCATION);
 }
 
 /* Finds the sides of a rectangle.  It has several rows only if the first is
@@ -239,7 +240,8 @@ unfolder::add_counter (const digit &counter, edge again, tree steps)
   tree next
       = compute (last, build2 (PLUS_EXPR, type, now, build_one_cst (type)));
   for (edge e : again->dest->preds)
-    add_phi_arg (phi, e == again ? next : build_zero_cst (type), e, m_where);
+    add_phi_arg (phi, e == again ? next : build_zero_cst (type), e,
+                 UNKNOWN_LOCATION);
   gcond *test = gimple_build_cond (LT_EXPR, next, end, NULL_TREE, NULL_TREE);
   gimple_set_location (test, m_where);
   gimple_stmt_iterator position = gsi_last_bb (last);
@@ -276,6 +278,7 @@ unfolder::place (const digit &counter, const std::function<tree (tree)> &inside,
   gphi_iterator old = gsi_for_phi (counter.phi);
   remove_phi_node (&old, false);
   gimple_seq_add_stmt (&statements, gimple_build_assign (now, value));
+  gimple_seq_set_location (statements, m_where);
   gimple_stmt_iterator first = gsi_after_labels (m_body);
   gsi_insert_seq_before (&first, statements, GSI_SAME_STMT);
 
@@ -304,7 +307,7 @@ unfolder::run ()
     }
   redirect_edge_succ (m_next_rectangle, m_rectangle);
   for (const auto &[phi, next] : nexts)
-    add_phi_arg (phi, next, m_next_rectangle, m_where);
+    add_phi_arg (phi, next, m_next_rectangle, UNKNOWN_LOCATION);
 
   measure ();
   tree row = add_counter (m_shape.row, m_next_row, m_row_steps);
@@ -368,9 +371,13 @@ std::set<basic_block>
 unfold_collapsed_loops (function *fn)
 {
   std::set<basic_block> seen, headers;
-  if (flag_openmp)
-    while (basic_block header = unfold_one (fn, seen))
+  /* Each costs a pass over the function.  */
+  constexpr size_t most_loops = 128;
+  while (flag_openmp && headers.size () < most_loops)
+    if (basic_block header = unfold_one (fn, seen))
       headers.insert (header);
+    else
+      break;
   return headers;
 }
 

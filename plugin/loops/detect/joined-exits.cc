@@ -1,6 +1,7 @@
 #include "loops/detect/joined-exits.h"
 
 #include "loops/detect/region.h"
+#include "support/remarks.h"
 
 namespace peepx::loops
 {
@@ -98,7 +99,9 @@ joined_exits::joined_exits ()
   std::vector<std::vector<edge>> chains;
   for (loop_p loop : loops_list (cfun, 0))
     if (loop->inner || loop_depth (loop) > 1)
-      if (std::vector<edge> chain = chain_of_exits (loop); chain.size () > 1)
+      if (std::vector<edge> chain = chain_of_exits (loop);
+          chain.size () > 1
+          && claim_change (pass_id::loops, cfun->decl, loop_location (loop)))
         chains.push_back (std::move (chain));
   if (chains.empty ())
     return;

@@ -2,6 +2,7 @@
 
 #include "loops/detect/block-work.h"
 #include "loops/detect/region.h"
+#include "support/remarks.h"
 
 namespace peepx::loops
 {
@@ -88,7 +89,9 @@ record_copies::record_copies ()
         loop_depth (loop) > (loop->inner ? 0U : 1U))
       for (auto gsi = gsi_start_bb (bb); !gsi_end_p (gsi); gsi_next (&gsi))
         if (const std::vector<tree> fields = copied_fields (gsi_stmt (gsi));
-            !fields.empty () && !judge.fault (loop))
+            !fields.empty () && !judge.fault (loop)
+            && claim_change (pass_id::loops, cfun->decl,
+                             gimple_location (gsi_stmt (gsi))))
           split (as_a<gassign *> (gsi_stmt (gsi)), fields);
   if (!m_copies.empty ())
     link_memory ();

@@ -203,6 +203,19 @@ loop_statement (loop_p loop)
   return last_stmt (loop->header);
 }
 
+location_t
+loop_location (loop_p loop)
+{
+  if (const gimple *test = loop_statement (loop);
+      test && gimple_has_location (test))
+    return gimple_location (test);
+  for (basic_block bb : blocks_of (loop, get_loop_body_in_dom_order))
+    for (auto gsi = gsi_start_bb (bb); !gsi_end_p (gsi); gsi_next (&gsi))
+      if (!is_inert (gsi_stmt (gsi)) && gimple_has_location (gsi_stmt (gsi)))
+        return gimple_location (gsi_stmt (gsi));
+  return DECL_SOURCE_LOCATION (cfun->decl);
+}
+
 std::vector<loop_p>
 inner_loops (loop_p loop)
 {

@@ -44,6 +44,10 @@ bool has_nest (function *fn);
 /* The statement that best stands for LOOP in a remark, or null.  */
 gimple *loop_statement (loop_p loop);
 
+/* Where the source has LOOP.  If nothing in it has a line: where it has the
+   function.  */
+location_t loop_location (loop_p loop);
+
 /* Judges the shape and the side effects of loops, each loop once.  */
 class detector
 {

@@ -421,8 +421,10 @@ build_model (const region &region, const isl::context &isl)
   result.model.is_in_parallel_region
       = options ().parallel
         && (is_parallel_body (cfun) || has_worksharing (cfun));
-  if (const gimple *test = loop_statement (region.nests.front ()))
-    result.model.location = gimple_location (test);
+  result.model.location = loop_location (region.nests.front ());
+  for (statement &each : result.model.statements)
+    if (LOCATION_LOCUS (each.location) == UNKNOWN_LOCATION)
+      each.location = result.model.location;
   return result;
 }
 

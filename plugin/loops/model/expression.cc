@@ -364,9 +364,12 @@ expression_builder::from_assignment (gassign *stmt, unsigned part)
     {
       tree operand = gimple_op (stmt, i);
       if (COMPARISON_CLASS_P (operand))
-        operands.push_back (operation (TREE_CODE (operand), boolean_type_node,
-                                       { whole (TREE_OPERAND (operand, 0)),
-                                         whole (TREE_OPERAND (operand, 1)) }));
+        operands.push_back (
+            operation (TREE_CODE (operand), boolean_type_node,
+                       { compared (TREE_OPERAND (operand, 0), stmt),
+                         compared (TREE_OPERAND (operand, 1), stmt) }));
+      else if (TREE_CODE_CLASS (code) == tcc_comparison)
+        operands.push_back (compared (operand, stmt));
       else
         operands.push_back (must_wrap ? converted (working, whole (operand))
                                       : whole (operand));

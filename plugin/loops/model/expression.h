@@ -45,6 +45,7 @@ private:
   unsigned from_guard (const data_guard &guard, const data_guard &given);
   unsigned from_test (gcond *test);
   unsigned masked (tree value, gimple *user);
+  unsigned compared (tree value, gimple *user);
   static bool can_wrap_instead (tree_code code);
   bool is_speculated (gimple *stmt) const;
   bool is_safe_to_speculate (gimple *stmt) const;

@@ -55,8 +55,18 @@ expression_builder::masked (tree value, gimple *user)
                       plain, invariant (build_zero_cst (type), 0) });
 }
 
-/* Whether TEST holds.  Where the source does not make it, it compares zeros
-   rather than what may be a NaN.  */
+/* VALUE as an operand of a comparison in USER.  Where the source does not make
+   that, it compares zeros: even a quiet one raises an exception on a signalling
+   NaN, which a temporary that was never set may hold.  */
+unsigned
+expression_builder::compared (tree value, gimple *user)
+{
+  return flag_trapping_math && FLOAT_TYPE_P (TREE_TYPE (value))
+             ? masked (value, user)
+             : whole (value);
+}
+
+/* Whether TEST holds.  */
 unsigned
 expression_builder::from_test (gcond *test)
 {
@@ -64,8 +74,7 @@ expression_builder::from_test (gcond *test)
     return known->second;
   std::vector<unsigned> operands;
   for (tree side : { gimple_cond_lhs (test), gimple_cond_rhs (test) })
-    operands.push_back (gimple_could_trap_p (test) ? masked (side, test)
-                                                   : whole (side));
+    operands.push_back (compared (side, test));
   return m_tests[test] = operation (gimple_cond_code (test), boolean_type_node,
                                     std::move (operands));
 }
