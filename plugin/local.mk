@@ -24,7 +24,8 @@ support_sources = \
   plugin/support/remarks.cc plugin/support/remarks.h \
   plugin/support/same-compiler.h \
   plugin/support/trials.cc plugin/support/trials.h
-peepx_so_SOURCES = plugin/main.cc $(support_sources)
+peepx_so_SOURCES = plugin/main.cc $(support_sources) \
+  plugin/support/self-contained.cc plugin/support/self-contained.h
 nodist_peepx_so_SOURCES = generated/policy.cc
 EXTRA_DIST += plugin/exports.map
 
@@ -44,6 +45,7 @@ include plugin/rules/local.mk
 include plugin/scalarize/local.mk
 include plugin/loops/local.mk
 include plugin/outline/repeats/local.mk
+include plugin/outline/sharing/local.mk
 include plugin/outline/gimple/local.mk
 include plugin/outline/machine/local.mk
 

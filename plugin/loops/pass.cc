@@ -26,6 +26,7 @@
 #include "loops/schedule/plan.h"
 #include "support/pass.h"
 #include "support/remarks.h"
+#include "support/self-contained.h"
 
 namespace peepx
 {
@@ -266,6 +267,13 @@ optimize_loops (function *fn)
   mute_overflow_warnings ();
   if (is_ours)
     return 0;
+  /* The new loops would be a function of their own.  */
+  if (const char *reason = why_self_contained (fn->decl))
+    {
+      remark_missed (pass_id::loops, fn->decl, UNKNOWN_LOCATION,
+                     std::string ("function left alone: ") + reason);
+      return 0;
+    }
 
   loop_optimizer_init (LOOPS_NORMAL);
   if (fold_impossible_exits (fn))

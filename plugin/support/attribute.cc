@@ -82,10 +82,19 @@ passes_off_by_attribute (tree fndecl)
 }
 
 void
-add_off_attribute (tree fndecl)
+add_off_attribute (tree fndecl, pass_set passes)
 {
-  DECL_ATTRIBUTES (fndecl) = tree_cons (get_identifier (attribute_name),
-                                        NULL_TREE, DECL_ATTRIBUTES (fndecl));
+  passes &= ~passes_off_by_attribute (fndecl);
+  tree names = NULL_TREE;
+  for (size_t i = 0; i < passes.size (); i++)
+    if (passes[i])
+      names = tree_cons (
+          NULL_TREE, build_string (strlen (pass_names[i]) + 1, pass_names[i]),
+          names);
+  if (names)
+    DECL_ATTRIBUTES (fndecl) = tree_cons (get_identifier (attribute_name),
+                                          passes.all () ? NULL_TREE : names,
+                                          DECL_ATTRIBUTES (fndecl));
 }
 
 } // namespace peepx

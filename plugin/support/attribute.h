@@ -14,8 +14,8 @@ void register_attribute_and_macro (const char *plugin_name);
 /* The passes that the attributes of FNDECL turn off.  */
 pass_set passes_off_by_attribute (tree fndecl);
 
-/* Turns every pass off for FNDECL, in a way that its clones and its LTO
+/* Turns PASSES off for FNDECL, in a way that its clones and its LTO
    copy inherit.  */
-void add_off_attribute (tree fndecl);
+void add_off_attribute (tree fndecl, pass_set passes);
 
 } // namespace peepx

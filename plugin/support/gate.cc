@@ -81,18 +81,67 @@ excluded (tree fndecl)
   if (options ().excluded.empty ())
     return false;
   return (DECL_NAME (fndecl) && symbol_is_excluded (DECL_NAME (fndecl)))
-         || symbol_is_excluded (DECL_ASSEMBLER_NAME (fndecl))
+         /* One that is left only as the origin of inlined code may have none.
+          */
+         || ((cgraph_node::get (fndecl) || DECL_ASSEMBLER_NAME_SET_P (fndecl))
+             && symbol_is_excluded (DECL_ASSEMBLER_NAME (fndecl)))
          || matches_exclude (lang_hooks.decl_printable_name (fndecl, 1))
          || file_is_excluded (DECL_SOURCE_FILE (fndecl))
          || file_is_excluded (unit_of (fndecl));
 }
 
+pass_set
+exemptions_of (tree fndecl)
+{
+  return excluded (fndecl) ? pass_set ().set ()
+                           : passes_off_by_attribute (fndecl);
+}
+
+using exempt_scopes = std::unordered_map<tree, pass_set>;
+
+/* Notes each scope from SCOPE inwards that lies in an exempt function.  OFF
+   holds for the one around it.  */
+void
+find_exempt_scopes (tree scope, pass_set off, exempt_scopes &found)
+{
+  if (tree origin = inlined_function_outer_scope_p (scope)
+                        ? block_ultimate_origin (scope)
+                        : NULL_TREE;
+      origin && TREE_CODE (origin) == FUNCTION_DECL)
+    off |= exemptions_of (origin);
+  if (off.any ())
+    found[scope] = off;
+  for (tree inner = BLOCK_SUBBLOCKS (scope); inner; inner = BLOCK_CHAIN (inner))
+    find_exempt_scopes (inner, off, found);
+}
+
 } // namespace
+
+void
+inherit_exemptions (function *fn)
+{
+  if (!(fn->curr_properties & PROP_ssa))
+    return;
+  exempt_scopes scopes;
+  find_exempt_scopes (DECL_INITIAL (fn->decl), {}, scopes);
+  if (scopes.empty ())
+    return;
+  /* -g keeps scopes that hold no code, so only statements count.  */
+  pass_set off;
+  basic_block block;
+  FOR_EACH_BB_FN (block, fn)
+    for (auto at = gsi_start_nondebug_after_labels_bb (block); !gsi_end_p (at);
+         gsi_next_nondebug (&at))
+      if (const auto scope = scopes.find (gimple_block (gsi_stmt (at)));
+          scope != scopes.end ())
+        off |= scope->second;
+  add_off_attribute (fn->decl, off);
+}
 
 bool
 exempted (pass_id pass, tree fndecl)
 {
-  return contains (passes_off_by_attribute (fndecl), pass) || excluded (fndecl);
+  return contains (exemptions_of (fndecl), pass);
 }
 
 bool
@@ -111,7 +160,7 @@ mark_excluded_functions ()
   cgraph_node *node;
   FOR_EACH_DEFINED_FUNCTION (node)
     if (excluded (node->decl))
-      add_off_attribute (node->decl);
+      add_off_attribute (node->decl, pass_set ().set ());
 }
 
 } // namespace peepx

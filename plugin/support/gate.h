@@ -16,6 +16,10 @@ bool pass_enabled (pass_id pass, tree fndecl);
    Such code may live in RAM, and must not come to call a shared body.  */
 bool exempted (pass_id pass, tree fndecl);
 
+/* Exempts FN from each pass that a function which has been inlined into it is
+   exempt from.  Does nothing once FN has left GIMPLE.  */
+void inherit_exemptions (function *fn);
+
 /* Records `exclude' on the functions of the unit, so that it still holds when
    they are compiled at link time.  */
 void mark_excluded_functions ();

@@ -18,7 +18,11 @@ public:
   {
   }
 
-  bool gate (function *fn) override { return pass_enabled (pass, fn->decl); }
+  bool gate (function *fn) override
+  {
+    inherit_exemptions (fn);
+    return pass_enabled (pass, fn->decl);
+  }
 
   unsigned execute (function *fn) override
   {

@@ -1,23 +1,14 @@
 #include "support/gcc.h"
 
-#include <md5.h>
-
 #include "outline/gimple/linkage.h"
+#include "outline/sharing/names.h"
+#include "outline/sharing/sections.h"
 #include "support/new-function.h"
 
 namespace peepx::outline
 {
 namespace
 {
-
-constexpr char body_kind[] = "shared";
-
-std::string
-prefix (const char *kind = body_kind)
-{
-  const char dot = symbol_table::symbol_suffix_separator ();
-  return std::string ("peepx") + dot + kind + dot;
-}
 
 /* Whether the linker gives STRING one address, whichever unit names it.  */
 bool
@@ -45,7 +36,7 @@ public:
   bool add_constant (const value &constant);
   void add_options (tree model);
   void add_interface (const signature &interface);
-  std::string finish () const;
+  const std::string &text () const { return m_text; }
 
 private:
   std::string m_text;
@@ -138,27 +129,18 @@ digest::add_interface (const signature &interface)
     }
 }
 
-std::string
-digest::finish () const
-{
-  unsigned char sum[16];
-  md5_buffer (m_text.data (), m_text.size (), sum);
-  char digits[2 * sizeof sum + 1];
-  for (size_t i = 0; i < sizeof sum; i++)
-    snprintf (digits + 2 * i, 3, "%02x", sum[i]);
-  return digits;
-}
-
-/* The digest of a body, unless it depends on something private to the unit.  */
+/* The name of a body, unless it depends on something private to the unit.  */
 std::optional<std::string>
 content_name (const listing &code, const signature &interface,
-              const std::vector<description> &descriptions)
+              const std::vector<description> &descriptions,
+              const std::vector<cgraph_node *> &users)
 {
   const plan &chosen = interface.chosen;
   const position start = chosen.starts[0];
   digest sum;
   sum.add_options (code.owner (start).node->decl);
   sum.add_interface (interface);
+  sum.add (sharing::placement_content (users));
   const source *from = chosen.sources.data ();
   for (position offset = 0; offset < chosen.length; offset++)
     {
@@ -185,13 +167,7 @@ content_name (const listing &code, const signature &interface,
             return {};
         }
     }
-  return sum.finish ();
-}
-
-bool
-is_taken (const std::string &name)
-{
-  return symtab_node::get_for_asmname (get_identifier (name.c_str ()));
+  return sharing::content_name (sharing::gimple_body_kind, sum.text ());
 }
 
 } // namespace
@@ -200,31 +176,26 @@ linkage
 choose_linkage (const listing &code, const signature &interface,
                 const std::vector<description> &descriptions)
 {
-  const std::vector<position> &starts = interface.chosen.starts;
+  std::vector<cgraph_node *> users;
+  for (position start : interface.chosen.starts)
+    users.push_back (code.owner (start).node);
   const bool serves_comdats
-      = std::all_of (starts.begin (), starts.end (), [&] (position start) {
-          cgraph_node *caller = code.owner (start).node;
-          return caller->get_comdat_group () && !chosen_section (caller);
+      = std::all_of (users.begin (), users.end (), [] (cgraph_node *user) {
+          return user->get_comdat_group () && !chosen_section (user);
         });
-  if (serves_comdats)
-    if (auto content = content_name (code, interface, descriptions);
-        content && !is_taken (prefix () + *content))
-      return { prefix () + *content, true };
+  if (serves_comdats && sharing::may_use_comdat ())
+    if (auto name = content_name (code, interface, descriptions, users);
+        name && !sharing::is_taken (*name))
+      return { *name, true };
 
-  return { private_name (body_kind), false };
+  return { private_name (sharing::gimple_body_kind), false };
 }
 
 std::string
 private_name (const char *kind)
 {
-  /* What was named before link time keeps its name then.  */
-  static std::map<std::string, unsigned> counts;
-  std::string name;
-  do
-    name = prefix (kind) + (in_lto_p ? "l" : "")
-           + std::to_string (counts[kind]++);
-  while (is_taken (name));
-  return name;
+  static std::map<std::string, sharing::local_namer> namers;
+  return namers.try_emplace (kind, kind).first->second.next ();
 }
 
 void
@@ -241,9 +212,7 @@ apply_linkage (const linkage &symbol, tree body)
 bool
 is_body (tree fndecl)
 {
-  return DECL_NAME (fndecl)
-         && startswith (IDENTIFIER_POINTER (DECL_NAME (fndecl)),
-                        prefix ().c_str ());
+  return sharing::is_gimple_body (fndecl);
 }
 
 } // namespace peepx::outline

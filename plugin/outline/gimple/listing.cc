@@ -3,7 +3,7 @@
 #include "outline/gimple/foresight.h"
 #include "outline/gimple/layout.h"
 #include "outline/gimple/tail-chains.h"
-#include "outline/survival.h"
+#include "outline/sharing/survival.h"
 #include "support/gate.h"
 #include "support/new-function.h"
 

@@ -16,6 +16,7 @@ peepx_so_SOURCES += \
   %D%/overlay.cc %D%/overlay.h \
   %D%/pass.cc \
   %D%/pipeline.cc %D%/pipeline.h \
+  %D%/placement.cc %D%/placement.h \
   %D%/plan.cc %D%/plan.h \
   %D%/policy.h \
   %D%/price.cc \
@@ -26,7 +27,6 @@ peepx_so_SOURCES += \
   %D%/stack-usage.cc %D%/stack-usage.h \
   %D%/table.cc %D%/table.h \
   %D%/tail-chains.cc %D%/tail-chains.h \
-  plugin/outline/survival.cc plugin/outline/survival.h \
   plugin/support/new-function.cc plugin/support/new-function.h
 PLUGIN_RULES += plugin/outline-gimple.rules
 

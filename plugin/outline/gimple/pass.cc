@@ -20,11 +20,15 @@
 #include "outline/gimple/linkage.h"
 #include "outline/gimple/outline.h"
 #include "outline/gimple/pipeline.h"
+#include "outline/gimple/placement.h"
 #include "outline/gimple/stack-usage.h"
+#include "outline/sharing/eligibility.h"
+#include "outline/sharing/range-checks.h"
 #include "support/new-function.h"
 #include "support/options.h"
 #include "support/pass.h"
 #include "support/remarks.h"
+#include "support/self-contained.h"
 
 namespace peepx
 {
@@ -78,6 +82,9 @@ leave_out_unfit (std::vector<cgraph_node *> &nodes, phase when)
 {
   leave_out (nodes, when, [&] (cgraph_node *node) {
     const function_scope scope (node->decl);
+    inherit_exemptions (cfun);
+    if (exempted (pass_of (when), node->decl))
+      return "exempt code has been inlined into it";
     return function_obstacle (cfun, when);
   });
 }
@@ -97,7 +104,8 @@ inlinable_into_exempt_code ()
   };
   cgraph_node *node;
   FOR_EACH_FUNCTION_WITH_GIMPLE_BODY (node)
-    if (exempted (pass_id::outline_early, node->decl) || chosen_section (node))
+    if (exempted (pass_id::outline_early, node->decl) || chosen_section (node)
+        || sharing::refusal_to_share (node->decl))
       pending.push_back (node);
     else if (flag_lto && (TREE_PUBLIC (node->decl) || node->address_taken))
       reach (node);
@@ -142,6 +150,7 @@ outline_before_inlining (std::vector<cgraph_node *> nodes, phase when)
 void
 outline_runs (opt_pass &)
 {
+  mark_self_contained_functions ();
   /* Counters must stand for the blocks that the author wrote.  */
   if (profile_arc_flag || flag_test_coverage || flag_branch_probabilities
       || flag_auto_profile)
@@ -157,6 +166,7 @@ outline_runs (opt_pass &)
 void
 outline_early (opt_pass &)
 {
+  mark_self_contained_functions ();
   outline_before_inlining (enabled_functions (pass_id::outline_early),
                            phase::early);
 }
@@ -183,30 +193,12 @@ remove_unused_bodies (std::vector<cgraph_node *> &nodes)
       nodes.end ());
 }
 
-/* The early stages run before the link, and cannot heed an option that only the
-   link is given.  */
-void
-warn_of_late_exclusions ()
-{
-  std::unordered_set<cgraph_node *> warned;
-  cgraph_node *node;
-  FOR_EACH_FUNCTION (node)
-    for (cgraph_edge *call = node->callees; call; call = call->next_callee)
-      if (cgraph_node *caller = node->inlined_to ? node->inlined_to : node;
-          is_body (call->callee->decl) && !is_body (caller->decl)
-          && exempted (pass_id::outline_early, caller->decl)
-          && warned.insert (caller).second)
-        warning_at (DECL_SOURCE_LOCATION (caller->decl), 0,
-                    "peepx: %qD is excluded, but already calls shared code; "
-                    "give %<exclude=%> when compiling too",
-                    caller->decl);
-}
-
 void
 outline_late (opt_pass &pass)
 {
-  if (in_lto_p)
-    warn_of_late_exclusions ();
+  sharing::start_range_checks ();
+  /* The optimizers are about to change the call graph, which decides this.  */
+  const std::vector<cgraph_node *> functions = output_order ();
   std::vector<cgraph_node *> nodes = enabled_functions (pass_id::outline_late);
   /* The passes that run meanwhile open dumps of their own.  */
   pass_fini_dump_file (&pass);
@@ -229,6 +221,7 @@ outline_late (opt_pass &pass)
         mark_optimized (body->decl);
       nodes.insert (nodes.end (), bodies.begin (), bodies.end ());
     }
+  place_bodies (functions);
 }
 
 class unit_pass : public simple_ipa_opt_pass
@@ -250,8 +243,34 @@ private:
   void (*const m_run) (opt_pass &);
 };
 
+/* An ordinary IPA pass, so that with -flto it sees the whole program.  */
+class undo_pass : public ipa_opt_pass_d
+{
+public:
+  explicit undo_pass (gcc::context *context)
+      : ipa_opt_pass_d (describe_pass (IPA_PASS, "peepx-outline-undo", 0),
+                        context, nullptr, nullptr, nullptr, nullptr, nullptr,
+                        nullptr, 0, nullptr, nullptr)
+  {
+  }
+
+  unsigned execute (function *) override
+  {
+    if (in_lto_p)
+      mark_self_contained_across_units ();
+    undo_misplaced_calls ();
+    return 0;
+  }
+};
+
 } // namespace
 } // namespace outline
+
+opt_pass *
+make_outline_undo_pass (gcc::context *context)
+{
+  return new outline::undo_pass (context);
+}
 
 opt_pass *
 make_outline_runs_pass (gcc::context *context)

@@ -7,7 +7,9 @@
 #include "outline/gimple/layout.h"
 #include "outline/gimple/linkage.h"
 #include "outline/gimple/policy.h"
-#include "outline/survival.h"
+#include "outline/sharing/eligibility.h"
+#include "outline/sharing/sections.h"
+#include "outline/sharing/survival.h"
 #include "support/new-function.h"
 
 namespace peepx::outline
@@ -231,13 +233,11 @@ early_obstacle (function *fn)
 const char *
 function_obstacle (function *fn, phase when)
 {
-  if (has_attribute (fn->decl,
-                     { "naked", "interrupt", "isr", "signal",
-                       "no_caller_saved_registers", "cmse_nonsecure_entry",
-                       "no_split_stack", "zero_call_used_regs",
-                       "indirect_branch", "function_return", "oacc function",
-                       "omp declare target", "omp target entrypoint" }))
-    return "an attribute restricts how it calls and returns";
+  if (const char *reason = sharing::refusal_to_share (fn->decl))
+    return reason;
+  /* A new callee would change the order in which GCC writes the functions.  */
+  if (when != phase::late && chosen_section (cgraph_node::get (fn->decl)))
+    return "its place in its section is yet to be settled";
   if (!can_share_section (cgraph_node::get (fn->decl)))
     return "its section goes with it if the linker drops it";
   if (flag_tm)
@@ -261,11 +261,11 @@ function_obstacle (function *fn, phase when)
 std::vector<HOST_WIDE_INT>
 kinship_of (const cgraph_node *node)
 {
-  const char *section = chosen_section (node);
+  const std::string family = sharing::section_family (node);
   tree exempt = lookup_attribute ("no_sanitize", DECL_ATTRIBUTES (node->decl));
   return { intptr_t (opts_for_fn (node->decl)),
            intptr_t (target_opts_for_fn (node->decl)),
-           intptr_t (section ? get_identifier (section) : NULL_TREE),
+           intptr_t (get_identifier (family.c_str ())),
            exempt ? HOST_WIDE_INT (flag_sanitize)
                         & int_cst_value (TREE_VALUE (exempt))
                   : 0 };

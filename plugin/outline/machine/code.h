@@ -207,7 +207,7 @@ struct routine
      convention adds nor the changes that it makes to stack offsets.  */
   std::vector<instruction> code;
   unsigned domain = 0;
-  /* Whether the linker may drop it, or one of its callers, on its own: under
+  /* Whether the linker may drop it, or each of its callers, on its own: under
      --gc-sections, or as a duplicate.  */
   bool separable = false, comdat = false;
   /* The COMDAT group that it is in, or that all its callers are in.  */

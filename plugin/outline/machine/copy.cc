@@ -270,6 +270,7 @@ make_body (const stream &text, const shape &form, const usable_copy &copy)
   routine body;
   body.domain = text.owner (copy.start).domain;
   body.linkage = form.linkage;
+  body.separable = true;
   body.group = text.owner (copy.start).group;
   body.closes_with_jump = form.closes_with_jump;
   const position end = copy.start + form.length;
@@ -304,8 +305,8 @@ add_user (routine &body, const stream &text, const shape &form,
           const usable_copy &copy)
 {
   const routine &user = text.owner (copy.start);
-  body.separable |= user.separable;
-  body.comdat |= user.comdat;
+  body.separable &= user.separable;
+  body.comdat = body.separable && (body.comdat || user.comdat);
   if (body.group != user.group)
     body.group = NULL_TREE;
   body.may_grow_stack &= user.may_grow_stack;

@@ -1,7 +1,7 @@
 #include "outline/machine/effects.h"
 
 #include "outline/gimple/policy.h"
-#include "outline/survival.h"
+#include "outline/sharing/survival.h"
 
 namespace peepx::machine
 {

@@ -3,7 +3,7 @@
 #include <debug.h>
 
 #include "outline/machine/assembly.h"
-#include "outline/machine/held-output.h"
+#include "outline/sharing/held-output.h"
 
 /* From dwarf2out.h, which needs a header that plugins are not given.  The
    notes are opaque without it, so they are read as the text that they print. */

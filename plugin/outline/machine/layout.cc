@@ -1,50 +1,33 @@
-/* A body that only permanent code uses goes into one section with all such
-   bodies.  Any other has a section of its own, so that it is dropped with its
-   last user and keeps nothing alive.  If all users are in one COMDAT group, it
-   joins that.  With other COMDAT users, other units are likely to have the same
-   body: it is then COMDAT too and named by its content, unless the same text
-   could mean something else there.  */
+/* A body lies in the section of its users where it can; see
+   sharing/sections.h.  Any other has a section of its own, so that it is
+   dropped with its last user and keeps nothing alive.  If all users are in one
+   COMDAT group, it joins that.  With other COMDAT users, other units are likely
+   to have the same body: it is then COMDAT too and named by its content, unless
+   the same text could mean something else there.  */
 
 #include "outline/machine/layout.h"
 
-#include <md5.h>
-
 #include "outline/machine/frames.h"
+#include "outline/sharing/names.h"
+#include "outline/sharing/range-checks.h"
+#include "outline/sharing/sections.h"
 
 namespace peepx::machine
 {
-namespace
-{
-
-constexpr char name_prefix[] = "peepx.outlined";
-
-std::string
-digest (std::string_view text)
-{
-  std::array<unsigned char, 16> sum;
-  md5_buffer (text.data (), text.size (), sum.data ());
-  std::string digits;
-  for (unsigned char byte : sum)
-    for (int nibble : { byte >> 4, byte & 15 })
-      digits += "0123456789abcdef"[nibble];
-  return digits;
-}
-
-} // namespace
 
 layout::layout (const program &unit)
     : unit (unit), names (unit.routines.size ()),
       successors (unit.routines.size ()), chain_indices (unit.routines.size ())
 {
-  form_chains ();
   find_users ();
+  form_chains ();
   groups.resize (chains.size ());
-  unsigned number = 0;
+  sharing::local_namer namer (sharing::machine_body_kind);
   for (size_t index = 0; index < chains.size (); index++)
     {
       if (group_of (index).empty ())
         for (routine_id id : chains[index])
-          names[id] = name_prefix + ('.' + std::to_string (number++));
+          names[id] = namer.next ();
       place (index);
     }
 }
@@ -89,6 +72,8 @@ layout::form_chains ()
                            return unit.operation_of (insn).names_symbol;
                          });
       if (has_predecessor[next] || (body.separable && holds_symbols)
+          || (sharing::bodies_begin_sections ()
+              && !sharing::section_among_users (user_nodes (next)))
           || !literals_of (unit, body).empty ()
           || !(unwind_class_of (unit, body)
                == unwind_class_of (unit, unit.routines[next])))
@@ -114,6 +99,8 @@ std::optional<std::string>
 layout::content_of (size_t chain_index)
 {
   std::string content = unit.has_eh_frame ? "unwinds\n" : "";
+  content
+      += sharing::placement_content (user_nodes (chains[chain_index].back ()));
   for (routine_id id : chains[chain_index])
     {
       const routine &body = unit.routines[id];
@@ -155,29 +142,49 @@ layout::group_of (size_t chain_index)
   group = "";
   const chain &members = chains[chain_index];
   if (const routine &last = unit.routines[members.back ()];
-      !last.comdat || last.group)
+      !last.comdat || last.group || !sharing::may_use_comdat ())
     return *group;
   /* Two domains may have the same body, and only one can have the name.  */
   if (const std::optional<std::string> content = content_of (chain_index);
-      content && digests.insert (digest (*content)).second)
+      content && contents.insert (*content).second)
     {
-      group = name_prefix + ('.' + digest (*content));
+      group = sharing::content_name (sharing::machine_body_kind, *content);
       for (size_t i = 0; i < members.size (); i++)
         names[members[i]] = *group + (i ? '.' + std::to_string (i) : "");
     }
   return *group;
 }
 
+/* Notes that FUNCTION reaches the bodies that CALLER enters.  */
+void
+layout::add_user (routine_id function, const routine &caller)
+{
+  for (const instruction &insn : caller.code)
+    if (const std::optional<routine_id> named = unit.operation_of (insn).body)
+      if (const routine_id body = resolve (*named);
+          users[body].empty () || users[body].back () != function)
+        {
+          users[body].push_back (function);
+          add_user (function, unit.routines[body]);
+        }
+}
+
 void
 layout::find_users ()
 {
-  users.resize (chains.size ());
+  users.resize (unit.routines.size ());
   for (routine_id id = 0; id < unit.routines.size (); id++)
     if (unit.routines[id].origin)
-      for (const instruction &insn : unit.routines[id].code)
-        if (const std::optional<routine_id> body
-            = unit.operation_of (insn).body)
-          users[chain_indices[resolve (*body)]].push_back (id);
+      add_user (id, unit.routines[id]);
+}
+
+std::vector<cgraph_node *>
+layout::user_nodes (routine_id body) const
+{
+  std::vector<cgraph_node *> nodes;
+  for (routine_id user : users[body])
+    nodes.push_back (cgraph_node::get (unit.routines[user].origin->decl));
+  return nodes;
 }
 
 /* A cluster follows a function of its domain, where the assembler is set for
@@ -189,23 +196,31 @@ layout::place (size_t chain_index)
   const chain &members = chains[chain_index];
   const routine &last = unit.routines[members.back ()];
   const unwind_class kind = unwind_class_of (unit, last);
-  const routine_id last_function = unit.domains[last.domain].last_function;
-  if (last.separable)
+  /* Whoever reaches one body of a chain runs on into the last.  */
+  const std::vector<routine_id> &callers = users[members.back ()];
+  const std::vector<cgraph_node *> nodes = user_nodes (members.back ());
+  const std::optional<std::string> shared
+      = sharing::section_among_users (nodes);
+  if (!shared)
     {
-      const std::vector<routine_id> &callers = users[chain_index];
       clusters.push_back (
-          { kind, members, ".text." + names[members.front ()],
+          { kind, members,
+            sharing::separate_section (nodes, names[members.front ()]),
             last.group ? IDENTIFIER_POINTER (last.group) : *groups[chain_index],
-            callers.empty () ? last_function
-                             : callers[(callers.size () - 1) / 2],
+            callers[(callers.size () - 1) / 2],
             !groups[chain_index]->empty () });
       return;
     }
   const auto [entry, is_new]
-      = shared_clusters.try_emplace (kind, clusters.size ());
+      = shared_clusters.try_emplace ({ *shared, kind }, clusters.size ());
   if (is_new)
-    clusters.push_back (
-        { kind, {}, std::string (".text.") + name_prefix, {}, last_function });
+    clusters.push_back ({ kind,
+                          {},
+                          *shared,
+                          {},
+                          last.separable
+                              ? callers.back ()
+                              : unit.domains[last.domain].last_function });
   std::vector<routine_id> &bodies = clusters[entry->second].bodies;
   bodies.insert (bodies.end (), members.begin (), members.end ());
 }

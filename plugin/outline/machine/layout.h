@@ -45,6 +45,8 @@ private:
   const std::string &group_of (size_t chain_index);
   std::optional<std::string> content_of (size_t chain_index);
   void find_users ();
+  void add_user (routine_id function, const routine &caller);
+  std::vector<cgraph_node *> user_nodes (routine_id body) const;
   void place (size_t chain_index);
 
   const program &unit;
@@ -53,10 +55,10 @@ private:
   std::vector<chain> chains;
   std::vector<size_t> chain_indices;
   std::vector<std::optional<std::string>> groups;
-  std::set<std::string> digests;
-  /* For each chain, functions that use it, in order.  */
+  std::set<std::string> contents;
+  /* For each body, the functions that reach it, in order.  */
   std::vector<std::vector<routine_id>> users;
-  std::map<unwind_class, size_t> shared_clusters;
+  std::map<std::pair<std::string, unwind_class>, size_t> shared_clusters;
 };
 
 } // namespace peepx::machine

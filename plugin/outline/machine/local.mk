@@ -10,7 +10,6 @@ peepx_so_SOURCES += \
   plugin/outline/machine/effects.cc plugin/outline/machine/effects.h \
   plugin/outline/machine/frames.cc plugin/outline/machine/frames.h \
   plugin/outline/machine/gather-frames.cc plugin/outline/machine/gather-frames.h \
-  plugin/outline/machine/held-output.cc plugin/outline/machine/held-output.h \
   plugin/outline/machine/layout.cc plugin/outline/machine/layout.h \
   plugin/outline/machine/literals.cc plugin/outline/machine/literals.h \
   plugin/outline/machine/liveness.cc plugin/outline/machine/liveness.h \

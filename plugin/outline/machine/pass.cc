@@ -15,14 +15,16 @@
    text is written with the changes (write.h).  */
 
 #include "outline/gimple/stack-usage.h"
-#include "outline/machine/held-output.h"
+#include "outline/sharing/held-output.h"
 #include "outline/machine/record.h"
 #include "outline/machine/rename.h"
 #include "outline/machine/savings.h"
 #include "outline/machine/search.h"
 #include "outline/machine/stack-usage.h"
 #include "outline/machine/write.h"
-#include "outline/survival.h"
+#include "outline/sharing/eligibility.h"
+#include "outline/sharing/sections.h"
+#include "outline/sharing/survival.h"
 #include "support/pass.h"
 #include "support/remarks.h"
 
@@ -42,7 +44,7 @@ constexpr pass_id this_pass = pass_id::outline_machine;
 struct unit_state
 {
   program unit;
-  std::map<std::tuple<tree, bool, bool>, unsigned> domain_numbers;
+  std::map<std::tuple<tree, bool, bool, std::string>, unsigned> domain_numbers;
   std::optional<held_output> assembly, stack_usage;
   /* Set while GCC writes a function that is to be recorded.  */
   std::optional<written_function> current;
@@ -74,8 +76,8 @@ objection ()
   const cgraph_node *node = cgraph_node::get (current_function_decl);
   if (node->get_section () && !node->implicit_section)
     return "it has a section of its own, and must run from there";
-  if (has_attribute ("naked") || has_attribute ("interrupt"))
-    return "it is naked or handles an interrupt";
+  if (const char *reason = sharing::refusal_to_share (node->decl))
+    return reason;
   if (optimize_size < 2 && has_attribute ("hot"))
     return "it is marked hot";
   if (cfun->calls_setjmp || cfun->has_nonlocal_label || crtl->calls_eh_return)
@@ -93,8 +95,7 @@ objection ()
     return "bodies need the assembler's unwind directives";
   if (flag_live_patching || crtl->patch_area_size)
     return "it may be patched while it runs";
-  if (flag_zero_call_used_regs > zero_regs_flags::SKIP
-      || has_attribute ("zero_call_used_regs"))
+  if (flag_zero_call_used_regs > zero_regs_flags::SKIP)
     return "it clears registers when it returns";
   return nullptr;
 }
@@ -171,7 +172,8 @@ current_domain ()
   tree options = DECL_FUNCTION_SPECIFIC_TARGET (current_function_decl);
   const auto [entry, is_new] = state.domain_numbers.try_emplace (
       { options ? options : target_option_default_node, flag_exceptions,
-        flag_unwind_tables },
+        flag_unwind_tables,
+        sharing::section_family (cgraph_node::get (current_function_decl)) },
       state.unit.domains.size ());
   if (is_new)
     state.unit.domains.push_back ({ describe_target () });
@@ -214,7 +216,7 @@ record_written_function (function *fn)
   function.comdat = DECL_ONE_ONLY (fn->decl);
   function.group = DECL_COMDAT_GROUP (fn->decl);
   function.survival_percent = survival_percent (fn->decl);
-  function.separable = function.comdat || flag_function_sections;
+  function.separable = sharing::has_own_section (cgraph_node::get (fn->decl));
   function.may_grow_stack = !uses_red_zone () && !stack_size_is_published ();
   state.unit.has_eh_frame |= dwarf2out_do_eh_frame ();
   state.current->output = state.assembly->text ();

@@ -5,6 +5,7 @@
 #include "outline/machine/copy.h"
 #include "outline/machine/frames.h"
 #include "outline/machine/gather-frames.h"
+#include "outline/sharing/range-checks.h"
 #include "support/options.h"
 #include "support/remarks.h"
 
@@ -36,6 +37,8 @@ struct paid_entries
 {
   std::set<unwind_class> shared;
   std::set<unsigned> columns;
+  /* Routines that have a range check.  */
+  std::set<const routine *> checked;
 };
 
 class round : public repeats::client
@@ -63,11 +66,15 @@ private:
                    const std::vector<usable_copy> &copies) const;
   void shed_frame (routine &body);
   int unwind_overhead (const routine &body) const;
+  std::set<const routine *>
+  needing_checks (const std::vector<usable_copy> &copies) const;
   bool claim (const plan &chosen) const;
 
   program &unit;
   stream text;
   paid_entries &paid;
+  const bool may_run_on = !sharing::bodies_begin_sections ();
+  const int check_bytes = sharing::range_check_bytes ();
   plan best;
   bool made_body = false;
   /* Bodies whose last instructions have become a jump.  */
@@ -149,7 +156,7 @@ round::saving_of (const shape &form, const usable_copy &copy,
   if (!outer.closes_with_jump)
     saving += outer.linkage->return_code.bytes;
   const bool vanishes = text.starts_routine (copy.start);
-  bool may_precede = !predecessor_found && !vanishes;
+  bool may_precede = !predecessor_found && !vanishes && may_run_on;
   bool sheds_frame = outer.linkage->kind == convention::style::framed;
   for (position place = copy.start; !text.starts_routine (place);)
     {
@@ -194,6 +201,23 @@ round::unwind_overhead (const routine &body) const
   return bytes;
 }
 
+/* The routines that a body for COPIES would give their first range check.  */
+std::set<const routine *>
+round::needing_checks (const std::vector<usable_copy> &copies) const
+{
+  std::set<const routine *> users;
+  if (check_bytes == 0)
+    return users;
+  for (const usable_copy &copy : copies)
+    users.insert (&text.owner (copy.start));
+  /* The body of a single user lies in its section.  */
+  if (users.size () == 1)
+    return {};
+  for (auto user = users.begin (); user != users.end ();)
+    user = paid.checked.count (*user) ? users.erase (user) : std::next (user);
+  return users;
+}
+
 void
 round::consider_group (const shape &form, std::vector<usable_copy> copies)
 {
@@ -223,7 +247,8 @@ round::consider_group (const shape &form, std::vector<usable_copy> copies)
     add_user (body, text, form, copy);
   saving -= options ().stress
                 ? bytes
-                : body_bytes (unit, body) + unwind_overhead (body);
+                : body_bytes (unit, body) + unwind_overhead (body)
+                      + check_bytes * int (needing_checks (kept).size ());
   /* In the group of its users, a body goes when they do.  */
   if (!body.group)
     saving -= in_doubt / 100;
@@ -292,6 +317,7 @@ round::accept (const repeats::repeat &, benefit)
   if (!best.body.separable)
     paid.shared.insert (kind);
   paid.columns.insert (kind.return_column);
+  paid.checked.merge (needing_checks (best.copies));
 
   const routine_id id = unit.routines.size ();
   unit.routines.push_back (std::move (best.body));

@@ -1,4 +1,4 @@
-#include "outline/survival.h"
+#include "outline/sharing/survival.h"
 
 #include "support/options.h"
 

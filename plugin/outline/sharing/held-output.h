@@ -4,7 +4,7 @@
 
 #include "support/gcc.h"
 
-namespace peepx::machine
+namespace peepx
 {
 
 class held_output
@@ -30,4 +30,4 @@ private:
   FILE *const memory;
 };
 
-} // namespace peepx::machine
+} // namespace peepx

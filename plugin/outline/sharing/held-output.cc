@@ -1,6 +1,6 @@
-#include "outline/machine/held-output.h"
+#include "outline/sharing/held-output.h"
 
-namespace peepx::machine
+namespace peepx
 {
 
 held_output::held_output (FILE *&stream)
@@ -31,4 +31,4 @@ held_output::release ()
   return stream = file;
 }
 
-} // namespace peepx::machine
+} // namespace peepx
