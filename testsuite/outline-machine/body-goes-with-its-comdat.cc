@@ -3,7 +3,7 @@
 /* { dg-options "-Oz" } */
 /* { dg-parts 2 } */
 /* { dg-peepx disable=outline-early,outline-late } */
-/* { dg-final { scan-assembler {\.text\.peepx\.outlined\.0,"axG",%progbits,_Z5twicei,comdat} } } */
+/* { dg-final { scan-assembler {\.text\._Z5twicei\.peepx\.outlined\.0\.\w+,"axG",%progbits,_Z5twicei,comdat} } } */
 
 extern volatile int cell[4];
 void tick ();

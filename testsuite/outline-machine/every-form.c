@@ -3,7 +3,7 @@
 /* { dg-peepx disable=outline-early,outline-late } */
 /* { dg-final { scan-remark "call of peepx.outlined" } } */
 /* { dg-final { scan-remark "jump to peepx.outlined" on i386 aarch64 riscv } } */
-/* { dg-final { scan-assembler {\.size\s+peepx\.outlined\.0,} } } */
+/* { dg-final { scan-assembler {\.size\s+peepx\.outlined\.0\.\w{8},} } } */
 /* { dg-final { same-code-with-debug } } */
 
 #include "forms.h"
