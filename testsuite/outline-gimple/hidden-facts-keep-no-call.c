@@ -5,7 +5,7 @@
 
 #include "check.h"
 
-void by_range(int), by_store(int), by_test(int), by_caller(int), by_callee(int), by_field(int);
+void by_range(int), by_store(int), by_test(int), by_caller(int), by_callee(int), by_field(int), by_parity(int);
 void refused(int) __attribute__((error("out of range")));
 extern int no_variable;
 volatile int cell[8], trace;
@@ -21,11 +21,13 @@ struct state { int mode; } shared;
 #define TEST(k) if (global > k) { if (global < k) by_test(k); WORK(k) }
 #define CALLER(k) if (n > 7 + k) by_caller(k); WORK(k)
 #define FIELD(k) if (s->mode == k + 1) by_field(k); WORK(k)
+#define PARITY(k) if (n * 2 == 2 * k + 1) by_parity(k); WORK(k)
 #define SET(k) global = k; WORK(k)
 
 NOIPA void range(unsigned n) { n &= 7; FORTY(RANGE) }
 NOIPA void error(unsigned n) { n %= 8; FORTY(ERROR) }
 NOIPA void variable(unsigned n) { n &= 7; FORTY(VARIABLE) }
+NOIPA void parity(unsigned n) { FORTY(PARITY) }
 NOIPA void store(void) { FORTY(STORE) }
 NOIPA void test(void) { FORTY(TEST) }
 static void inner(unsigned n) { FORTY(CALLER) }
@@ -40,7 +42,7 @@ NOIPA void unrelated(void) { FORTY(UNRELATED) }
 
 int main(void)
 {
-  range(1), error(2), variable(3), store(), test(), caller(4), field(), callee(), unrelated();
+  range(1), error(2), variable(3), parity(5), store(), test(), caller(4), field(), callee(), unrelated();
   return global != 7;
 }
 

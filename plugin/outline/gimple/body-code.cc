@@ -35,15 +35,16 @@ plain_function_type (tree type)
 class body_builder
 {
 public:
-  body_builder (const listing &code, const signature &interface,
-                const std::vector<description> &descriptions)
+  body_builder (const listing &code, const signature &interface)
       : m_code (code), m_interface (interface), m_plan (interface.chosen),
-        m_descriptions (descriptions), m_start (m_plan.starts[0]),
+        m_descriptions (interface.descriptions), m_start (m_plan.starts[0]),
         m_blocks (m_plan.length), m_results (m_plan.length)
   {
   }
 
   void run ();
+  gcall *build_deferred_call (const emitter &out, std::vector<tree> parameters,
+                              tree row, tree result);
 
 private:
   /* An edge to the block that returns.  */
@@ -54,6 +55,7 @@ private:
     tree selector;
   };
 
+  location_t first_location () const;
   void prepare ();
   basic_block new_block (basic_block after, profile_count count);
   void build_entry (position offset);
@@ -64,8 +66,9 @@ private:
   tree build_value (const value &original);
   gimple *build_assignment (position offset, std::vector<tree> operands);
   bool calls_unknown_symbol (position offset) const;
+  tree with_alignment (tree pointer, unsigned bytes);
   tree with_code_address_bit (tree address);
-  gimple *build_call (position offset, std::vector<tree> operands);
+  gcall *build_call (position offset, std::vector<tree> operands);
   void build_branch (position offset, const std::vector<tree> &operands);
   edge build_link (const link &original, int flags);
   void leave (position offset, tree selector);
@@ -103,6 +106,19 @@ body_builder::run ()
     build_return ();
 }
 
+gcall *
+body_builder::build_deferred_call (const emitter &out,
+                                   std::vector<tree> parameters, tree row,
+                                   tree result)
+{
+  const position offset = *m_plan.deferred_call;
+  m_out = out;
+  m_parameters = std::move (parameters);
+  m_row = row;
+  m_results[offset] = result;
+  return build_call (offset, build_operands (offset));
+}
+
 basic_block
 body_builder::new_block (basic_block after, profile_count count)
 {
@@ -112,16 +128,30 @@ body_builder::new_block (basic_block after, profile_count count)
   return block;
 }
 
+/* The line for what comes before any statement that has one.  */
+location_t
+body_builder::first_location () const
+{
+  for (position at = m_start; at < m_start + m_plan.length; at++)
+    if (m_code[at].stmt && gimple_has_location (m_code[at].stmt))
+      return gimple_location (m_code[at].stmt);
+  return DECL_SOURCE_LOCATION (cfun->decl);
+}
+
 /* Makes the blocks and names, which may be used before they are defined.  */
 void
 body_builder::prepare ()
 {
   m_out.block = single_succ (ENTRY_BLOCK_PTR_FOR_FN (cfun));
+  m_out.location = set_block (LOCATION_LOCUS (first_location ()),
+                              DECL_INITIAL (cfun->decl));
   remove_edge (single_succ_edge (m_out.block));
   basic_block last = m_out.block;
   for (position offset = 0; offset < m_plan.length; offset++)
     if (const entry &here = m_code[m_start + offset]; here.result)
-      m_results[offset] = make_ssa_name (here.result_type);
+      m_results[offset] = offset == m_plan.deferred_call
+                              ? build_zero_cst (here.result_type)
+                              : make_ssa_name (here.result_type);
     else if (here.kind == entry_kind::label)
       m_blocks[offset] = last = new_block (last, local_count (here.block));
   if (!m_plan.exits.empty ())
@@ -166,9 +196,10 @@ body_builder::build_entry (position offset)
       build_branch (offset, build_operands (offset));
       break;
     default:
-      m_out.add (is_gimple_call (here.stmt)
-                     ? build_call (offset, build_operands (offset))
-                     : build_assignment (offset, build_operands (offset)));
+      if (!is_gimple_call (here.stmt))
+        m_out.add (build_assignment (offset, build_operands (offset)));
+      else if (offset != m_plan.deferred_call)
+        m_out.add (build_call (offset, build_operands (offset)));
     }
 }
 
@@ -229,12 +260,25 @@ body_builder::build_value (const value &original)
   return m_out.displace (operand, offset);
 }
 
+/* A name for POINTER of which the expander knows that it is aligned.  */
+tree
+body_builder::with_alignment (tree pointer, unsigned bytes)
+{
+  if (TREE_CODE (pointer) != SSA_NAME)
+    return pointer;
+  tree aligned = m_out.compute (ptr_type_node, SSA_NAME, pointer);
+  set_ptr_info_alignment (get_ptr_info (aligned), bytes, 0);
+  return aligned;
+}
+
 /* Builds FORM from the values at NEXT, and moves past them.  */
 tree
 body_builder::build_term (const term &form, const value *&next)
 {
   if (form.form == term::zeros)
     return build_constructor (form.type, nullptr);
+  if (form.alignment > 1)
+    return with_alignment (build_value (*next++), form.alignment);
   if (form.form == term::plain
       || (form.form == term::pointer && form.steps.empty ()))
     return build_value (*next++);
@@ -304,7 +348,7 @@ body_builder::calls_unknown_symbol (position offset) const
 tree
 body_builder::with_code_address_bit (tree address)
 {
-  const unsigned bit = current_target_costs ().code_address_bit;
+  const unsigned bit = current_addressing ().code_address_bit;
   if (!bit)
     return address;
   return m_out.compute (pointer_sized_int_node, BIT_IOR_EXPR,
@@ -312,7 +356,7 @@ body_builder::with_code_address_bit (tree address)
                         build_int_cst (pointer_sized_int_node, bit));
 }
 
-gimple *
+gcall *
 body_builder::build_call (position offset, std::vector<tree> operands)
 {
   const gcall *original = as_a<gcall *> (m_code[m_start + offset].stmt);
@@ -501,10 +545,18 @@ local_count (basic_block block)
 }
 
 void
-build_body_code (const listing &code, const signature &interface,
-                 const std::vector<description> &descriptions)
+build_body_code (const listing &code, const signature &interface)
 {
-  body_builder (code, interface, descriptions).run ();
+  body_builder (code, interface).run ();
+}
+
+void
+build_deferred_call (const listing &code, const signature &interface,
+                     const emitter &out, std::vector<tree> parameters, tree row,
+                     tree result)
+{
+  out.add (body_builder (code, interface)
+               .build_deferred_call (out, std::move (parameters), row, result));
 }
 
 } // namespace peepx::outline

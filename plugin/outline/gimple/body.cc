@@ -3,34 +3,13 @@
 #include "outline/gimple/body-code.h"
 #include "outline/gimple/body.h"
 #include "outline/gimple/linkage.h"
+#include "outline/gimple/tail-chains.h"
 #include "support/new-function.h"
 
 namespace peepx::outline
 {
 namespace
 {
-
-/* Describes each statement of the first copy anew, for the forms of its
-   terms.  */
-std::vector<description>
-describe_region (const listing &code, const plan &chosen)
-{
-  const function_scope scope (code.owner (chosen.starts[0]).node->decl);
-  std::vector<description> descriptions (chosen.length);
-  for (position offset = 0; offset < chosen.length; offset++)
-    {
-      const position at = chosen.starts[0] + offset;
-      /* Only the values are ordered by rank, and they come from the
-         listing.  */
-      if (code[at].kind == entry_kind::phi)
-        descriptions[offset]
-            = *describe (as_a<gphi *> (code[at].stmt), code.edges_of (at));
-      else if (code[at].stmt)
-        descriptions[offset] = *describe (code[at].stmt, code[at].inverted,
-                                          [] (tree) { return 0; });
-    }
-  return descriptions;
-}
 
 void
 add_attribute (tree fndecl, const char *name, tree value = NULL_TREE)
@@ -45,8 +24,8 @@ tree
 build_body (const listing &code, const signature &interface, phase when)
 {
   const plan &chosen = interface.chosen;
-  const std::vector<description> descriptions = describe_region (code, chosen);
-  const linkage symbol = choose_linkage (code, interface, descriptions);
+  const linkage symbol
+      = choose_linkage (code, interface, interface.descriptions);
   tree model = code.owner (chosen.starts[0]).node->decl;
   tree body = start_function (symbol.name, interface.return_type (),
                               interface.parameter_types (), model,
@@ -61,6 +40,8 @@ build_body (const listing &code, const signature &interface, phase when)
     add_attribute (body, name);
   if (tree exempt = lookup_attribute ("no_sanitize", DECL_ATTRIBUTES (model)))
     add_attribute (body, "no_sanitize", TREE_VALUE (exempt));
+  if (chosen.has_inner_call)
+    mark_inner_calls (body);
 
   const function_scope scope (body);
   function *original = DECL_STRUCT_FUNCTION (model);
@@ -68,7 +49,7 @@ build_body (const listing &code, const signature &interface, phase when)
   cfun->after_inlining = original->after_inlining;
   profile_status_for_fn (cfun)
       = std::min (profile_status_for_fn (original), PROFILE_GUESSED);
-  build_body_code (code, interface, descriptions);
+  build_body_code (code, interface);
   repair_function (when);
   finish_function ();
   return body;

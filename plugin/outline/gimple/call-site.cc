@@ -1,5 +1,6 @@
 #include "support/gcc.h"
 
+#include "outline/gimple/body-code.h"
 #include "outline/gimple/call-site.h"
 
 namespace peepx::outline
@@ -72,6 +73,7 @@ private:
   void route_exceptions (gcall *call);
   tree define_outputs (tree returned);
   void build_exits (tree selector);
+  void make_deferred_call ();
   void restore_deaths (const way_out &exit);
   void move_debug_bindings ();
   void delete_region ();
@@ -96,7 +98,9 @@ private:
   /* An edge for each of the plan's exits.  */
   std::vector<edge> m_exits;
   std::vector<basic_block> m_blocks;
-  tree m_record = NULL_TREE;
+  /* What the body is given, indexed as the plan's parameters.  */
+  std::vector<tree> m_passed;
+  tree m_row = NULL_TREE, m_record = NULL_TREE;
 };
 
 void
@@ -221,10 +225,12 @@ void
 site_rewriter::end_loop ()
 {
   tree cursor = gimple_phi_result (m_cursor);
-  tree next = m_out.displace (
-      cursor, m_interface.constants ? m_interface.constants->row_bytes () : 1);
-  tree end
-      = m_out.materialize (TREE_TYPE (cursor), cursor_at (m_last_copy + 1));
+  const unsigned step
+      = m_interface.constants ? m_interface.constants->row_bytes () : 1;
+  tree next = m_out.displace (cursor, step);
+  argument past_last = cursor_at (m_last_copy);
+  past_last.offset += step;
+  tree end = m_out.materialize (TREE_TYPE (cursor), past_last);
   m_out.add (gimple_build_cond (NE_EXPR, next, end, NULL_TREE, NULL_TREE));
   edge back = make_edge (m_out.block, gimple_bb (m_cursor), EDGE_TRUE_VALUE);
   const unsigned turns = m_last_copy - m_copy + 1;
@@ -244,15 +250,21 @@ tree
 site_rewriter::build_call (tree body)
 {
   auto_vec<tree> arguments;
+  m_passed.resize (m_plan.parameters.size ());
   for (unsigned index : m_interface.order)
-    arguments.safe_push (m_out.convert (
-        passed_type (m_plan.parameters[index].type),
-        m_carried.count (index) ? gimple_phi_result (m_carried[index])
-                                : build_argument (index)));
+    {
+      m_passed[index] = m_carried.count (index)
+                            ? gimple_phi_result (m_carried[index])
+                            : build_argument (index);
+      arguments.safe_push (m_out.convert (
+          passed_type (m_plan.parameters[index].type), m_passed[index]));
+    }
   if (m_interface.constants)
-    arguments.safe_push (
-        m_cursor ? gimple_phi_result (m_cursor)
-                 : m_out.materialize (ptr_type_node, cursor_at (m_copy)));
+    {
+      m_row = m_cursor ? gimple_phi_result (m_cursor)
+                       : m_out.materialize (ptr_type_node, cursor_at (m_copy));
+      arguments.safe_push (m_row);
+    }
   if (m_interface.has_record ())
     {
       m_record = create_tmp_var (m_interface.record_type (), "results");
@@ -310,8 +322,9 @@ site_rewriter::define_outputs (tree returned)
         gimple_phi_set_result (as_a<gphi *> (old.stmt), stand_in);
       else
         gimple_set_lhs (old.stmt, stand_in);
-      m_out.add (gimple_build_assign (
-          old.result, m_out.convert (TREE_TYPE (old.result), values[index++])));
+      if (tree result = values[index++]; offset != m_plan.deferred_call)
+        m_out.add (gimple_build_assign (
+            old.result, m_out.convert (TREE_TYPE (old.result), result)));
       /* The name is now also defined on other paths and in other turns.  */
       if (results.has_selector || m_cursor)
         reset_flow_sensitive_info (old.result);
@@ -367,6 +380,8 @@ site_rewriter::build_exits (tree selector)
                : i       ? EDGE_TRUE_VALUE
                          : EDGE_FALSE_VALUE,
                chance);
+      if (i == 0 && m_plan.deferred_call)
+        make_deferred_call ();
       if (!m_cursor)
         restore_deaths (m_plan.exits[i]);
       else if (m_plan.exits[i].empty ())
@@ -374,6 +389,16 @@ site_rewriter::build_exits (tree selector)
       imitate_edge (m_out.block, m_exits[i], EDGE_FALLTHRU)->probability
           = profile_probability::always ();
     }
+}
+
+void
+site_rewriter::make_deferred_call ()
+{
+  const position offset = *m_plan.deferred_call;
+  const bool is_used
+      = std::count (m_plan.outputs.begin (), m_plan.outputs.end (), offset);
+  build_deferred_call (m_code, m_interface, m_out, m_passed, m_row,
+                       is_used ? m_code[m_start + offset].result : NULL_TREE);
 }
 
 /* Ends the lives that the region surely ended on the way to EXIT, so that those

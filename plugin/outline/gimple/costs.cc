@@ -10,6 +10,7 @@ current_target_costs ()
 {
   target_costs costs = {};
   costs.unwinds_always = flag_unwind_tables || flag_asynchronous_unwind_tables;
+  costs.code_alignment = FUNCTION_BOUNDARY / BITS_PER_UNIT;
   scalar_int_mode pair;
   costs.can_return_pair
       = int_mode_for_size (2 * BITS_PER_WORD, 0).exists (&pair)

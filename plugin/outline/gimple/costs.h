@@ -51,8 +51,15 @@ struct target_costs
   bool can_return_pair;
   /* False if the ABI wants registers for them that the options forbid.  */
   bool can_pass_reals;
-  /* A bit that is set in every valid pointer to a function, or 0.  */
-  unsigned code_address_bit;
+  /* Whether it picks one of two words without a branch, and whether it makes a
+     truth value of any two words without one.  */
+  bool selects_words, compares_words;
+  /* Whether it has a division for which GCC knows no plain pattern.  */
+  bool divides_words;
+  /* Whether alignment has no say in how a block is copied.  */
+  bool moves_blocks_unaligned;
+  /* The alignment of code, to which a table is padded.  */
+  unsigned code_alignment;
   /* Whether GCC may fail to save the return address of a function that only
      makes a call which does not return.  */
   bool cannot_unwind_bare_call;

@@ -17,4 +17,12 @@ namespace peepx::outline
    inlining or cloning may join to them.  */
 std::unordered_set<cgraph_node *> may_decide_link_checks (phase when);
 
+/* Likewise, GCC keeps quiet about
+
+       if (at) value = parse (at);  ...  return at ? value : -1;
+
+   only while it sees that the two conditions agree.  These are the functions
+   with such a variable, and those that may be joined to them.  */
+std::unordered_set<cgraph_node *> may_decide_warnings ();
+
 } // namespace peepx::outline

@@ -2,8 +2,8 @@
 
 #include "outline/gimple/foresight.h"
 #include "outline/gimple/layout.h"
-#include "outline/gimple/tail-chains.h"
 #include "outline/sharing/survival.h"
+#include "outline/gimple/selections.h"
 #include "support/gate.h"
 #include "support/new-function.h"
 
@@ -11,6 +11,9 @@ namespace peepx::outline
 {
 namespace
 {
+
+/* In statements.  */
+constexpr position long_block = 500;
 
 /* Gives equal things equal numbers, in order of first appearance.  */
 class numbering
@@ -95,6 +98,23 @@ dominance_of (basic_block block)
            bb_dom_dfs_out (CDI_DOMINATORS, block) };
 }
 
+/* Whether an array, or a variable whose address is taken, would be the first in
+   the current function to call for a stack protector.  */
+bool
+would_gain_canary ()
+{
+  if (flag_stack_protect != SPCT_FLAG_STRONG)
+    return false;
+  unsigned i;
+  tree variable;
+  FOR_EACH_LOCAL_DECL (cfun, i, variable)
+    if (VAR_P (variable) && !is_global_var (variable)
+        && (TREE_ADDRESSABLE (variable)
+            || TREE_CODE (TREE_TYPE (variable)) == ARRAY_TYPE))
+      return !cfun->after_inlining;
+  return true;
+}
+
 /* Appends the current function to a listing.  */
 class function_lister
 {
@@ -102,7 +122,7 @@ public:
   function_lister (listing &code, numbering &numbers, phase when,
                    const std::optional<foresight> &ahead, tail_chains &chains)
       : m_code (code), m_numbers (numbers), m_phase (when), m_ahead (ahead),
-        m_chained_calls (chains.links_here ()),
+        m_final_calls (chains.final_calls_here ()),
         m_definitions (num_ssa_names, nowhere),
         m_labels (last_basic_block_for_fn (cfun), nowhere)
   {
@@ -121,13 +141,16 @@ private:
   void record (position at, description &what);
   void record_handler (entry &call);
   void record_uses (position at);
+  void glue_selection (position branch);
   void count_live_names (position first, position end);
 
   listing &m_code;
   numbering &m_numbers;
   const phase m_phase;
   const std::optional<foresight> &m_ahead;
-  const std::unordered_set<gimple *> m_chained_calls;
+  const std::unordered_map<gimple *, call_position> m_final_calls;
+  /* Asked once, since it looks at every variable.  */
+  const bool m_would_gain_canary = would_gain_canary ();
   HOST_WIDE_INT m_kinship = 0;
   tally m_items;
   bool m_has_inner_call = false;
@@ -153,8 +176,10 @@ function_lister::run (cgraph_node *node)
   const position first = m_code.entries.size ();
   const size_t first_link = m_code.links.size ();
   m_code.functions.push_back (
-      { node, first, 0, 0, current_target_costs (),
-        !node->get_comdat_group () && !chosen_section (node),
+      { node, first, 0, 0, current_target_costs (), current_addressing (),
+        may_have_tables () && !node->get_comdat_group ()
+            && !chosen_section (node),
+        m_would_gain_canary, keeps_frame_pointer (),
         pass_enabled (pass_id::outline_machine, node->decl),
         survival_percent (node->decl) });
   m_kinship = m_numbers.of_facts (kinship_of (node));
@@ -174,6 +199,9 @@ function_lister::run (cgraph_node *node)
       describe_entry (at);
       record_uses (at);
     }
+  for (position at = first; at < end; at++)
+    if (m_code[at].kind == entry_kind::branch)
+      glue_selection (at);
   count_live_names (first, end);
   if (dump_file && (dump_flags & TDF_DETAILS))
     {
@@ -221,6 +249,7 @@ function_lister::place_block (basic_block block, basic_block next,
   for (auto at = gsi_start_nonvirtual_phis (block); !gsi_end_p (at);
        gsi_next_nonvirtual_phi (&at))
     append (entry_kind::phi, block, at.phi ());
+  const position first = m_code.entries.size ();
   gimple *last = nullptr;
   for (auto at = gsi_start_bb (block); !gsi_end_p (at); gsi_next (&at))
     if (gimple *stmt = gsi_stmt (at); is_real (stmt))
@@ -230,6 +259,9 @@ function_lister::place_block (basic_block block, basic_block next,
       m_code.deaths.push_back ({ gimple_assign_lhs (stmt),
                                  position (m_code.entries.size ()),
                                  dominance_of (block) });
+  if (m_code.entries.size () - first > long_block)
+    for (position at = first; at < m_code.entries.size (); at++)
+      m_code.entries[at].is_in_long_block = true;
 
   if (last && (is_a<gcond *> (last) || is_a<gswitch *> (last)))
     {
@@ -323,10 +355,16 @@ function_lister::describe_entry (position at)
   m_code.functions.back ().calls += here.is_call;
   m_has_inner_call
       |= here.is_call && !gimple_call_tail_p (as_a<gcall *> (here.stmt));
-  here.is_chained_call = m_chained_calls.count (here.stmt);
-  /* Only its own function may have room for those that go on the stack.  */
-  if (here.is_chained_call
-      && !has_register_arguments (as_a<gcall *> (here.stmt)))
+  if (auto known = m_final_calls.find (here.stmt); here.is_call)
+    here.call
+        = known == m_final_calls.end () ? call_position::inner : known->second;
+  if (here.call == call_position::chained
+      && !stays_jump_in_body (as_a<gcall *> (here.stmt)))
+    what.reset ();
+  if (what && m_would_gain_canary
+      && std::any_of (
+          what->values.begin (), what->values.end (),
+          [] (const value &each) { return each.kind == value_kind::local; }))
     what.reset ();
   if (what && suits_phase (here.stmt, *what) && !is_hot (here.block))
     record (at, *what);
@@ -346,7 +384,7 @@ function_lister::suits_phase (gimple *stmt, description &what) const
 {
   if (m_phase == phase::late)
     return true;
-  if (m_ahead->must_stay (stmt))
+  if (m_ahead->must_stay (stmt) || (stmt && may_yet_become_cheaper (stmt)))
     return false;
   if (stmt && (m_phase == phase::unoptimized || is_ctrl_stmt (stmt))
       && may_fold_away (stmt))
@@ -380,6 +418,10 @@ function_lister::record (position at, description &what)
       whole.offset = 0;
       each.item_moved = value_item (whole, role::argument);
       each.is_passable = is_passable (each.type);
+      each.has_constant_address
+          = each.kind == value_kind::global
+            && has_constant_address (each.base,
+                                     m_code.functions.back ().addresses);
       what.items.add (each.item_here);
       what.shape.push_back (each.use == role::fixed ? each.number : 0);
       what.shape.push_back (each.use == role::fixed ? each.offset : 0);
@@ -439,6 +481,27 @@ function_lister::record_uses (position at)
       else
         m_last_parameter_uses[SSA_NAME_VERSION (name)] = at;
     }
+}
+
+/* GCC turns a condition that only picks between values into code without a
+   branch.  It could not if a call cut through it, so from BRANCH to the join it
+   moves whole or not at all.  */
+void
+function_lister::glue_selection (position branch)
+{
+  basic_block top = m_code[branch].block;
+  basic_block join = join_of_selection (top);
+  if (!join)
+    return;
+  position at = branch + 1;
+  for (; m_code[at].block != join && single_pred_p (m_code[at].block)
+         && single_pred (m_code[at].block) == top;
+       at++)
+    m_code.entries[at].is_glued = true;
+  if (m_code[at].block == join)
+    m_code.entries[at].is_glued = true;
+  else
+    m_code.entries[branch].kind = entry_kind::fence;
 }
 
 /* Also counts the frame, for the sake of calibration.  */

@@ -14,8 +14,10 @@
 
 #pragma once
 
+#include "outline/gimple/addressing.h"
 #include "outline/gimple/operation.h"
 #include "outline/gimple/rules.h"
+#include "outline/gimple/tail-chains.h"
 
 namespace peepx::outline
 {
@@ -81,8 +83,12 @@ struct entry
   entry_kind kind = entry_kind::fence;
   bool inverted = false, is_call = false, may_throw = false;
   bool is_return = false, result_is_passable = false;
-  /* See tail-chains.h.  */
-  bool is_chained_call = false;
+  call_position call = call_position::none;
+  /* Whether a region may neither begin with it nor end just before it.  */
+  bool is_glued = false;
+  /* Whether its block is so long that arguments on the stack would make GCC's
+     RTL passes quadratic.  */
+  bool is_in_long_block = false;
   unsigned shape = 0;
   /* Indices into the listing's tables.  A label or PHI has the incoming
      links.  */
@@ -107,9 +113,11 @@ struct listed_function
   position first, end;
   unsigned calls;
   target_costs costs;
-  /* Whether a table would stay with it: it is no COMDAT, in no named section.
-   */
+  addressing addresses;
   bool may_use_table;
+  /* Whether a record of results would bring a stack protector with it.  */
+  bool would_gain_canary;
+  bool keeps_frame_pointer;
   /* Whether the machine outliner will work on it too.  */
   bool is_outlined_again;
   /* See survival.h.  */

@@ -1,9 +1,11 @@
 peepx_so_SOURCES += \
+  %D%/addressing.cc %D%/addressing.h \
   %D%/body-code.cc %D%/body-code.h \
   %D%/body.cc %D%/body.h \
   %D%/call-site.cc %D%/call-site.h \
   %D%/costs.cc %D%/costs.def %D%/costs.h \
   %D%/emitter.cc %D%/emitter.h \
+  %D%/expansion.cc %D%/expansion.h \
   %D%/foresight.cc %D%/foresight.h \
   %D%/layout.cc %D%/layout.h \
   %D%/link-checks.cc %D%/link-checks.h \
@@ -23,8 +25,10 @@ peepx_so_SOURCES += \
   %D%/rules.cc %D%/rules.h \
   %D%/runs.cc %D%/runs.h \
   %D%/search.cc %D%/search.h \
+  %D%/selections.cc %D%/selections.h \
   %D%/signature.cc %D%/signature.h \
   %D%/stack-usage.cc %D%/stack-usage.h \
+  %D%/table-output.cc %D%/table-output.h \
   %D%/table.cc %D%/table.h \
   %D%/tail-chains.cc %D%/tail-chains.h \
   plugin/support/new-function.cc plugin/support/new-function.h

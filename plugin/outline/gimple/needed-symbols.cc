@@ -113,6 +113,42 @@ may_be_bounded (tree name)
   return false;
 }
 
+/* Whether OPERAND is more than a value from outside, conversions aside.  */
+bool
+is_computed (tree operand)
+{
+  return TREE_CODE (operand) == SSA_NAME && !source_in_memory (operand)
+         && is_gimple_assign (SSA_NAME_DEF_STMT (operand))
+         && !gimple_assign_cast_p (SSA_NAME_DEF_STMT (operand));
+}
+
+/* Whether STMT gives each of its results for some values of unknown operands,
+   in a way that ranges can follow.  GCC knows much of a product, say, that a
+   range does not tell: that it is even.  */
+bool
+keeps_freedom (gimple *stmt)
+{
+  const tree_code code = gimple_assign_rhs_code (stmt);
+  tree result = gimple_assign_lhs (stmt);
+  if (TREE_CODE (TREE_TYPE (result)) == BOOLEAN_TYPE)
+    return true;
+  if (code == BIT_AND_EXPR || code == BIT_IOR_EXPR)
+    {
+      /* A test of flags, or of two values against zero.  */
+      gimple *user;
+      use_operand_p use;
+      return single_imm_use (result, &use, &user) && is_a<gcond *> (user)
+             && integer_zerop (gimple_cond_rhs (user))
+             && !is_computed (gimple_assign_rhs1 (stmt))
+             && (code == BIT_AND_EXPR
+                 || TREE_CODE (gimple_assign_rhs2 (stmt)) == SSA_NAME)
+             && !is_computed (gimple_assign_rhs2 (stmt));
+    }
+  return gimple_assign_single_p (stmt) || CONVERT_EXPR_CODE_P (code)
+         || ((code == PLUS_EXPR || code == POINTER_PLUS_EXPR)
+             && CONSTANT_CLASS_P (gimple_assign_rhs2 (stmt)));
+}
+
 /* Sweeps the current function.  */
 class sweep
 {
@@ -250,6 +286,8 @@ sweep::yields_unknown (gimple *stmt) const
   /* An operand that inlining may fix could fix the result, as zero does in a
      product.  */
   bool any = false;
+  if (!keeps_freedom (stmt))
+    return false;
   ssa_op_iter operands;
   tree operand;
   FOR_EACH_SSA_TREE_OPERAND (operand, stmt, operands, SSA_OP_USE)

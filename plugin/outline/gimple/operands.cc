@@ -1,6 +1,7 @@
 #include "support/gcc.h"
 
 #include "outline/gimple/operands.h"
+#include "outline/gimple/table-output.h"
 
 namespace peepx::outline
 {
@@ -32,6 +33,15 @@ standard_type (tree type)
              : NULL_TREE;
 }
 
+/* The C front end drops DECL_HARD_REGISTER from a global that is declared
+   twice.  */
+bool
+is_in_named_register (tree variable)
+{
+  return DECL_HARD_REGISTER (variable)
+         || (DECL_REGISTER (variable) && is_global_var (variable));
+}
+
 /* Whether the address of OBJECT may be handed to another function.  */
 std::optional<value_kind>
 object_kind (tree object)
@@ -39,8 +49,11 @@ object_kind (tree object)
   if (TREE_CODE (object) == STRING_CST)
     return value_kind::global;
   if (TREE_CODE (object) == FUNCTION_DECL ? DECL_STATIC_CHAIN (object)
-      : VAR_P (object)                    ? DECL_HARD_REGISTER (object)
+      : VAR_P (object)                    ? is_in_named_register (object)
                                           : TREE_CODE (object) != PARM_DECL)
+    return {};
+  /* Each function that names a table gets its own copy of it.  */
+  if (is_table (object))
     return {};
   if (TREE_CODE (object) == FUNCTION_DECL || is_global_var (object))
     {
@@ -181,6 +194,13 @@ is_defined (tree operand)
 
 } // namespace
 
+unsigned
+alignment_for_inline_moves ()
+{
+  return current_target_costs ().moves_blocks_unaligned ? BITS_PER_UNIT
+                                                        : BITS_PER_WORD;
+}
+
 tree
 neutral_type (tree type)
 {
@@ -304,10 +324,10 @@ operand_reader::add_bytes (tree reference)
   const HOST_WIDE_INT size = int_size_in_bytes (TREE_TYPE (reference));
   tree bytes = build_array_type_nelts (unsigned_char_type_node, size);
   add_shape (size);
-  return add_access (
-      reference,
-      { term::memory,
-        build_aligned_type (bytes, TYPE_ALIGN (TREE_TYPE (reference))) });
+  const unsigned alignment = std::max (TYPE_ALIGN (TREE_TYPE (reference)),
+                                       alignment_for_inline_moves ());
+  return add_access (reference,
+                     { term::memory, build_aligned_type (bytes, alignment) });
 }
 
 bool

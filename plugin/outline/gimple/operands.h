@@ -12,6 +12,11 @@ namespace peepx::outline
    so are all integers of one precision and sign.  */
 tree neutral_type (tree type);
 
+/* The alignment, in bits, that may decide whether the target copies or clears a
+   block inline or calls the library.  A body must know as much of it as its
+   copies did.  */
+unsigned alignment_for_inline_moves ();
+
 /* Appends operands to a description.  A member that returns false has met
    something that cannot move to another function.  */
 class operand_reader

@@ -2,6 +2,7 @@
 
 #include "outline/gimple/operands.h"
 #include "outline/gimple/rules.h"
+#include "outline/gimple/selections.h"
 
 namespace peepx::outline
 {
@@ -78,16 +79,18 @@ takes_variable (tree_code code, tree type, unsigned index)
     case BIT_AND_EXPR:
     case BIT_IOR_EXPR:
     case BIT_XOR_EXPR:
+    case NOP_EXPR:
+      return true;
     case MIN_EXPR:
     case MAX_EXPR:
     case COND_EXPR:
-    case NOP_EXPR:
-      return true;
+      return selects_without_branch (type);
     case TRUNC_DIV_EXPR:
     case TRUNC_MOD_EXPR:
       return index == 0;
     default:
-      return TREE_CODE_CLASS (code) == tcc_comparison;
+      return TREE_CODE_CLASS (code) == tcc_comparison
+             && compares_without_branch (type);
     }
 }
 
@@ -114,7 +117,9 @@ public:
 
 private:
   void add_result (tree name);
-  bool add_binary (tree_code &code, tree left, tree right);
+  bool add_binary (tree_code &code, tree left, tree right,
+                   bool is_branch = false);
+  bool add_argument (gcall *stmt, unsigned index);
   bool read_move (gassign *stmt);
   bool read_block_move (gassign *stmt);
   bool read_arithmetic (gassign *stmt);
@@ -147,6 +152,10 @@ statement_reader::read (gimple *stmt, bool inverted)
     movable = read_switch (multiway);
   if (!movable)
     return {};
+  if (is_in_selection (stmt))
+    for (value &each : m_result.values)
+      if (each.is_constant ())
+        each.use = role::fixed;
   m_operands.add_shape (m_result.code);
   m_operands.add_shape (m_result.comparison);
   m_operands.add_shape (m_result.writes_memory);
@@ -161,9 +170,11 @@ statement_reader::add_result (tree name)
 }
 
 /* Adds LEFT CODE RIGHT in its standard order, which may change CODE: "less"
-   for "greater", and otherwise the name defined last in front.  */
+   for "greater", and otherwise the name defined last in front.  IS_BRANCH
+   says that it is a condition, which may compare anything.  */
 bool
-statement_reader::add_binary (tree_code &code, tree left, tree right)
+statement_reader::add_binary (tree_code &code, tree left, tree right,
+                              bool is_branch)
 {
   const bool is_comparison = TREE_CODE_CLASS (code) == tcc_comparison;
   if (TREE_CODE (left) == SSA_NAME && TREE_CODE (right) == SSA_NAME)
@@ -180,7 +191,8 @@ statement_reader::add_binary (tree_code &code, tree left, tree right)
     }
   auto use = [&] (unsigned index) {
     tree type = TREE_TYPE (left);
-    return !VECTOR_TYPE_P (type) && takes_variable (code, type, index)
+    return !VECTOR_TYPE_P (type)
+                   && (is_branch || takes_variable (code, type, index))
                ? role::operand
                : role::fixed;
   };
@@ -242,7 +254,7 @@ statement_reader::read_arithmetic (gassign *stmt)
   tree result = gimple_assign_lhs (stmt);
   tree first = gimple_assign_rhs1 (stmt), second = gimple_assign_rhs2 (stmt);
   tree_code code = gimple_assign_rhs_code (stmt);
-  if (TREE_CODE (result) != SSA_NAME)
+  if (TREE_CODE (result) != SSA_NAME || picks_library_call_by_range (stmt))
     return false;
   add_result (result);
   if (code == POINTER_PLUS_EXPR && m_result.result_type == ptr_type_node
@@ -290,7 +302,7 @@ statement_reader::read_condition (gcond *stmt, bool inverted)
   m_result.items.add (FLOAT_TYPE_P (TREE_TYPE (left)) ? item::floating_branch
                                                       : item::branch);
   return !VECTOR_TYPE_P (TREE_TYPE (left))
-         && add_binary (m_result.code, left, gimple_cond_rhs (stmt));
+         && add_binary (m_result.code, left, gimple_cond_rhs (stmt), true);
 }
 
 bool
@@ -330,13 +342,32 @@ statement_reader::read_call (gcall *stmt)
   m_result.items.add (item::stack_argument,
                       count - std::min (count, registers));
   for (unsigned i = 0; i < count; i++)
-    if (!m_operands.add_operand (
-            gimple_call_arg (stmt, i),
-            needs_constant_argument (stmt, i) ? role::fixed : role::argument)
-        || !is_passed_alike (TREE_TYPE (gimple_call_arg (stmt, i)),
-                             m_result.terms.back ().type))
+    if (!add_argument (stmt, i))
       return false;
   return true;
+}
+
+/* memcpy and its kin are expanded inline by what is known of their pointers.
+   If the body knew less, it might call a function that the program lacks.  */
+bool
+statement_reader::add_argument (gcall *stmt, unsigned index)
+{
+  tree actual = gimple_call_arg (stmt, index);
+  const bool is_block
+      = POINTER_TYPE_P (TREE_TYPE (actual)) && may_expand_inline (stmt);
+  const bool is_fixed = needs_constant_argument (stmt, index)
+                        || (is_block && c_getstr (actual));
+  if (!m_operands.add_operand (actual, is_fixed ? role::fixed : role::argument))
+    return false;
+  term &added = m_result.terms.back ();
+  if (is_block)
+    {
+      added.alignment = std::min (get_pointer_alignment (actual),
+                                  alignment_for_inline_moves ())
+                        / BITS_PER_UNIT;
+      m_operands.add_shape (added.alignment);
+    }
+  return is_passed_alike (TREE_TYPE (actual), added.type);
 }
 
 bool
@@ -464,7 +495,8 @@ describe (gphi *phi, const std::vector<edge> &edges)
   operands.add_shape (GIMPLE_PHI);
   for (edge incoming : edges)
     if (!operands.add_operand (PHI_ARG_DEF_FROM_EDGE (phi, incoming),
-                               role::merged))
+                               ends_selection (incoming) ? role::fixed
+                                                         : role::merged))
       return {};
   return result;
 }

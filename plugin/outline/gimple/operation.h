@@ -57,6 +57,8 @@ struct value
   /* What it costs where it stands, and as an argument.  */
   item item_here = item::nothing, item_moved = item::nothing;
   bool is_passable = false;
+  /* For a global, whether it may stand in a table.  */
+  bool has_constant_address = false;
 
   bool is_constant () const
   {
@@ -80,6 +82,8 @@ struct term
   tree model = NULL_TREE;
   bool is_volatile = false;
   std::vector<HOST_WIDE_INT> steps = {};
+  /* For a PLAIN pointer, the alignment in bytes that its user relies on.  */
+  unsigned alignment = 1;
 };
 
 struct description

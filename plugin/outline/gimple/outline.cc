@@ -28,7 +28,7 @@ struct site
 };
 
 /* The place of the first call, whose frame a debugger shows, or else of the
-   first statement that has one.  */
+   first statement that has one, or of the function.  */
 location_t
 region_location (const listing &code, position start, position length)
 {
@@ -42,7 +42,9 @@ region_location (const listing &code, position start, position length)
         if (found == UNKNOWN_LOCATION)
           found = gimple_location (code[at].stmt);
       }
-  return found;
+  return found != UNKNOWN_LOCATION
+             ? found
+             : DECL_SOURCE_LOCATION (code.owner (start).node->decl);
 }
 
 std::string

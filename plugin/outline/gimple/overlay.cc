@@ -1,7 +1,6 @@
 #include "support/gcc.h"
 
 #include "outline/gimple/overlay.h"
-#include "outline/gimple/tail-chains.h"
 #include "outline/gimple/table.h"
 #include "support/options.h"
 
@@ -170,7 +169,10 @@ overlay::grow ()
     {
       const entry &own = m_code[m_plan.starts[i] + length ()];
       m_copies[i].size += own.full_cost;
-      m_has_chained_call |= own.is_chained_call;
+      m_plan.has_inner_call |= own.call == call_position::inner;
+      m_is_in_long_block |= own.is_in_long_block;
+      if (own.call == call_position::chained)
+        m_chained_calls.insert (length ());
       m_plan.may_throw |= own.may_throw;
       if (own.may_throw)
         m_copies[i].on_throw = own.on_throw;
@@ -183,6 +185,7 @@ overlay::grow ()
   if (next.is_call && next.kind != entry_kind::dead_end)
     m_last_call = length ();
   m_calls += next.is_call;
+  m_has_effect |= next.stmt && gimple_vdef (next.stmt);
   m_has_branch |= next.kind == entry_kind::branch;
   m_plan.length++;
   return true;
@@ -196,7 +199,8 @@ overlay::read_column (unsigned index)
   for (position start : m_plan.starts)
     {
       const value &own = m_code.values_of (start + length ())[index];
-      m_column.push_back ({ own.kind, own.number, own.base, own.offset });
+      m_column.push_back ({ own.kind, own.number, own.base, own.offset,
+                            own.has_constant_address });
     }
   /* As offsets from zero, K and K + 1 can share a parameter.  */
   const value &first = m_code.values_of (m_leader + length ())[index];
@@ -285,7 +289,7 @@ overlay::as_parameter (tree type, unsigned index)
   const bool in_table = suits_table (type);
   if (in_table)
     add_field (type);
-  else if (long (m_passed_count) >= max_parameters.get ())
+  else if (m_passed_count >= parameter_limit ())
     return {};
   else
     add_argument (index);
@@ -295,6 +299,18 @@ overlay::as_parameter (tree type, unsigned index)
                  displacement };
 }
 
+unsigned
+overlay::parameter_limit () const
+{
+  const unsigned limit = max_parameters.get ();
+  const unsigned registers = m_costs.argument_registers;
+  /* One register is kept for the row.  */
+  if (registers > 0
+      && (m_is_in_long_block || m_code[m_leader].is_in_long_block))
+    return std::min (limit, registers - (m_style == passing::by_table));
+  return limit;
+}
+
 bool
 overlay::suits_table (tree type) const
 {
@@ -302,15 +318,15 @@ overlay::suits_table (tree type) const
   const bool in_one_function
       = m_code[m_leader].owner == m_code[m_plan.starts.back ()].owner;
   return m_style == passing::by_table && m_row_bytes < max_row_bytes
-         && (in_one_function || !POINTER_TYPE_P (type))
-         && fits_table (type, m_column);
+         && (in_one_function || !lists_addresses (m_column))
+         && fits_table (type, m_column, m_code.owner (m_leader).addresses);
 }
 
 void
 overlay::add_field (tree type)
 {
   m_row_bytes += field_bytes (type, m_column);
-  if (POINTER_TYPE_P (type))
+  if (lists_addresses (m_column))
     for (const argument &each : m_column)
       m_listed_addresses.emplace (each.number, each.offset);
 }
@@ -348,9 +364,11 @@ overlay::charge_use (const value &use, const source &from)
   if (const parameter &formal = m_plan.parameters[from.index]; formal.in_table)
     {
       m_body_size += weight (item::load) + weight (item::extend);
-      if (POINTER_TYPE_P (formal.type))
+      if (POINTER_TYPE_P (formal.type) && lists_addresses (formal.arguments))
         m_body_size += weight (item::load) + weight (item::at_global)
-                       + weight (item::at_index);
+                       + weight (item::at_index)
+                       + !m_code.owner (m_leader).addresses.is_absolute
+                             * weight (item::arithmetic);
       return;
     }
   if (m_last_call && !m_saved_parameters[from.index])
@@ -384,6 +402,7 @@ overlay::add_links ()
     {
       m_min_length
           = std::max (m_min_length, links[links.size - 1].from - m_leader + 1);
+      m_has_loop |= links[links.size - 1].from > at;
       auto ends_here = [&] (departure open) {
         return m_code.links_of (m_leader + open.offset)[open.choice].to == at;
       };
@@ -419,7 +438,11 @@ overlay::close ()
   if (length () < m_min_length || (last == entry_kind::jump && length () == 1)
       || !find_exits () || !find_outputs ())
     return nullptr;
-  if ((m_has_chained_call && !can_be_jumped_to ())
+  /* GCC would suggest `pure' for an early body that only loops and reads.  */
+  if (m_has_loop && !m_has_effect
+      && !m_code.owner (m_leader).node->get_fun ()->after_inlining)
+    return nullptr;
+  if (!keeps_chains_flat ()
       || (m_plan.exits.empty () && m_plan.may_throw
           && m_costs.cannot_unwind_bare_call))
     return nullptr;
@@ -427,10 +450,41 @@ overlay::close ()
   return &m_plan;
 }
 
+/* Whether each chained call can stay a jump, in the body or in its caller.  */
+bool
+overlay::keeps_chains_flat ()
+{
+  m_plan.deferred_call.reset ();
+  if (m_chained_calls.empty () || can_be_jumped_to ())
+    return true;
+  if (m_chained_calls.size () > 1 || !can_defer (*m_chained_calls.begin ()))
+    return false;
+  m_plan.deferred_call = *m_chained_calls.begin ();
+  return true;
+}
+
+/* Whether a caller can make the call at OFFSET itself: it alone leads to the
+   first of two exits, and needs nothing that the body computes.  */
+bool
+overlay::can_defer (position offset) const
+{
+  const std::vector<way_out> &exits = m_plan.exits;
+  if (exits.size () != 2 || exits[0].size () != 1
+      || exits[0][0].offset != offset + 1
+      || m_code[m_leader + offset + 1].kind != entry_kind::jump)
+    return false;
+  const span<value> values = m_code.values_of (m_leader + offset);
+  return std::all_of (values.begin (), values.end (), [&] (const value &each) {
+    return internal_offset (each, m_leader) == nowhere;
+  });
+}
+
 /* Whether a call of the body in tail position can be a sibling call.  */
 bool
 overlay::can_be_jumped_to () const
 {
+  if (m_plan.has_inner_call && m_code.owner (m_leader).keeps_frame_pointer)
+    return false;
   unsigned registers = m_row_bytes > 0;
   for (const parameter &formal : m_plan.parameters)
     {
@@ -502,6 +556,8 @@ overlay::leaves_alike (position start) const
   /* A block's PHIs stay together, even if one of them cannot move.  */
   if (gimple *next = m_code[start + length ()].stmt;
       next && is_a<gphi *> (next))
+    return false;
+  if (m_code[start + length ()].is_glued)
     return false;
   auto arrival = [&] (departure open) {
     return m_code.links_of (start + open.offset)[open.choice].arrival;

@@ -65,6 +65,7 @@ private:
 
   bool add_value (unsigned index);
   bool add_offsets (source &from, unsigned index);
+  unsigned parameter_limit () const;
   bool suits_table (tree type) const;
   void add_field (tree type);
   void add_argument (unsigned index);
@@ -75,6 +76,8 @@ private:
   void add_result ();
   bool find_outputs ();
   bool find_exits ();
+  bool keeps_chains_flat ();
+  bool can_defer (position offset) const;
   bool can_be_jumped_to () const;
   bool leaves_alike (position start) const;
   void price ();
@@ -82,6 +85,7 @@ private:
   cost body_cost (const result_layout &results) const;
   cost call_cost (const result_layout &results) const;
   cost site_cost (unsigned copy, cost call, cost frame) const;
+  cost table_cost (unsigned copy) const;
   cost loop_cost () const;
   cost own_size (unsigned copy) const;
   cost size_without_body (unsigned copy) const;
@@ -105,7 +109,10 @@ private:
   std::optional<position> m_last_caught;
   std::optional<position> m_last_call;
   unsigned m_calls = 0;
-  bool m_has_branch = false, m_has_chained_call = false;
+  bool m_has_branch = false, m_has_loop = false, m_has_effect = false;
+  bool m_is_in_long_block = false;
+  /* The offsets at which some copy has a chained call.  */
+  std::set<position> m_chained_calls;
   cost m_body_size = 0;
   /* The size of what follows the last constant that differs.  */
   cost m_common_end = 0;

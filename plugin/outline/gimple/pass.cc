@@ -16,6 +16,7 @@
 
 #include <ipa-utils.h>
 
+#include "outline/gimple/expansion.h"
 #include "outline/gimple/link-checks.h"
 #include "outline/gimple/linkage.h"
 #include "outline/gimple/outline.h"
@@ -143,6 +144,12 @@ outline_before_inlining (std::vector<cgraph_node *> nodes, phase when)
     return deciding.count (node) ? "it may help to remove a call of a function "
                                    "that exists nowhere"
                                  : nullptr;
+  });
+  const std::unordered_set<cgraph_node *> warned = may_decide_warnings ();
+  leave_out (nodes, when, [&] (cgraph_node *node) {
+    return warned.count (node) ? "it may help to show that a variable is set "
+                                 "before it is used"
+                               : nullptr;
   });
   outline_repeats (nodes, when);
 }
@@ -290,6 +297,7 @@ opt_pass *
 make_outline_late_pass (gcc::context *context)
 {
   outline::register_pipeline_callbacks ();
+  outline::register_expansion_callbacks ();
   outline::register_stack_usage_callback ();
   return new outline::unit_pass (context, "peepx-outline-late",
                                  outline::outline_late);

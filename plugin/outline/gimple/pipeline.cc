@@ -112,6 +112,12 @@ mark_optimized (tree fndecl)
       = std::exchange (asan_handled_variables, nullptr);
 }
 
+bool
+is_optimized (tree fndecl)
+{
+  return optimized_functions.count (DECL_UID (fndecl));
+}
+
 void
 register_pipeline_callbacks ()
 {

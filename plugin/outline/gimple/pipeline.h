@@ -18,6 +18,8 @@ void optimize_ahead (cgraph_node *node);
 /* Notes that FNDECL needs nothing more before expansion.  */
 void mark_optimized (tree fndecl);
 
+bool is_optimized (tree fndecl);
+
 /* Makes GCC skip what was done ahead.  Call it once.  */
 void register_pipeline_callbacks ();
 

@@ -14,6 +14,8 @@ struct argument
   unsigned number;
   tree base;
   HOST_WIDE_INT offset;
+  /* For a global, whether it may stand in a table.  */
+  bool has_constant_address = false;
 };
 
 struct parameter
@@ -72,6 +74,11 @@ struct plan
   std::vector<way_out> exits;
   /* Whether an exception may leave the body, and may not pass through.  */
   bool may_throw = false, has_handlers = false;
+  /* Whether some copy makes a call during which its frame stays.  */
+  bool has_inner_call = false;
+  /* The offset of a chained call that the body leaves to its caller, where it
+     stays a jump.  It is the last thing before the first exit.  */
+  std::optional<position> deferred_call;
   /* Whether each copy is a further turn of a loop; see runs.h.  */
   std::vector<bool> continues_run;
   /* What each copy saves, and what the body costs.  */

@@ -27,9 +27,6 @@ constexpr cost left_of_early_copy = 55;
 
 constexpr unsigned min_run = 4;
 
-/* A pointer in position-independent data also takes a relocation.  */
-constexpr unsigned words_per_relocation = 3;
-
 } // namespace
 
 bool
@@ -65,8 +62,8 @@ overlay::body_cost (const result_layout &results) const
   if (m_costs.unwinds_always || m_plan.may_throw)
     sum += m_costs.unwind_entry * one_byte;
   return sum
-         + m_listed_addresses.size () * POINTER_SIZE_UNITS * one_byte
-               * (flag_pic ? 1 + words_per_relocation : 1);
+         + m_listed_addresses.size () * one_byte
+               * m_code.owner (m_leader).addresses.address_bytes;
 }
 
 /* What each call costs besides its arguments.  */
@@ -80,6 +77,8 @@ overlay::call_cost (const result_layout &results) const
   if (const cost in_record = results.types.size () - results.returned)
     sum += weight (item::move_local)
            + in_record * (weight (item::load) + weight (item::at_local));
+  if (m_plan.deferred_call)
+    sum += m_code[m_leader + *m_plan.deferred_call].full_cost;
   if (m_row_bytes)
     sum += weight (item::move_global)
            + (m_passed_count >= m_costs.argument_registers)
@@ -149,10 +148,26 @@ overlay::site_cost (unsigned copy, cost call, cost frame) const
 {
   const position start = m_plan.starts[copy];
   /* A function that keeps only the call needs no frame of its own.  */
-  const bool is_whole = start == m_code.owner (start).first
-                        && m_code[start + length ()].is_return;
+  const listed_function &owner = m_code.owner (start);
+  const bool is_whole
+      = start == owner.first && m_code[start + length ()].is_return
+        && !(m_plan.has_inner_call && owner.keeps_frame_pointer);
   return m_copies[copy].arguments + call
          + (is_whole ? -frame : site_penalty (start));
+}
+
+/* The row of COPY and, if it is the first of its function, the padding that the
+   function's table needs on average.  */
+cost
+overlay::table_cost (unsigned copy) const
+{
+  const std::vector<position> &starts = m_plan.starts;
+  const bool begins_table
+      = m_row_bytes % m_costs.code_alignment
+        && (copy == 0
+            || m_code[starts[copy]].owner != m_code[starts[copy - 1]].owner);
+  return m_row_bytes * one_byte
+         + begins_table * m_costs.code_alignment * one_byte / 2;
 }
 
 cost
@@ -167,13 +182,18 @@ void
 overlay::price ()
 {
   const bool stress = options ().stress;
-  m_plan.savings.clear ();
-  for (position start : m_plan.starts)
-    m_plan.savings.push_back (leaves_alike (start) ? 0 : unfit);
-  const unsigned runs = find_runs (m_code, m_plan, stress ? 2 : min_run);
-
   const result_layout results (m_code, m_leader, m_plan.outputs,
                                m_plan.exits.size ());
+  const bool has_record = results.types.size () > results.returned;
+  m_plan.savings.clear ();
+  for (position start : m_plan.starts)
+    m_plan.savings.push_back (
+        leaves_alike (start)
+                && !(has_record && m_code.owner (start).would_gain_canary)
+            ? 0
+            : unfit);
+  const unsigned runs = find_runs (m_code, m_plan, stress ? 2 : min_run);
+
   const cost call = call_cost (results) + site_margin;
   const cost frame = frame_cost (results);
   m_plan.body_cost
@@ -190,7 +210,7 @@ overlay::price ()
                    + m_plan.continues_run[i];
           continue;
         }
-      saving = size_without_body (i) - m_row_bytes * one_byte;
+      saving = size_without_body (i) - table_cost (i);
       /* The copies of a run stand or fall together.  */
       const bool begins_run
           = i + 1 < m_copies.size () && m_plan.continues_run[i + 1];

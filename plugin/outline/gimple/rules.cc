@@ -3,13 +3,13 @@
 #include <ipa-utils.h>
 #include <profile.h>
 
+#include "outline/gimple/addressing.h"
 #include "outline/gimple/costs.h"
 #include "outline/gimple/layout.h"
 #include "outline/gimple/linkage.h"
 #include "outline/gimple/policy.h"
 #include "outline/sharing/eligibility.h"
 #include "outline/sharing/sections.h"
-#include "outline/sharing/survival.h"
 #include "support/new-function.h"
 
 namespace peepx::outline
@@ -126,6 +126,32 @@ is_promise (std::string_view name)
           "sentinel",
           "warn_unused_result" };
   return promises.count (name);
+}
+
+/* Whether the policy keeps some argument of the function NAME constant.  */
+bool
+has_constant_arguments (std::string_view name)
+{
+  return std::any_of (
+      calls_with_constant_arguments.begin (),
+      calls_with_constant_arguments.end (),
+      [&] (const constant_arguments &rule) { return rule.name == name; });
+}
+
+/* Whether STMT divides integers for which the target has no instruction.  */
+bool
+divides_by_library (gassign *stmt)
+{
+  const tree_code code = gimple_assign_rhs_code (stmt);
+  tree type = TREE_TYPE (gimple_assign_lhs (stmt));
+  if ((code != TRUNC_DIV_EXPR && code != TRUNC_MOD_EXPR)
+      || !INTEGRAL_TYPE_P (type))
+    return false;
+  const bool is_wide = TYPE_PRECISION (type) > BITS_PER_WORD;
+  const machine_mode mode = is_wide ? TYPE_MODE (type) : word_mode;
+  /* x86 has only the instruction that gives quotient and remainder at once.  */
+  return !have_insn_for (DIV, mode)
+         && (is_wide || !current_target_costs ().divides_words);
 }
 
 /* Whether STMT needs constants or object sizes that inlining is yet to
@@ -303,6 +329,11 @@ may_outline_call (gcall *call)
       || gimple_call_nocf_check_p (call)
       || (gimple_call_flags (call) & (ECF_RETURNS_TWICE | ECF_MAY_BE_ALLOCA)))
     return false;
+  /* Its callee comes back by an indirect jump, to a landing pad that only the
+     call itself gets.  A body might jump to it instead.  */
+  if (lookup_attribute ("indirect_return",
+                        TYPE_ATTRIBUTES (gimple_call_fntype (call))))
+    return false;
   tree callee = gimple_call_fndecl (call);
   if (!callee)
     return !gimple_call_noreturn_p (call);
@@ -351,17 +382,50 @@ needs_constant_argument (gcall *call, unsigned index)
 }
 
 bool
+may_expand_inline (gcall *call)
+{
+  tree callee = gimple_call_fndecl (call);
+  if (!callee || !fndecl_built_in_p (callee, BUILT_IN_NORMAL))
+    return false;
+  /* The last such argument is the size.  */
+  for (const constant_arguments &rule : calls_with_constant_arguments)
+    if (rule.name == policy_name (callee))
+      return rule.positions.back () <= gimple_call_num_args (call)
+             && CONSTANT_CLASS_P (
+                 gimple_call_arg (call, rule.positions.back () - 1));
+  return false;
+}
+
+bool
+picks_library_call_by_range (gassign *stmt)
+{
+  return divides_by_library (stmt)
+         && !TYPE_UNSIGNED (TREE_TYPE (gimple_assign_lhs (stmt)))
+         && get_range_pos_neg (gimple_assign_rhs1 (stmt)) == 1
+         && get_range_pos_neg (gimple_assign_rhs2 (stmt)) == 1;
+}
+
+bool
+may_yet_become_cheaper (gimple *stmt)
+{
+  if (auto *call = dyn_cast<gcall *> (stmt))
+    {
+      tree callee = gimple_call_fndecl (call);
+      return callee
+             && (recursive_call_p (cfun->decl, callee)
+                 || (fndecl_built_in_p (callee)
+                     && has_constant_arguments (policy_name (callee))));
+    }
+  auto *assign = dyn_cast<gassign *> (stmt);
+  return assign
+         && (divides_by_library (assign)
+             || !is_gimple_reg_type (TREE_TYPE (gimple_assign_lhs (assign))));
+}
+
+bool
 may_call_indirectly (tree callee)
 {
-  const std::string_view name = policy_name (callee);
   const cgraph_node *node = cgraph_node::get (callee);
-  /* Its address would have to be bound when the library is loaded.  */
-  if (flag_shlib && DECL_EXTERNAL (callee))
-    return false;
-  /* A direct call of a missing weak function may do nothing, and only a direct
-     call needs no landing pad.  */
-  if (may_be_missing (callee) || has_attribute (callee, { "nocf_check" }))
-    return false;
   /* Only a direct call adds a body's frame to its caller's stack usage.  */
   if (is_body (callee))
     return false;
@@ -369,11 +433,8 @@ may_call_indirectly (tree callee)
   return !fndecl_built_in_p (callee) && !TREE_THIS_VOLATILE (callee)
          && !(node && node->local && node->in_other_partition)
          && !(node && node->local && node->used_from_other_partition)
-         && std::none_of (calls_with_constant_arguments.begin (),
-                          calls_with_constant_arguments.end (),
-                          [&] (const constant_arguments &rule) {
-                            return rule.name == name;
-                          });
+         && !has_constant_arguments (policy_name (callee))
+         && may_take_callee_address (callee);
 }
 
 bool

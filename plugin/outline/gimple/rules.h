@@ -31,6 +31,19 @@ bool may_outline_call (gcall *call);
 /* Whether argument INDEX of CALL, if it is a constant, has to stay one.  */
 bool needs_constant_argument (gcall *call, unsigned index);
 
+/* Whether CALL is of memcpy or its like, with a constant size.  */
+bool may_expand_inline (gcall *call);
+
+/* Whether STMT is a signed division for which GCC, knowing that the operands
+   are not negative, may call the library's unsigned one.  A body would not
+   know. */
+bool picks_library_call_by_range (gassign *stmt);
+
+/* Whether what inlining reveals may save STMT a call: of the library, for a
+   division or a block of memory, or of its own function, which becomes a loop.
+   In an early body that call would stay.  */
+bool may_yet_become_cheaper (gimple *stmt);
+
 /* Whether calls of CALLEE may go through a pointer.  */
 bool may_call_indirectly (tree callee);
 

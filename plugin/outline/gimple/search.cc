@@ -173,7 +173,8 @@ planner::evaluate (repeats::repeat &candidate)
   const position spelling = candidate.starts[0] / m_size * m_size;
   std::vector<position> starts;
   for (position start : candidate.starts)
-    if (start - spelling < m_size && !m_taken[start - spelling])
+    if (start - spelling < m_size && !m_taken[start - spelling]
+        && !m_code[start - spelling].is_glued)
       starts.push_back (start - spelling);
   m_best_benefit = 0;
   if (starts.size () > 1)
@@ -254,6 +255,7 @@ planner::explore_periods (const repeats::repeat &candidate, position spelling)
   for (position start : candidate.starts)
     for (position at = std::max (start, next);
          at - spelling + period <= m_size && !m_taken[at - spelling]
+         && !m_code[at - spelling].is_glued
          && std::equal (text, text + period, &m_text[at]);
          next = at += period)
       starts.push_back (at - spelling);

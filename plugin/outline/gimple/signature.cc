@@ -1,6 +1,7 @@
 #include "support/gcc.h"
 
 #include "outline/gimple/signature.h"
+#include "support/new-function.h"
 
 namespace peepx::outline
 {
@@ -30,6 +31,28 @@ expose_function (tree fndecl)
           nullptr, true);
 }
 
+/* Describes each statement of the first copy anew, for the forms of its
+   terms.  */
+std::vector<description>
+describe_region (const listing &code, const plan &chosen)
+{
+  const function_scope scope (code.owner (chosen.starts[0]).node->decl);
+  std::vector<description> descriptions (chosen.length);
+  for (position offset = 0; offset < chosen.length; offset++)
+    {
+      const position at = chosen.starts[0] + offset;
+      /* Only the values are ordered by rank, and they come from the
+         listing.  */
+      if (code[at].kind == entry_kind::phi)
+        descriptions[offset]
+            = *describe (as_a<gphi *> (code[at].stmt), code.edges_of (at));
+      else if (code[at].stmt)
+        descriptions[offset] = *describe (code[at].stmt, code[at].inverted,
+                                          [] (tree) { return 0; });
+    }
+  return descriptions;
+}
+
 tree
 word_type ()
 {
@@ -49,7 +72,7 @@ passed_type (tree type)
 }
 
 signature::signature (const listing &code, const plan &chosen)
-    : chosen (chosen),
+    : chosen (chosen), descriptions (describe_region (code, chosen)),
       results (code, chosen.starts[0], chosen.outputs, chosen.exits.size ())
 {
   for (const parameter &formal : chosen.parameters)
@@ -64,7 +87,7 @@ signature::signature (const listing &code, const plan &chosen)
                                [] (const parameter &p) { return !p.in_table; }),
                 none);
   if (order.size () < chosen.parameters.size ())
-    constants.emplace (chosen);
+    constants.emplace (code, chosen);
   std::deque<unsigned> unplaced;
   for (unsigned i = 0; i < chosen.parameters.size (); i++)
     if (chosen.parameters[i].in_table)

@@ -27,6 +27,8 @@ struct signature
   std::vector<tree> unpack (const emitter &out, tree packed) const;
 
   const plan &chosen;
+  /* Of each entry of the first copy.  */
+  const std::vector<description> descriptions;
   const result_layout results;
   /* The plan's parameters, in the order in which they are passed.  */
   std::vector<unsigned> order;

@@ -1,6 +1,6 @@
 #include "support/gcc.h"
 
-#include "outline/gimple/linkage.h"
+#include "outline/gimple/table-output.h"
 #include "outline/gimple/table.h"
 #include "support/options.h"
 
@@ -21,15 +21,24 @@ narrowest (HOST_WIDE_INT least, HOST_WIDE_INT most)
   return { 64, SIGNED };
 }
 
+/* The number that WHAT stands for: an integer, or a constant pointer.  */
+HOST_WIDE_INT
+number_in (const argument &what)
+{
+  return what.kind == value_kind::number && TREE_CODE (what.base) == INTEGER_CST
+             ? int_cst_value (what.base) + what.offset
+             : what.offset;
+}
+
 std::pair<unsigned, signop>
 narrowest (const std::vector<argument> &column)
 {
   const auto [least, most]
       = std::minmax_element (column.begin (), column.end (),
                              [] (const argument &a, const argument &b) {
-                               return a.offset < b.offset;
+                               return number_in (a) < number_in (b);
                              });
-  return narrowest (least->offset, most->offset);
+  return narrowest (number_in (*least), number_in (*most));
 }
 
 /* A packed field lies within four bytes, wherever it begins.  */
@@ -44,86 +53,103 @@ integer_type (std::pair<unsigned, signop> form)
   return build_nonstandard_integer_type (form.first, form.second == UNSIGNED);
 }
 
+/* A copy of VALUE whose origin GCC cannot see.  It would otherwise take a table
+   plus a distance for an address within that table.  */
 tree
-define_constant (const char *kind, tree contents)
+conceal (const emitter &out, tree value)
 {
-  tree type = TREE_TYPE (contents);
-  tree variable = build_decl (UNKNOWN_LOCATION, VAR_DECL,
-                              get_identifier (private_name (kind).c_str ()),
-                              build_qualified_type (type, TYPE_QUAL_CONST));
-  SET_DECL_ASSEMBLER_NAME (variable, DECL_NAME (variable));
-  TREE_STATIC (contents) = TREE_CONSTANT (contents) = 1;
-  DECL_INITIAL (variable) = contents;
-  TREE_STATIC (variable) = TREE_READONLY (variable) = 1;
-  TREE_ADDRESSABLE (variable) = TREE_USED (variable) = 1;
-  DECL_ARTIFICIAL (variable) = DECL_IGNORED_P (variable) = 1;
-  /* Or else the target pads it for the sake of vector loads.  */
-  DECL_USER_ALIGN (variable) = 1;
-  return variable;
-}
-
-void
-add_to_unit (tree variable)
-{
-  varpool_node::add (variable);
-  varpool_node *node = varpool_node::get (variable);
-  node->analyze ();
-  /* It must vanish with its users, or it would keep what it names alive.  */
-  resolve_unique_section (variable,
-                          compute_reloc_for_constant (DECL_INITIAL (variable)),
-                          flag_function_sections);
+  const auto operand = [] (const char *constraint, tree name) {
+    vec<tree, va_gc> *operands = nullptr;
+    tree text = build_string (strlen (constraint) + 1, constraint);
+    vec_safe_push (operands,
+                   build_tree_list (build_tree_list (NULL_TREE, text), name));
+    return operands;
+  };
+  tree result = make_ssa_name (TREE_TYPE (value));
+  gasm *copy = gimple_build_asm_vec ("", operand ("0", value),
+                                     operand ("=r", result), nullptr, nullptr);
+  SSA_NAME_DEF_STMT (result) = copy;
+  out.add (copy);
+  return result;
 }
 
 } // namespace
 
 bool
-fits_table (tree type, const std::vector<argument> &column)
+lists_addresses (const std::vector<argument> &column)
 {
+  return std::any_of (column.begin (), column.end (), [] (const argument &a) {
+    return a.kind == value_kind::global;
+  });
+}
+
+bool
+fits_table (tree type, const std::vector<argument> &column,
+            const addressing &model)
+{
+  const bool is_listed = lists_addresses (column);
   return std::all_of (column.begin (), column.end (), [&] (const argument &a) {
     if (a.kind == value_kind::global)
-      return !VAR_P (a.base) || !DECL_THREAD_LOCAL_P (a.base);
-    return a.kind == value_kind::absolute
-           || (a.kind == value_kind::number && !INTEGRAL_TYPE_P (type));
+      return a.has_constant_address;
+    if (a.kind != value_kind::absolute
+        && (a.kind != value_kind::number || INTEGRAL_TYPE_P (type)))
+      return false;
+    /* A number, such as null, is at no known distance from a table.  */
+    return !is_listed
+           || (model.is_absolute
+               && number_in (a)
+                      == sext_hwi (number_in (a), 8 * model.address_bytes));
   });
 }
 
 unsigned
 field_bytes (tree type, const std::vector<argument> &column)
 {
-  if (POINTER_TYPE_P (type))
+  if (lists_addresses (column))
     return column.size () > 256 ? 2 : 1;
   return FLOAT_TYPE_P (type) ? int_size_in_bytes (type)
                              : narrowest (column).first / BITS_PER_UNIT;
 }
 
-table::table (const plan &chosen) : m_plan (chosen)
+table::table (const listing &code, const plan &chosen)
+    : m_plan (chosen), m_model (code.owner (chosen.starts[0]).addresses)
 {
   list_addresses ();
   lay_out ();
   pack ();
-  define_rows ();
+  define_rows (code);
 }
 
 void
 table::list_addresses ()
 {
-  vec<constructor_elt, va_gc> *elements = nullptr;
+  std::vector<tree> addresses;
   for (const parameter &formal : m_plan.parameters)
-    if (formal.in_table && POINTER_TYPE_P (formal.type))
+    if (formal.in_table && lists_addresses (formal.arguments))
       for (const argument &each : formal.arguments)
-        if (const unsigned index = m_address_indices.size ();
-            m_address_indices.try_emplace ({ each.number, each.offset }, index)
+        if (m_address_indices
+                .try_emplace ({ each.number, each.offset }, addresses.size ())
                 .second)
-          CONSTRUCTOR_APPEND_ELT (
-              elements, size_int (index),
-              fold_convert (ptr_type_node,
-                            emitter ().materialize (ptr_type_node, each)));
-  if (!elements)
+          addresses.push_back (emitter ().materialize (ptr_type_node, each));
+  if (addresses.empty ())
     return;
-  tree type = build_array_type_nelts (ptr_type_node, elements->length ());
-  m_addresses
-      = define_constant ("addresses", build_constructor (type, elements));
-  add_to_unit (m_addresses);
+  tree element = integer_type ({ 8 * m_model.address_bytes, SIGNED });
+  tree type = build_array_type_nelts (element, addresses.size ());
+  m_addresses = declare_table ("addresses", type);
+  const auto as_number = [] (tree address) {
+    return fold_convert (pointer_sized_int_node, address);
+  };
+  vec<constructor_elt, va_gc> *elements = nullptr;
+  for (size_t i = 0; i < addresses.size (); i++)
+    {
+      tree number = as_number (addresses[i]);
+      if (!m_model.is_absolute)
+        number = build2 (MINUS_EXPR, pointer_sized_int_node, number,
+                         as_number (build_fold_addr_expr (m_addresses)));
+      CONSTRUCTOR_APPEND_ELT (elements, size_int (i),
+                              build1 (NOP_EXPR, element, number));
+    }
+  define_table (m_addresses, build_constructor (type, elements));
 }
 
 /* Puts the widest fields first, so that only the end of a row needs padding. */
@@ -135,7 +161,7 @@ table::lay_out ()
     if (const parameter &formal = m_plan.parameters[i]; formal.in_table)
       {
         tree type = formal.type;
-        if (POINTER_TYPE_P (type))
+        if (lists_addresses (formal.arguments))
           type = integer_type (narrowest (0, m_address_indices.size () - 1));
         else if (!FLOAT_TYPE_P (type))
           type = integer_type (narrowest (formal.arguments));
@@ -161,11 +187,12 @@ std::vector<HOST_WIDE_INT>
 table::numbers_of (unsigned index) const
 {
   const parameter &formal = m_plan.parameters[index];
+  const bool is_listed = lists_addresses (formal.arguments);
   std::vector<HOST_WIDE_INT> numbers;
   for (const argument &each : formal.arguments)
-    numbers.push_back (POINTER_TYPE_P (formal.type)
+    numbers.push_back (is_listed
                            ? m_address_indices.at ({ each.number, each.offset })
-                           : each.offset);
+                           : number_in (each));
   return numbers;
 }
 
@@ -215,8 +242,9 @@ table::pack ()
   m_alignment = 1;
 }
 
+/* Each function gets a table of its own rows, which goes where it goes.  */
 void
-table::define_rows ()
+table::define_rows (const listing &code)
 {
   std::vector<unsigned char> bytes (m_row_bytes * m_plan.starts.size ());
   for (const auto &[index, place] : m_fields)
@@ -238,18 +266,23 @@ table::define_rows ()
                   : build_int_cst (place.type, numbers[copy]),
               row + place.offset, int_size_in_bytes (place.type));
     }
-  tree contents
-      = build_string (bytes.size (), reinterpret_cast<char *> (bytes.data ()));
-  TREE_TYPE (contents) = build_array_type_nelts (char_type_node, bytes.size ());
-  m_rows = define_constant ("rows", contents);
-  SET_DECL_ALIGN (m_rows, m_alignment * BITS_PER_UNIT);
-  add_to_unit (m_rows);
-}
-
-argument
-table::row (unsigned copy) const
-{
-  return { value_kind::global, 0, m_rows, HOST_WIDE_INT (copy) * m_row_bytes };
+  const std::vector<position> &starts = m_plan.starts;
+  for (size_t first = 0, end = 0; first < starts.size (); first = end)
+    {
+      while (end < starts.size ()
+             && code[starts[end]].owner == code[starts[first]].owner)
+        end++;
+      const size_t size = (end - first) * m_row_bytes;
+      tree contents = build_string (
+          size, reinterpret_cast<char *> (&bytes[first * m_row_bytes]));
+      TREE_TYPE (contents) = build_array_type_nelts (char_type_node, size);
+      tree rows = declare_table ("rows", TREE_TYPE (contents));
+      SET_DECL_ALIGN (rows, m_alignment * BITS_PER_UNIT);
+      define_table (rows, contents);
+      for (size_t offset = 0; offset < size; offset += m_row_bytes)
+        m_rows.push_back (
+            { value_kind::global, 0, rows, HOST_WIDE_INT (offset) });
+    }
 }
 
 /* Reads a packed field a byte at a time, which suits any alignment and byte
@@ -291,10 +324,29 @@ table::load (const emitter &out, tree row, unsigned index) const
                            : out.convert (number_type,
                                           out.fetch (memory_at (place.type, row,
                                                                 place.offset)));
-  if (!POINTER_TYPE_P (type))
-    return stored;
-  return out.fetch (build4 (ARRAY_REF, ptr_type_node, m_addresses, stored,
-                            NULL_TREE, NULL_TREE));
+  if (!lists_addresses (m_plan.parameters[index].arguments))
+    return out.convert (type, stored);
+  return load_address (out, stored);
+}
+
+/* Reads the address that has the number INDEX in the list.  */
+tree
+table::load_address (const emitter &out, tree index) const
+{
+  tree element = TREE_TYPE (TREE_TYPE (m_addresses));
+  tree start = out.compute (ptr_type_node, NOP_EXPR,
+                            build_fold_addr_expr (m_addresses));
+  if (!m_model.is_absolute)
+    start = conceal (out, start);
+  tree offset
+      = out.compute (sizetype, MULT_EXPR, index, TYPE_SIZE_UNIT (element));
+  tree place = out.compute (ptr_type_node, POINTER_PLUS_EXPR, start, offset);
+  tree number = out.convert (pointer_sized_int_node,
+                             out.fetch (memory_at (element, place, 0)));
+  if (!m_model.is_absolute)
+    number = out.compute (pointer_sized_int_node, PLUS_EXPR, number,
+                          out.convert (pointer_sized_int_node, start));
+  return out.convert (ptr_type_node, number);
 }
 
 } // namespace peepx::outline

@@ -7,7 +7,10 @@
 
    A number takes the narrowest field that holds its column, and an address is
    an index into a list of those that occur.  In a long table, fields take
-   only the bits that tell their numbers apart.  */
+   only the bits that tell their numbers apart.
+
+   Unless the code itself holds absolute addresses, the list holds distances
+   from its start, which the loader need not touch.  */
 
 #pragma once
 
@@ -16,8 +19,13 @@
 namespace peepx::outline
 {
 
-/* Whether the constants of COLUMN, of type TYPE, can stand in a table.  */
-bool fits_table (tree type, const std::vector<argument> &column);
+/* Whether the field for COLUMN is an index into the list of addresses.  */
+bool lists_addresses (const std::vector<argument> &column);
+
+/* Whether the constants of COLUMN, of type TYPE, can stand in a table of code
+   that is compiled under MODEL.  */
+bool fits_table (tree type, const std::vector<argument> &column,
+                 const addressing &model);
 
 /* The bytes that each row needs for COLUMN; an estimate for addresses.  */
 unsigned field_bytes (tree type, const std::vector<argument> &column);
@@ -27,10 +35,10 @@ class table
 public:
   /* Lays out the parameters of CHOSEN that are in its table, and adds the
      variables to the unit.  */
-  explicit table (const plan &chosen);
+  table (const listing &code, const plan &chosen);
 
   unsigned row_bytes () const { return m_row_bytes; }
-  argument row (unsigned copy) const;
+  const argument &row (unsigned copy) const { return m_rows[copy]; }
 
   /* Reads parameter number INDEX from the row at ROW.  */
   tree load (const emitter &out, tree row, unsigned index) const;
@@ -56,14 +64,18 @@ private:
   static tree unpack (const emitter &out, tree row, const packing &, tree type);
   void list_addresses ();
   void lay_out ();
-  void define_rows ();
+  void define_rows (const listing &code);
+  tree load_address (const emitter &out, tree index) const;
 
   const plan &m_plan;
+  const addressing m_model;
   std::map<unsigned, field> m_fields;
   /* By the number and the offset of each address.  */
   std::map<std::pair<unsigned, HOST_WIDE_INT>, unsigned> m_address_indices;
   unsigned m_row_bytes = 0, m_alignment = 1;
-  tree m_rows = NULL_TREE, m_addresses = NULL_TREE;
+  /* The address of each copy's row.  */
+  std::vector<argument> m_rows;
+  tree m_addresses = NULL_TREE;
 };
 
 } // namespace peepx::outline

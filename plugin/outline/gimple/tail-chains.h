@@ -1,6 +1,10 @@
-/* Threaded interpreters and state machines go from function to function by
-   sibling calls, without end and without using stack.  A call in such a chain
-   may move to a body only if both it and the call of the body stay jumps.  */
+/* Threaded interpreters, coroutines and state machines go from function to
+   function by sibling calls, without end and without using stack.  A call in
+   such a chain may move to a body only if both it and the call of the body stay
+   jumps.
+
+   The opposite matters to whoever walks frame pointers: a function that had a
+   frame during a call must not lose it by jumping to a body.  */
 
 #pragma once
 
@@ -9,14 +13,23 @@
 namespace peepx::outline
 {
 
+/* What becomes of its function's frame during a call.  */
+enum class call_position : std::uint8_t
+{
+  none,    /* It is no call.  */
+  inner,   /* The frame stays.  */
+  final,   /* The frame may go, but the calls that follow come to an end.  */
+  chained, /* The frame goes, and must: an endless chain may follow.  */
+};
+
 class tail_chains
 {
 public:
-  /* The calls of the current function that may be links of an endless chain. */
-  std::unordered_set<gimple *> links_here ();
+  /* The calls of the current function that are not inner ones.  */
+  std::unordered_map<gimple *, call_position> final_calls_here ();
 
 private:
-  bool ends_chain (gcall *call, tree caller, unsigned depth);
+  bool ends_chain (gcall *call, unsigned depth);
 
   /* By function: whether every chain that enters it comes to an end.  */
   std::unordered_map<tree, bool> m_ends;
@@ -25,7 +38,19 @@ private:
 /* How many argument registers a TYPE can use up, with those it skips.  */
 unsigned most_registers_for (tree type);
 
-/* Whether CALL surely passes nothing on the stack.  */
-bool has_register_arguments (gcall *call);
+/* Whether GCC is sure to keep CALL, a chained one of the current function, a
+   jump if it moves to a body that takes all its arguments in registers, and to
+   make the call of that body a jump too.  */
+bool stays_jump_in_body (gcall *call);
+
+/* Whether the current function is compiled for walks of the frame pointer.  */
+bool keeps_frame_pointer ();
+
+/* Notes that BODY makes inner calls on behalf of its callers.  */
+void mark_inner_calls (tree body);
+
+/* If the current function keeps a frame pointer, turns its jumps to such bodies
+   into calls.  */
+void keep_callers_on_stack ();
 
 } // namespace peepx::outline

@@ -3,6 +3,7 @@
 
 #include "support/gcc.h"
 
+#include "outline/gimple/addressing.h"
 #include "outline/gimple/costs.h"
 
 namespace peepx::outline
@@ -20,6 +21,14 @@ describe_target (target_costs &costs)
            && TEST_HARD_REG_BIT (reg_class_contents[GENERAL_REGS], regno);
   costs.saved_registers = 8;
   costs.unwind_entry = 32;
+}
+
+/* Many such back ends keep code in a memory of its own, or point to functions
+   through descriptors.  */
+addressing
+current_addressing ()
+{
+  return {};
 }
 
 } // namespace peepx::outline

@@ -2,6 +2,7 @@
 
 #include "support/gcc.h"
 
+#include "outline/gimple/addressing.h"
 #include "outline/gimple/costs.h"
 
 namespace peepx::outline
@@ -17,7 +18,24 @@ describe_target (target_costs &costs)
   costs.saved_registers = TARGET_RVE ? 2 : 12;
   costs.can_pass_reals = true;
   costs.cannot_unwind_bare_call = TARGET_SAVE_RESTORE;
+  costs.compares_words = true;
   costs.unwind_entry = 32;
+}
+
+addressing
+current_addressing ()
+{
+  addressing model;
+  model.is_absolute = !flag_pic && riscv_cmodel == CM_MEDLOW;
+  model.reaches_local_symbols
+      = flag_pic || model.is_absolute || riscv_cmodel == CM_MEDANY;
+  model.may_read_text = model.may_call_indirectly = true;
+  model.address_bytes = 4;
+#ifndef LINK_EH_SPEC
+  /* The configurations for an operating system define that.  */
+  model.is_static_image = !flag_pic && flag_cf_protection == CF_NONE;
+#endif
+  return model;
 }
 
 } // namespace peepx::outline
