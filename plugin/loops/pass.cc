@@ -22,7 +22,10 @@
 #include "loops/detect/reallocation.h"
 #include "loops/detect/record-copies.h"
 #include "loops/detect/vector-math.h"
+#include "loops/generate/buffers.h"
+#include "loops/generate/commit.h"
 #include "loops/generate/generate.h"
+#include "loops/generate/late.h"
 #include "loops/schedule/plan.h"
 #include "support/pass.h"
 #include "support/remarks.h"
@@ -129,7 +132,10 @@ public:
   {
     split_chosen_loads ();
     visit_inside (loops_for_fn (m_function)->tree_root);
-    return m_rescheduled > 0;
+    if (!m_new_code.empty () && commit (m_new_code))
+      for (const new_code &each : m_new_code)
+        report (each);
+    return !m_new_code.empty ();
   }
 
 private:
@@ -137,7 +143,8 @@ private:
   void visit_inside (loop_p loop);
   void visit_sequence (const std::vector<loop_p> &nests);
   std::optional<refusal> optimize_region (const region &candidate);
-  void report (loop_p nest, const refusal &reason) const;
+  void report (location_t where, const refusal &reason) const;
+  void report (const new_code &code) const;
 
   function *m_function;
   /* The headers of loops that only cut a collapsed nest into rectangles.  */
@@ -149,16 +156,29 @@ private:
   detector m_detector;
   /* Made on first use: most functions never get that far.  */
   std::optional<isl::context> m_isl;
-  long m_rescheduled = 0;
+  std::vector<new_code> m_new_code;
 };
 
 void
-optimizer::report (loop_p nest, const refusal &reason) const
+optimizer::report (location_t where, const refusal &reason) const
 {
   if (remarks_wanted ())
-    remark_missed (pass_id::loops, m_function->decl, loop_location (nest),
+    remark_missed (pass_id::loops, m_function->decl, where,
                    "nest left as it is: " + reason.message (),
                    reason.advice ());
+}
+
+void
+optimizer::report (const new_code &code) const
+{
+  if (code.versions.empty ())
+    return report (code.location, refusal{ cause::too_much_stack });
+  const version &best = code.versions.front ();
+  change_details details;
+  details.schedule = best.summary + "\n" + best.listing;
+  details.last_line = code.last_line;
+  remark_done (pass_id::loops, m_function->decl, code.location,
+               "nest rescheduled: " + best.summary, details);
 }
 
 void
@@ -172,7 +192,7 @@ optimizer::visit_inside (loop_p loop)
   for (loop_p each : siblings)
     if (is_nest (each) && m_detector.fault (each))
       {
-        report (each, *m_detector.fault (each));
+        report (loop_location (each), *m_detector.fault (each));
         visit_inside (each);
       }
 }
@@ -204,7 +224,7 @@ optimizer::visit_sequence (const std::vector<loop_p> &nests)
         visit_sequence (part);
       return;
     }
-  report (nests.front (), *reason);
+  report (loop_location (nests.front ()), *reason);
   if (reason->why != cause::too_many_regions
       && (reason->why != cause::not_profitable
           || may_reallocate (nests.front ())))
@@ -214,7 +234,7 @@ optimizer::visit_sequence (const std::vector<loop_p> &nests)
 std::optional<refusal>
 optimizer::optimize_region (const region &candidate)
 {
-  if (m_rescheduled >= max_regions.get ())
+  if (long (m_new_code.size ()) >= max_regions.get ())
     return modelling::over_budget (cause::too_many_regions, max_regions);
   auto modelled
       = modelling::build_model (candidate, m_isl ? *m_isl : m_isl.emplace ());
@@ -228,7 +248,7 @@ optimizer::optimize_region (const region &candidate)
       dump_preconditions (dump_file, nest);
     }
 
-  const auto planned = make_plan (nest.model);
+  const auto planned = make_plan (nest.model, buffer_bytes ());
   if (const auto *reason = std::get_if<refusal> (&planned))
     return *reason;
   const plan &chosen = std::get<plan> (planned);
@@ -242,31 +262,30 @@ optimizer::optimize_region (const region &candidate)
   if (!claim_change (pass_id::loops, m_function->decl, where))
     return std::nullopt;
 
-  change_details details;
-  if (remarks_wanted ())
-    details.schedule
-        = chosen.summary + "\n" + describe (nest.model, chosen.steps);
-  details.last_line = last_line (candidate.nests.back (), where);
+  std::vector<plan> plans = { chosen };
+  if (chosen.needs_buffers () && buffers_are_pooled ())
+    if (auto spare = make_plan (nest.model, 0);
+        std::holds_alternative<plan> (spare))
+      plans.push_back (std::get<plan> (std::move (spare)));
+
+  new_code &code = m_new_code.emplace_back ();
+  code.location = where;
+  code.last_line = last_line (candidate.nests.back (), where);
   m_isl->set_budget (0);
   keep_short_loops_whole (m_function);
-  version_region (candidate, nest, tests,
-                  [&] (edge room) { generate (nest.model, chosen, room); });
-  remark_done (pass_id::loops, m_function->decl, where,
-               "nest rescheduled: " + chosen.summary, details);
-  m_rescheduled++;
+  code.first_test = version_region (
+      candidate, nest, tests, [&] (edge room, basic_block original) {
+        code.versions = generate (nest.model, plans, room, original);
+      });
   return std::nullopt;
 }
 
 unsigned
 optimize_loops (function *fn)
 {
-  const bool is_ours
-      = lookup_attribute ("peepx loops", DECL_ATTRIBUTES (fn->decl));
-  if (!is_ours && !has_nest (fn) && !has_collapsed_loop (fn))
+  if ((!has_nest (fn) && !has_collapsed_loop (fn)) || is_generated (fn->decl))
     return 0;
   mute_overflow_warnings ();
-  if (is_ours)
-    return 0;
   /* The new loops would be a function of their own.  */
   if (const char *reason = why_self_contained (fn->decl))
     {
@@ -298,6 +317,7 @@ make_loops_pass (gcc::context *context)
 {
   register_callback (plugin_name, PLUGIN_ALL_PASSES_END,
                      loops::restore_overflow_warnings, nullptr);
+  loops::register_late_callbacks ();
   return make_function_pass (context, pass_id::loops, GIMPLE_PASS,
                              "peepx-loops", loops::optimize_loops);
 }

@@ -127,6 +127,10 @@ wording_of (cause why)
       return { "no other order would be faster" };
     case cause::cannot_generate:
       return { "code for the new order cannot be generated" };
+    case cause::too_much_stack:
+      return { "the new loops would take too much stack",
+               "raise -fplugin-arg-peepx-loops-stack-bytes, and any limit of "
+               "-Wstack-usage or -Wframe-larger-than" };
     }
   gcc_unreachable ();
 }

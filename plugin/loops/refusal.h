@@ -50,7 +50,9 @@ enum class cause
   /* Found by scheduling.  */
   dependences,
   not_profitable,
-  cannot_generate
+  cannot_generate,
+  /* Found by compiling the new code.  */
+  too_much_stack
 };
 
 struct refusal

@@ -114,6 +114,9 @@ load_results (modelled_region &modelled, basic_block bb)
 
       tree value = make_ssa_name (cell.element_type);
       add (gimple_build_assign (value, variable));
+      /* While the variable lives, no later call can be a sibling call.  */
+      add (gimple_build_assign (
+          variable, build_clobber (cell.element_type, CLOBBER_EOL)));
       tree &whole = results[SSA_NAME_VERSION (each.name)];
       if (whole)
         {
@@ -182,10 +185,10 @@ merge_values (const std::vector<basic_block> &blocks,
 
 } // namespace
 
-void
+gcond *
 version_region (const region &original, modelled_region &modelled,
                 test_sequence &tests,
-                const std::function<void (edge)> &generate)
+                const std::function<void (edge, basic_block)> &generate)
 {
   const std::vector<basic_block> blocks
       = blocks_between (original.entry, original.exit);
@@ -204,7 +207,7 @@ version_region (const region &original, modelled_region &modelled,
   edge from_new = make_single_succ_edge (done, join, EDGE_FALLTHRU);
   merge_values (blocks, load_results (modelled, done), from_old, from_new);
 
-  generate (room);
+  generate (room, fallback);
 
   free_dominance_info (CDI_DOMINATORS);
   calculate_dominance_info (CDI_DOMINATORS);
@@ -212,6 +215,7 @@ version_region (const region &original, modelled_region &modelled,
   fix_loop_structure (nullptr);
   mark_virtual_operands_for_renaming (cfun);
   update_ssa (TODO_update_ssa);
+  return as_a<gcond *> (last_stmt (first));
 }
 
 } // namespace peepx::loops::modelling

@@ -1,11 +1,14 @@
 #include "loops/generate/builder.h"
 
+#include "loops/schedule/machine.h"
+#include "support/new-function.h"
+
 namespace peepx::loops
 {
 namespace
 {
 
-constexpr unsigned buffer_alignment_bits = 512;
+constexpr char generated_attribute[] = "peepx loops";
 
 /* The options of MODEL, less the loop passes that would redo or undo the
    schedule.  */
@@ -24,6 +27,9 @@ options_for_scheduled_code (tree model)
   opts.x_flag_unroll_jam = 0;
   opts.x_flag_version_loops_for_strides = 0;
   opts.x_flag_tree_slp_vectorize = 0;
+  /* A cold part would go to another section than the caller's.  */
+  opts.x_flag_reorder_blocks_and_partition = 0;
+  opts.x_flag_inline_atomics = 1;
   /* Register tiles have enough sums in flight to hide any latency.  */
   opts.x_param_avoid_fma_max_bits = 0;
   return build_optimization_node (&opts, &set);
@@ -33,35 +39,53 @@ options_for_scheduled_code (tree model)
 tree
 inherited_attributes (tree model)
 {
-  tree list = tree_cons (get_identifier ("peepx loops"), NULL_TREE, NULL_TREE);
-  for (const char *name : { "target", "no_sanitize", "no_stack_protector",
-                            "no_split_stack", "zero_call_used_regs" })
+  tree list = build_tree_list (get_identifier (generated_attribute), NULL_TREE);
+  /* No buffer of ours is filled from input, and a canary needs the library.  */
+  if (opt_for_fn (model, flag_stack_protect) != SPCT_FLAG_ALL)
+    list = tree_cons (get_identifier ("no_stack_protector"), NULL_TREE, list);
+  for (const char *name :
+       { "target", "no_sanitize", "no_sanitize_coverage", "no_stack_protector",
+         "no_split_stack", "zero_call_used_regs", "function_return",
+         "indirect_branch", "patchable_function_entry", "retain" })
     if (tree found = lookup_attribute (name, DECL_ATTRIBUTES (model)))
       list = tree_cons (TREE_PURPOSE (found), TREE_VALUE (found), list);
   return list;
 }
 
+/* By default AArch64 leaves atomic operations to functions of libgcc.  */
+void
+keep_atomics_inline ([[maybe_unused]] tree decl)
+{
+#ifdef TARGET_OUTLINE_ATOMICS
+  if (!TARGET_OUTLINE_ATOMICS)
+    return;
+  const auto setting = std::exchange (aarch64_flag_outline_atomics, 0);
+  DECL_FUNCTION_SPECIFIC_TARGET (decl)
+      = build_target_option_node (&global_options, &global_options_set);
+  aarch64_flag_outline_atomics = setting;
+#endif
+}
+
 tree
-declare_function (tree model, const char *suffix, std::vector<tree> types,
-                  location_t where)
+declare_function (tree model, const char *suffix, tree result_type,
+                  std::vector<tree> types, location_t where)
 {
   tree name = clone_function_name_numbered (model, suffix);
   tree decl = build_decl (
       where, FUNCTION_DECL, name,
-      build_function_type_array (void_type_node, types.size (), types.data ()));
+      build_function_type_array (result_type, types.size (), types.data ()));
   SET_DECL_ASSEMBLER_NAME (decl, name);
   TREE_STATIC (decl) = TREE_USED (decl) = TREE_NOTHROW (decl) = 1;
   DECL_ARTIFICIAL (decl) = DECL_UNINLINABLE (decl) = 1;
   DECL_NO_INSTRUMENT_FUNCTION_ENTRY_EXIT (decl) = 1;
-  DECL_IGNORED_P (decl) = 1;
+  DECL_NO_LIMIT_STACK (decl) = DECL_NO_LIMIT_STACK (model);
   DECL_ATTRIBUTES (decl) = inherited_attributes (model);
   DECL_FUNCTION_SPECIFIC_TARGET (decl) = DECL_FUNCTION_SPECIFIC_TARGET (model);
   DECL_FUNCTION_SPECIFIC_OPTIMIZATION (decl)
       = options_for_scheduled_code (model);
-  suppress_warning (decl);
+  keep_atomics_inline (decl);
 
-  DECL_RESULT (decl)
-      = build_decl (where, RESULT_DECL, NULL_TREE, void_type_node);
+  DECL_RESULT (decl) = build_decl (where, RESULT_DECL, NULL_TREE, result_type);
   DECL_ARTIFICIAL (DECL_RESULT (decl)) = 1;
   DECL_IGNORED_P (DECL_RESULT (decl)) = 1;
   DECL_CONTEXT (DECL_RESULT (decl)) = decl;
@@ -89,6 +113,18 @@ repeat_probability (loop_kind kind)
   return profile_probability::guessed_always ().apply_scale (trips - 1, trips);
 }
 
+/* Whether CODE is a quiet comparison of values of TYPE, which are vectors or
+   which GCC's vectorizer could put in vectors.  */
+bool
+may_signal_in_vectors (tree_code code, tree type)
+{
+  const bool is_quiet = code == UNLT_EXPR || code == UNLE_EXPR
+                        || code == UNGT_EXPR || code == UNGE_EXPR
+                        || code == UNEQ_EXPR;
+  return is_quiet && flag_trapping_math && HONOR_NANS (type)
+         && (VECTOR_TYPE_P (type) || !vector_widths (type).empty ());
+}
+
 void
 connect (basic_block from, basic_block to, int flags,
          profile_probability probability = profile_probability::always ())
@@ -98,33 +134,46 @@ connect (basic_block from, basic_block to, int flags,
 
 } // namespace
 
-function_builder::function_builder (const char *suffix,
+bool
+is_generated (tree fndecl)
+{
+  return lookup_attribute (generated_attribute, DECL_ATTRIBUTES (fndecl));
+}
+
+void
+add_function (tree fndecl)
+{
+  const function_scope inside (fndecl);
+  cgraph_node::add_new_function (fndecl, true);
+  cgraph_edge::rebuild_edges ();
+}
+
+function_builder::function_builder (const char *suffix, tree result_type,
                                     const std::vector<tree> &types,
                                     location_t where)
-    : m_outer_decl (current_function_decl), m_location (LOCATION_LOCUS (where))
+    : m_outer_decl (current_function_decl)
 {
-  m_decl = declare_function (m_outer_decl, suffix, types, m_location);
-  /* Code that must run from a given section, such as RAM, stays there.  */
-  cgraph_node *own = cgraph_node::get_create (m_decl);
-  cgraph_node *outer = cgraph_node::get (m_outer_decl);
-  if (outer->get_section () && !outer->implicit_section
-      && !outer->get_comdat_group ())
-    own->set_section (*outer);
+  set_location (where);
+  m_decl
+      = declare_function (m_outer_decl, suffix, result_type, types, m_location);
+  cgraph_node::get_create (m_decl);
 
   push_cfun (nullptr);
   m_block = init_lowered_empty_function (
       m_decl, true, profile_count::from_gcov_type (1).guessed_local ());
   remove_edge (single_succ_edge (m_block));
+  TREE_USED (DECL_INITIAL (m_decl)) = 1;
   cfun->function_start_locus = cfun->function_end_locus = m_location;
   cfun->after_inlining = true;
+  cfun->last_clique = array_clique;
   for (tree p = DECL_ARGUMENTS (m_decl); p; p = DECL_CHAIN (p))
     m_parameters.push_back (p);
 }
 
 tree
-function_builder::finish ()
+function_builder::finish (tree result)
 {
-  append (gimple_build_return (NULL_TREE));
+  append (gimple_build_return (result));
   connect (m_block, EXIT_BLOCK_PTR_FOR_FN (cfun), 0);
 
   FILE *dump = dump_file;
@@ -141,9 +190,6 @@ function_builder::finish ()
   free_dominance_info (CDI_POST_DOMINATORS);
 
   set_dump_file (dump);
-
-  cgraph_node::add_new_function (m_decl, true);
-  cgraph_edge::rebuild_edges ();
   pop_cfun ();
   return m_decl;
 }
@@ -151,30 +197,32 @@ function_builder::finish ()
 void
 function_builder::annotate_loops ()
 {
-  for (auto [header, kind, lanes] : m_headers)
+  for (auto [header, kind, lanes, is_open, is_scalar] : m_headers)
     {
       class loop *loop = header->loop_father;
       loop->simdlen = lanes;
-      /* GCC would find overflow in its own copies that never run.  */
-      loop->warned_aggressive_loop_optimizations = true;
       if (kind == loop_kind::independent)
         loop->safelen = INT_MAX;
       else if (kind != loop_kind::plain)
         loop->dont_vectorize = true;
+      loop->dont_vectorize |= is_scalar;
       if (kind == loop_kind::brief)
         loop->unroll = 1;
     }
 }
 
 void
+function_builder::set_location (location_t where)
+{
+  if (LOCATION_LOCUS (where) > BUILTINS_LOCATION)
+    m_location = LOCATION_LOCUS (where);
+}
+
+void
 function_builder::append (gimple_seq statements)
 {
   for (auto at = gsi_start (statements); !gsi_end_p (at); gsi_next (&at))
-    {
-      gimple_set_location (gsi_stmt (at), LOCATION_LOCUS (m_location));
-      /* Whatever is worth a warning has had it in the original nest.  */
-      suppress_warning (gsi_stmt (at));
-    }
+    gimple_set_location (gsi_stmt (at), m_location);
   gimple_stmt_iterator end = gsi_last_bb (m_block);
   gsi_insert_seq_after (&end, statements, GSI_NEW_STMT);
 }
@@ -215,12 +263,12 @@ function_builder::write (tree place, tree value)
 }
 
 tree
-function_builder::stack_buffer (unsigned bytes)
+function_builder::stack_buffer (unsigned bytes, unsigned alignment)
 {
   tree buffer = create_tmp_var (build_array_type_nelts (char_type_node, bytes),
                                 "scratch");
   TREE_ADDRESSABLE (buffer) = 1;
-  SET_DECL_ALIGN (buffer, buffer_alignment_bits);
+  SET_DECL_ALIGN (buffer, alignment * BITS_PER_UNIT);
   DECL_USER_ALIGN (buffer) = 1;
   return build_fold_addr_expr (buffer);
 }
@@ -236,10 +284,45 @@ function_builder::compute (tree_code code, tree type, tree a, tree b, tree c)
   return result;
 }
 
+/* VALUE, or zero where IS_UNORDERED.  A selection between scalars could become
+   a branch.  */
+tree
+function_builder::without_nans (tree value, tree is_unordered)
+{
+  tree type = TREE_TYPE (value);
+  if (VECTOR_TYPE_P (type))
+    return apply (VEC_COND_EXPR, type,
+                  { is_unordered, build_zero_cst (type), value });
+  tree bits
+      = build_nonstandard_integer_type (tree_to_uhwi (TYPE_SIZE (type)), true);
+  tree mask = compute (MINUS_EXPR, bits, convert (bits, is_unordered),
+                       build_one_cst (bits));
+  tree kept = compute (BIT_AND_EXPR, bits,
+                       compute (VIEW_CONVERT_EXPR, bits, value), mask);
+  return compute (VIEW_CONVERT_EXPR, type, kept);
+}
+
+/* For vectors, GCC expands a quiet comparison such as `isgreater' into an
+   instruction that raises FE_INVALID on a NaN.  Only UNORDERED_EXPR stays
+   quiet, so it goes first and the comparison sees no NaN.  */
+tree
+function_builder::compare_quietly (tree_code code, tree type, tree a, tree b)
+{
+  tree is_unordered = apply (UNORDERED_EXPR, type, { a, b });
+  a = without_nans (a, is_unordered);
+  b = without_nans (b, is_unordered);
+  tree holds = make_ssa_name (type);
+  append (gimple_build_assign (holds, code, a, b));
+  return apply (BIT_IOR_EXPR, type, { is_unordered, holds });
+}
+
 tree
 function_builder::apply (tree_code code, tree type,
                          const std::vector<tree> &operands)
 {
+  if (may_signal_in_vectors (code, TREE_TYPE (operands[0])))
+    return compare_quietly (code, TYPE_MAIN_VARIANT (type), operands[0],
+                            operands[1]);
   tree result = make_ssa_name (TYPE_MAIN_VARIANT (type));
   auto operand = [&] (std::size_t at) {
     return at < operands.size () ? operands[at] : NULL_TREE;
@@ -332,6 +415,37 @@ function_builder::call (gcall *statement, tree type)
   return result;
 }
 
+tree
+function_builder::atomic (built_in_function which, tree address, tree value,
+                          memmodel order)
+{
+  tree function = builtin_decl_explicit (which);
+  tree result = TREE_TYPE (TREE_TYPE (function));
+  return call (gimple_build_call (function, 3, address,
+                                  convert (unsigned_type_node, value),
+                                  build_int_cst (integer_type_node, order)),
+               VOID_TYPE_P (result) ? NULL_TREE : result);
+}
+
+void
+function_builder::assemble (const char *text, const std::string &constraint,
+                            tree output, tree input)
+{
+  auto string = [] (const std::string &letters) {
+    return build_string (letters.size () + 1, letters.c_str ());
+  };
+  vec<tree, va_gc> *outputs = nullptr, *inputs = nullptr, *clobbers = nullptr;
+  tree letters = string (output ? "=" + constraint : constraint);
+  vec_safe_push (output ? outputs : inputs,
+                 build_tree_list (build_tree_list (NULL_TREE, letters),
+                                  output ? output : input));
+  vec_safe_push (clobbers, build_tree_list (NULL_TREE, string ("memory")));
+  gasm *statement
+      = gimple_build_asm_vec (text, inputs, outputs, clobbers, nullptr);
+  gimple_asm_set_volatile (statement, true);
+  append (statement);
+}
+
 void
 function_builder::prefetch (tree address, cache level)
 {
@@ -381,6 +495,33 @@ function_builder::branch (tree condition, const body &then,
 }
 
 void
+function_builder::repeat (loop_kind kind, tree last,
+                          const std::function<tree ()> &each, unsigned lanes)
+{
+  basic_block header = new_block ();
+  connect (m_block, header, EDGE_FALLTHRU);
+  m_block = header;
+  const std::size_t note = m_headers.size ();
+  m_headers.push_back ({ header, kind, lanes });
+  append (gimple_build_cond (LE_EXPR, each (), last, NULL_TREE, NULL_TREE));
+  m_headers[note].is_open = false;
+
+  basic_block test = m_block, latch = new_block ();
+  profile_probability again = repeat_probability (kind);
+  connect (test, latch, EDGE_TRUE_VALUE, again);
+  connect (latch, header, EDGE_FALLTHRU);
+  m_block = new_block ();
+  connect (test, m_block, EDGE_FALSE_VALUE, again.invert ());
+}
+
+void
+function_builder::keep_loops_scalar ()
+{
+  for (loop_note &loop : m_headers)
+    loop.is_scalar |= loop.is_open;
+}
+
+void
 function_builder::count (tree first, tree last, tree step, loop_kind kind,
                          const std::function<void (tree)> &each,
                          const body &before, unsigned lanes)
@@ -390,23 +531,14 @@ function_builder::count (tree first, tree last, tree step, loop_kind kind,
       before ();
     tree counter = variable (index_type ());
     write (counter, first);
-    basic_block header = new_block ();
-    connect (m_block, header, EDGE_FALLTHRU);
-    m_block = header;
-    m_headers.push_back ({ header, kind, lanes });
-
-    tree now = read (counter);
-    each (now);
-    tree next = compute (PLUS_EXPR, index_type (), now, step);
-    write (counter, next);
-    append (gimple_build_cond (LE_EXPR, next, last, NULL_TREE, NULL_TREE));
-
-    basic_block test = m_block, latch = new_block ();
-    profile_probability again = repeat_probability (kind);
-    connect (test, latch, EDGE_TRUE_VALUE, again);
-    connect (latch, header, EDGE_FALLTHRU);
-    m_block = new_block ();
-    connect (test, m_block, EDGE_FALSE_VALUE, again.invert ());
+    auto iteration = [&] {
+      tree now = read (counter);
+      each (now);
+      tree next = compute (PLUS_EXPR, index_type (), now, step);
+      write (counter, next);
+      return next;
+    };
+    repeat (kind, last, iteration, lanes);
   };
   branch (compute (LE_EXPR, boolean_type_node, first, last), loop, {},
           profile_probability::very_likely ());

@@ -1,12 +1,29 @@
 #include "loops/generate/frame.h"
 
+#include "loops/generate/buffers.h"
+
+/* Its header is not one that a plugin can include.  */
+int can_mult_highpart_p (machine_mode, bool);
+
 namespace peepx::loops
 {
 
 using op = index_expr::op;
 
-/* Tells GCC that arrays do not overlap.  Clique 1 is kept for `restrict'.  */
-constexpr unsigned short array_clique = 2;
+static unsigned
+aligned (unsigned bytes)
+{
+  return ROUND_UP (bytes, buffer_alignment);
+}
+
+/* Whether ONE may raise a floating-point exception, though GCC's if-conversion
+   would run it on the lanes that a guard turns off.  */
+static bool
+traps_unbeknown_to_gcc (const node &one)
+{
+  return flag_trapping_math
+         && (one.code == FIX_TRUNC_EXPR || one.kind == node_kind::call);
+}
 
 std::vector<tree *>
 bindings::to_pass ()
@@ -26,11 +43,11 @@ bindings::to_pass ()
 }
 
 frame::frame (const scop &scop, const plan &plan, function_builder &out,
-              bindings given)
+              bindings given, tree slot, std::vector<tree> &thread_functions)
     : model (scop), schedule (plan), out (out), known (std::move (given)),
+      slot (slot), thread_functions (thread_functions),
       m_variables (scop.arrays.size ())
 {
-  cfun->last_clique = array_clique;
   for (unsigned a = 0; a < scop.arrays.size (); a++)
     if (scop.arrays[a].kind == storage::temporary)
       {
@@ -53,25 +70,92 @@ frame::snapshot ()
   return now;
 }
 
+/* The panels come first, then the scratch area, and in a slot of the pool the
+   sums of a tile.  */
+tree
+frame::buffer (unsigned offset)
+{
+  if (!slot && !m_stack_buffers)
+    m_stack_buffers = out.stack_buffer (aligned (schedule.panel_bytes)
+                                            + schedule.scratch_bytes,
+                                        buffer_alignment);
+  return out.offset (slot ? slot : m_stack_buffers, size_int (offset));
+}
+
 tree
 frame::panel ()
 {
-  if (!m_panel)
-    m_panel = out.stack_buffer (schedule.panel_bytes);
-  return m_panel;
+  return buffer (0);
 }
 
 tree
 frame::scratch ()
 {
-  if (!m_scratch)
-    m_scratch = out.stack_buffer (schedule.scratch_bytes);
-  return m_scratch;
+  return buffer (aligned (schedule.panel_bytes));
+}
+
+tree
+frame::staging (unsigned bytes)
+{
+  const unsigned offset
+      = aligned (schedule.panel_bytes) + aligned (schedule.scratch_bytes);
+  if (!slot)
+    return out.stack_buffer (
+        bytes, std::min<unsigned> (least_bit_hwi (bytes), buffer_alignment));
+  gcc_assert (offset + bytes <= slot_bytes);
+  return buffer (offset);
+}
+
+/* Whether GCC would call libgcc for CODE with DIVISOR.  A program that never
+   divides may not be linked with it.  */
+static bool
+needs_library (tree_code code, tree divisor)
+{
+  const machine_mode mode = TYPE_MODE (index_type ());
+  return (code == TRUNC_DIV_EXPR || code == FLOOR_DIV_EXPR
+          || code == TRUNC_MOD_EXPR)
+         && !have_insn_for (DIV, mode) && !integer_pow2p (divisor)
+         && !(CONSTANT_CLASS_P (divisor) && can_mult_highpart_p (mode, false));
+}
+
+/* Long division, for a positive DIVISOR.  */
+tree
+frame::divide_bit_by_bit (tree_code code, tree dividend, tree divisor)
+{
+  tree zero = index_constant (0), one = index_constant (1);
+  if (CONSTANT_CLASS_P (dividend) && CONSTANT_CLASS_P (divisor))
+    return out.compute (code, index_type (), dividend, divisor);
+  auto select = [&] (tree test, tree then, tree otherwise) {
+    return out.compute (COND_EXPR, index_type (), test, then, otherwise);
+  };
+  /* Rounded down, -N / D is -((N + D - 1) / D).  */
+  tree is_negative = compare (LT_EXPR, dividend, zero);
+  tree bias = code == FLOOR_DIV_EXPR ? add (divisor, -1) : zero;
+  tree rest = out.variable (index_type ()),
+       total = out.variable (index_type ());
+  out.write (rest, select (is_negative, subtract (bias, dividend), dividend));
+  out.write (total, zero);
+  tree top = index_constant (TYPE_PRECISION (index_type ()) - 2);
+  out.count (zero, top, one, loop_kind::brief, [&] (tree done) {
+    tree bit = subtract (top, done), left = out.read (rest);
+    out.branch (
+        compare (GE_EXPR, arithmetic (RSHIFT_EXPR, left, bit), divisor), [&] {
+          out.write (rest,
+                     subtract (left, arithmetic (LSHIFT_EXPR, divisor, bit)));
+          out.write (total, add (out.read (total),
+                                 arithmetic (LSHIFT_EXPR, one, bit)));
+        });
+  });
+  tree size = out.read (code == TRUNC_MOD_EXPR ? rest : total);
+  return select (is_negative, subtract (zero, size), size);
 }
 
 tree
 frame::arithmetic (tree_code code, tree a, tree b)
 {
+  /* A subscript divides only where the source does, and more often.  */
+  if (!m_is_in_subscript && needs_library (code, b))
+    return divide_bit_by_bit (code, a, b);
   return out.compute (code, index_type (), a, b);
 }
 
@@ -174,6 +258,7 @@ tree
 frame::address (const cell &place)
 {
   tree bytes = size_zero_node;
+  m_is_in_subscript = true;
   for (unsigned d = 0; d < place.subscripts.size (); d++)
     {
       tree stride
@@ -185,14 +270,18 @@ frame::address (const cell &place)
                                         wrapping_index (place.subscripts[d]),
                                         stride));
     }
+  m_is_in_subscript = false;
   return out.offset (known.bases[place.array], bytes);
 }
 
 tree
 buffer_memory (tree address, tree type, int bytes_on)
 {
-  return fold_build2 (MEM_REF, type, address,
-                      build_int_cst (ptr_type_node, bytes_on));
+  tree memory = fold_build2 (MEM_REF, type, address,
+                             build_int_cst (ptr_type_node, bytes_on));
+  /* Its base is 0, which no array has.  */
+  MR_DEPENDENCE_CLIQUE (memory) = array_clique;
+  return memory;
 }
 
 tree
@@ -287,6 +376,9 @@ frame::run (const assignment &what, const std::vector<tree> &given)
   if (!what.guard)
     return store ();
   evaluate_before (*what.guard + 1);
+  if (std::any_of (what.nodes.begin () + *what.guard + 1, what.nodes.end (),
+                   traps_unbeknown_to_gcc))
+    out.keep_loops_scalar ();
   out.branch (values[*what.guard], store, {}, profile_probability::even ());
 }
 

@@ -28,8 +28,11 @@ struct bindings
 class frame
 {
 public:
+  /* SLOT is the address of the pool's slot that the function holds, or null if
+     its buffers are on the stack.  THREAD_FUNCTIONS collects the functions that
+     are made for teams of threads.  */
   frame (const scop &scop, const plan &plan, function_builder &out,
-         bindings known);
+         bindings known, tree slot, std::vector<tree> &thread_functions);
 
   tree index (const index_expr &e);
   tree condition (const index_expr &e);
@@ -57,6 +60,8 @@ public:
   /* The addresses of this function's buffers.  */
   tree panel ();
   tree scratch ();
+  /* Room for the BYTES that the sums of one tile take.  */
+  tree staging (unsigned bytes);
   /* The bindings, with the present values of temporaries.  */
   bindings snapshot ();
 
@@ -64,14 +69,19 @@ public:
   const plan &schedule;
   function_builder &out;
   bindings known;
+  tree slot;
+  std::vector<tree> &thread_functions;
 
 private:
+  tree buffer (unsigned offset);
+  tree divide_bit_by_bit (tree_code code, tree dividend, tree divisor);
   tree wrapping_index (const index_expr &e);
   tree place_of (const cell &place);
   tree invariant (const node &one);
 
   std::vector<tree> m_variables;
-  tree m_panel = NULL_TREE, m_scratch = NULL_TREE;
+  bool m_is_in_subscript = false;
+  tree m_stack_buffers = NULL_TREE;
 };
 
 /* The TYPE at BYTES_ON past ADDRESS in a buffer of the generated function.  */

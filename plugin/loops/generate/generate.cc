@@ -1,8 +1,10 @@
 #include "loops/generate/generate.h"
 
+#include "loops/generate/buffers.h"
 #include "loops/generate/threads.h"
 #include "loops/generate/tile.h"
 #include "loops/schedule/machine.h"
+#include "support/remarks.h"
 
 namespace peepx::loops
 {
@@ -50,6 +52,89 @@ stays_put (const cell &place, const run_step &run, symbol counter)
       if (subscript.mentions (d) && run.coordinates[d].mentions (counter))
         return false;
   return place.where != cell::place::variable;
+}
+
+/* Visits STEPS and all the steps inside them.  */
+void
+each_step (const code &steps, const std::function<void (const step &)> &visit)
+{
+  for (const step &one : steps)
+    {
+      visit (one);
+      if (auto *branch = std::get_if<branch_step> (&one.action))
+        {
+          each_step (branch->then, visit);
+          each_step (branch->otherwise, visit);
+        }
+      else if (auto *loop = std::get_if<loop_step> (&one.action))
+        each_step (loop->body, visit);
+      else if (auto *strips = std::get_if<strips_step> (&one.action))
+        each_step (strips->body, visit);
+    }
+}
+
+/* Whether STEPS pack operands or expand a temporary.  */
+bool
+needs_buffers (const code &steps)
+{
+  bool found = false;
+  each_step (steps, [&] (const step &one) {
+    found |= std::holds_alternative<reserve_step> (one.action)
+             || std::holds_alternative<new_panel_step> (one.action);
+  });
+  return found;
+}
+
+/* The bytes of the vectors that GCC could keep all the operands of STEPS in. */
+unsigned
+operand_bytes (const code &steps)
+{
+  std::set<const assignment *> all;
+  each_step (steps, [&] (const step &one) {
+    if (auto *run = std::get_if<run_step> (&one.action))
+      all.insert (run->what.get ());
+    else if (auto *tile = std::get_if<register_tile_step> (&one.action))
+      for (const kernel &each : tile->kernels)
+        all.insert (each.what.get ());
+  });
+  unsigned bytes = 0;
+  for (const assignment *what : all)
+    for (const node &one : what->nodes)
+      if (one.operands.empty ())
+        {
+          const std::vector<unsigned> widths = vector_widths (one.type);
+          bytes += int_size_in_bytes (one.type)
+                   * (widths.empty () ? 1 : widths.front ());
+        }
+  return bytes;
+}
+
+/* How many lanes of ELEMENT the vectorizer should take in a loop over COUNTER
+   that runs RUN; 0 leaves it to GCC.  Each operand that stays the same is
+   spread over a vector before the loop, and the 49 weights of a filter would
+   fill the stack with wide ones.  */
+unsigned
+lanes_for (const run_step &run, symbol counter, tree element)
+{
+  const assignment &what = *run.what;
+  const long spread = std::count_if (
+      what.nodes.begin (), what.nodes.end (), [&] (const node &one) {
+        return one.kind == node_kind::read
+                   ? stays_put (what.reads[one.index], run, counter)
+                   : one.kind == node_kind::invariant
+                         && !CONSTANT_CLASS_P (one.value);
+      });
+  const std::vector<unsigned> widths = vector_widths (element);
+  for (unsigned width : widths)
+    {
+      tree vector = lanes_type (element, width, element);
+      const long spilled = spread - register_count (vector) / 2;
+      if (spilled * int_size_in_bytes (vector) <= stack_allowance () / 2
+          || width == widths.back ())
+        return width == widths.front () ? lanes_beyond_preference (element)
+                                        : width;
+    }
+  return 0;
 }
 
 team_member
@@ -158,7 +243,7 @@ step_writer::write_vector_loop (const loop_step &loop, const run_step &run,
       low = aligned;
     }
   m_out.count (low, high, index_constant (loop.stride), loop.kind, each, hoist,
-               lanes_beyond_preference (element));
+               lanes_for (run, loop.counter, element));
 }
 
 /* Each thread takes one run of adjacent iterations.  */
@@ -196,6 +281,7 @@ step_writer::operator() (const loop_step &loop)
   if (!loop.uses_threads)
     return write_loop (loop, alone ());
   run_on_threads (m_here, m_here.condition (*loop.uses_threads),
+                  needs_buffers (loop.body),
                   [&] (frame &worker, team_member member) {
                     step_writer (worker).write_loop (loop, member);
                   });
@@ -246,6 +332,7 @@ step_writer::operator() (const strips_step &strips)
   if (!strips.uses_threads)
     return write_strips (strips, alone ());
   run_on_threads (m_here, m_here.condition (*strips.uses_threads),
+                  needs_buffers (strips.body),
                   [&] (frame &worker, team_member member) {
                     step_writer (worker).write_strips (strips, member);
                   });
@@ -350,10 +437,10 @@ bindings_of (const scop &scop, const plan &plan)
   return known;
 }
 
-} // namespace
-
-void
-generate (const scop &scop, const plan &plan, edge where)
+/* Writes the functions of RESULT, and returns a call that runs PLAN.  If the
+   call has a value, that says whether it found buffers and ran.  */
+gcall *
+write_functions (const scop &scop, const plan &plan, version &result)
 {
   bindings known = bindings_of (scop, plan);
   std::vector<tree *> inputs = known.to_pass ();
@@ -368,16 +455,82 @@ generate (const scop &scop, const plan &plan, edge where)
       arguments.safe_push (unshare_expr (*input));
     }
 
-  function_builder out ("loops", types, scop.location);
+  const bool needs_slot = plan.needs_buffers () && buffers_are_pooled ();
+  function_builder out ("loops",
+                        needs_slot ? boolean_type_node : void_type_node, types,
+                        scop.location);
   for (unsigned at = 0; at < inputs.size (); at++)
     *inputs[at] = out.parameter (at);
-  frame here (scop, plan, out, known);
-  step_writer (here).write (plan.steps);
+  auto write_steps = [&] (tree slot) {
+    frame here (scop, plan, out, known, slot, result.thread_functions);
+    step_writer (here).write (plan.steps);
+  };
+  tree has_run = NULL_TREE;
+  if (needs_slot)
+    has_run = with_slot (out, NULL_TREE, write_steps);
+  else
+    write_steps (NULL_TREE);
+  result.function = out.finish (has_run);
 
-  gcall *call = gimple_build_call_vec (out.finish (), arguments);
-  gimple_set_location (call, scop.location);
-  gimple_stmt_iterator at = gsi_start_bb (split_edge (where));
-  gsi_insert_after (&at, call, GSI_NEW_STMT);
+  gcall *call = gimple_build_call_vec (result.function, arguments);
+  if (needs_slot)
+    gimple_call_set_lhs (call, make_ssa_name (boolean_type_node));
+  return call;
+}
+
+} // namespace
+
+std::vector<version>
+generate (const scop &scop, const std::vector<plan> &plans, edge where,
+          basic_block original)
+{
+  basic_block done = where->dest, bb = split_edge (where);
+  remove_edge (single_succ_edge (bb));
+  auto new_block = [&] (profile_count count) {
+    basic_block fresh = create_empty_bb (done->prev_bb);
+    add_bb_to_loop (fresh, done->loop_father);
+    fresh->count = count;
+    return fresh;
+  };
+  auto append = [&] (basic_block to, gimple *statement) {
+    gimple_set_location (statement, scop.location);
+    gimple_stmt_iterator end = gsi_last_bb (to);
+    gsi_insert_after (&end, statement, GSI_NEW_STMT);
+  };
+  const auto usually = profile_probability::very_likely ();
+  auto branch = [&] (basic_block from, tree condition, basic_block then,
+                     basic_block otherwise) {
+    gcond *test = gimple_build_cond (NE_EXPR, condition, boolean_false_node,
+                                     NULL_TREE, NULL_TREE);
+    append (from, test);
+    make_edge (from, then, EDGE_TRUE_VALUE)->probability = usually;
+    make_edge (from, otherwise, EDGE_FALSE_VALUE)->probability
+        = usually.invert ();
+    return test;
+  };
+
+  std::vector<version> versions;
+  for (const plan &plan : plans)
+    {
+      version &one = versions.emplace_back ();
+      one.summary = plan.summary;
+      one.operand_bytes = operand_bytes (plan.steps);
+      if (remarks_wanted ())
+        one.listing = describe (scop, plan.steps);
+      gcall *call = write_functions (scop, plan, one);
+      basic_block calls = new_block (bb->count);
+      basic_block next
+          = new_block (bb->count.apply_probability (usually.invert ()));
+      one.gate = branch (bb, boolean_true_node, calls, next);
+      append (calls, call);
+      if (tree has_run = gimple_call_lhs (call))
+        branch (calls, has_run, done, next);
+      else
+        make_single_succ_edge (calls, done, EDGE_FALLTHRU);
+      bb = next;
+    }
+  make_single_succ_edge (bb, original, EDGE_FALLTHRU);
+  return versions;
 }
 
 } // namespace peepx::loops

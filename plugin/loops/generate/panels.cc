@@ -1,4 +1,4 @@
-/* Panels: buffers on the stack with the values that several tiles share.  Each
+/* Panels: buffers with the values that several tiles share.  Each
    tile's worth of lanes has one, with a row for each depth.  One more holds
    what is computed for each row of the tile.  */
 
@@ -74,7 +74,7 @@ transposed (function_builder &out, std::vector<tree> vectors, unsigned width)
 tree
 new_panel_contents (function_builder &out)
 {
-  return out.stack_buffer ((1 + most_panels) * record_bytes);
+  return out.stack_buffer ((1 + most_panels) * record_bytes, field_bytes);
 }
 
 void

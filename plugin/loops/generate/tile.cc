@@ -217,8 +217,8 @@ kernel_writer::move_sums (bool is_out)
       }
   };
   auto staged = [&] {
-    if (!m_staging)
-      m_staging = m_out.stack_buffer (m_sums.size () * bytes);
+    if (!m_staging || m_here.slot)
+      m_staging = m_here.staging (m_sums.size () * bytes);
     if (!is_out)
       copy_sums (false);
     for (unsigned at = 0; at < m_sums.size (); at++)

@@ -7,30 +7,43 @@ namespace peepx::loops
 namespace
 {
 
-const tuning stack_bytes{
-  "loops-stack-bytes", 40960, 3072, 1 << 20,
-  "stack for a nest's packed operands and expanded scalars"
-};
-
 const tuning largest_tile{ "loops-largest-tile", 4096, 2, 1 << 20,
                            "iterations along any side of a cache tile" };
 
-/* Stays well under the limits that the user has asked to be warned of.  */
-unsigned
-stack_budget ()
-{
-  HOST_WIDE_INT limit
-      = std::min<HOST_WIDE_INT> (warn_frame_larger_than_size, warn_stack_usage);
-  constexpr HOST_WIDE_INT spills = 2048;
-  return std::clamp<HOST_WIDE_INT> (limit - spills, 0, stack_bytes.get ());
-}
+/* See buffer_budget_scope.  */
+unsigned buffer_budget;
 
+/* A type whose values can lie side by side in a vector.  The 12 bytes of a
+   32-bit x86's long double cannot.  */
 bool
 is_plain_number (tree type)
 {
-  return SCALAR_FLOAT_TYPE_P (type)
-         || (TREE_CODE (type) == INTEGER_TYPE
-             && type_has_mode_precision_p (type));
+  return (SCALAR_FLOAT_TYPE_P (type)
+          || (TREE_CODE (type) == INTEGER_TYPE
+              && type_has_mode_precision_p (type)))
+         && pow2p_hwi (int_size_in_bytes (type));
+}
+
+/* Whether the vector width that GCC prefers is the user's choice.  On x86 it is
+   otherwise a guess of -mtune's, made for code with little arithmetic.  */
+bool
+user_chose_vector_width ()
+{
+#ifdef TARGET_PREFER_AVX128
+  return global_options_set.x_prefer_vector_width_type != PVW_NONE;
+#else
+  return true;
+#endif
+}
+
+/* Whether the user's options allow vectors of WIDTH lanes of ELEMENT.  */
+bool
+is_allowed_width (tree element, unsigned width)
+{
+  machine_mode preferred
+      = targetm.vectorize.preferred_simd_mode (SCALAR_TYPE_MODE (element));
+  return !user_chose_vector_width ()
+         || maybe_ge (GET_MODE_NUNITS (preferred), width);
 }
 
 bool
@@ -110,23 +123,33 @@ tile_side (std::int64_t size, std::int64_t grain)
   return std::max (size - size % grain, grain);
 }
 
+buffer_budget_scope::buffer_budget_scope (unsigned bytes)
+{
+  buffer_budget = bytes;
+}
+
+buffer_budget_scope::~buffer_budget_scope ()
+{
+  buffer_budget = 0;
+}
+
 unsigned
 panel_budget ()
 {
-  return std::min<std::int64_t> (stack_budget () / 5 * 3,
+  return std::min<std::int64_t> (buffer_budget / 5 * 3,
                                  first_cache_bytes () / 4 * 3);
 }
 
 unsigned
 scratch_budget ()
 {
-  return stack_budget () / 5;
+  return buffer_budget / 5;
 }
 
 unsigned
 row_panel_budget ()
 {
-  return stack_budget () / 5;
+  return buffer_budget / 5;
 }
 
 std::vector<unsigned>
@@ -140,6 +163,7 @@ vector_widths (tree element)
       {
         tree vector = lanes_type (element, width, element);
         if (VECTOR_MODE_P (TYPE_MODE (vector))
+            && is_allowed_width (element, width)
             && target_supports_op_p (vector, PLUS_EXPR, optab_default))
           widths.push_back (width);
       }

@@ -13,7 +13,16 @@ std::int64_t second_cache_bytes ();
 /* SIZE, or the user's limit on the side of a tile, as a multiple of GRAIN.  */
 std::int64_t tile_side (std::int64_t size, std::int64_t grain = 1);
 
-/* The stack that generated code may take for operands packed by lane and by
+/* While it lives, the three budgets below share BYTES.  */
+class buffer_budget_scope
+{
+public:
+  explicit buffer_budget_scope (unsigned bytes);
+  buffer_budget_scope (const buffer_budget_scope &) = delete;
+  ~buffer_budget_scope ();
+};
+
+/* The bytes that generated code may take for operands packed by lane and by
    row, and for expanded temporaries.  */
 unsigned panel_budget ();
 unsigned row_panel_budget ();

@@ -2,6 +2,7 @@
 
 #include "loops/schedule/band.h"
 #include "loops/schedule/kernel.h"
+#include "loops/schedule/machine.h"
 #include "loops/schedule/scan.h"
 #include "loops/schedule/tactics.h"
 #include "support/options.h"
@@ -265,8 +266,9 @@ schedule_group (const graph &source, const site &where)
 }
 
 or_refusal<plan>
-make_plan (const scop &scop)
+make_plan (const scop &scop, unsigned buffer_bytes)
 {
+  const buffer_budget_scope budget (buffer_bytes);
   scop.isl->set_budget (operations.get ());
   symbol_table symbols (scop);
   group tasks = tasks_of (scop);

@@ -2,7 +2,7 @@
 
      for (i...)                       for each block of rows I, of depths K
        for (j...) {                     for each 8 columns J
-         c[i][j] = 0;                     copy b[K][J] to a panel on the stack
+         c[i][j] = 0;                     copy b[K][J] to a panel
          for (k...)                       for each 6 rows of I
            c[i][j] += a[i][k]               keep 6 x 8 cells of c in registers
                       * b[k][j];            and add to them for each k of K
@@ -30,11 +30,14 @@ struct plan
   std::string summary;
   code steps;
   unsigned symbol_count = 0;
-  /* Bytes of stack for packed operands and for expanded temporaries.  */
+  /* Bytes of buffers for packed operands and for expanded temporaries.  */
   unsigned panel_bytes = 0, scratch_bytes = 0;
+
+  bool needs_buffers () const { return panel_bytes + scratch_bytes > 0; }
 };
 
-/* Changes nothing in the function, and sets its own isl budget.  */
-or_refusal<plan> make_plan (const scop &scop);
+/* The best plan whose buffers take at most BUFFER_BYTES, which may be 0.
+   Changes nothing in the function, and sets its own isl budget.  */
+or_refusal<plan> make_plan (const scop &scop, unsigned buffer_bytes);
 
 } // namespace peepx::loops

@@ -1,0 +1,175 @@
+#include "loops/generate/commit.h"
+
+#include "loops/generate/buffers.h"
+#include "loops/generate/frame-sizes.h"
+#include "loops/generate/late.h"
+
+namespace peepx::loops
+{
+namespace
+{
+
+using frame_map = std::map<tree, frame_size>;
+
+std::vector<tree>
+functions_of (const version &one)
+{
+  std::vector<tree> all = { one.function };
+  all.insert (all.end (), one.thread_functions.begin (),
+              one.thread_functions.end ());
+  return all;
+}
+
+std::vector<tree>
+functions_of (const std::vector<new_code> &nests)
+{
+  std::vector<tree> all;
+  for (const new_code &nest : nests)
+    for (const version &one : nest.versions)
+      for (tree function : functions_of (one))
+        all.push_back (function);
+  return all;
+}
+
+void
+bypass (const new_code &nest)
+{
+  gimple_cond_make_true (nest.first_test);
+  update_stmt (nest.first_test);
+}
+
+/* Takes out each version that IS_TOO_LARGE, and returns whether any was.  */
+bool
+withdraw (std::vector<new_code> &nests,
+          const std::function<bool (const version &)> &is_too_large)
+{
+  bool found = false;
+  for (new_code &nest : nests)
+    {
+      std::vector<version> kept;
+      for (version &one : nest.versions)
+        if (is_too_large (one))
+          {
+            found = true;
+            gimple_cond_make_false (one.gate);
+            update_stmt (one.gate);
+            for (tree function : functions_of (one))
+              cgraph_node::get (function)->remove ();
+          }
+        else
+          kept.push_back (std::move (one));
+      nest.versions = std::move (kept);
+      if (nest.versions.empty ())
+        bypass (nest);
+    }
+  return found;
+}
+
+/* The stack that a call of ONE takes.  The calling thread is one of a team.  */
+HOST_WIDE_INT
+stack_of (const version &one, const frame_map &frames)
+{
+  HOST_WIDE_INT deepest = 0;
+  for (tree function : one.thread_functions)
+    deepest = std::max (deepest, frames.at (function).total);
+  return frames.at (one.function).total + deepest;
+}
+
+/* Whether ONE keeps to the allowance, and draws no warning that the current
+   function does not draw with the frame PLAIN.  */
+bool
+fits (const version &one, const frame_map &frames, const frame_size &plain)
+{
+  const frame_size &caller = frames.at (cfun->decl);
+  const HOST_WIDE_INT callee = stack_of (one, frames);
+  const HOST_WIDE_INT extra = caller.total + callee - plain.total;
+  if (dump_file)
+    fprintf (dump_file, "%s takes %ld bytes of stack, %ld more than before\n",
+             get_name (one.function), long (callee), long (extra));
+  auto stays_under
+      = [] (HOST_WIDE_INT limit, HOST_WIDE_INT before, HOST_WIDE_INT after) {
+          return before > limit || after <= limit;
+        };
+  return extra <= stack_allowance ()
+         && stays_under (warn_stack_usage, plain.usage, caller.usage + callee)
+         && stays_under (
+             warn_frame_larger_than_size, plain.locals,
+             std::max (caller.locals, frames.at (one.function).locals));
+}
+
+/* Withdraws versions until the others fit.  Returns the stack that the deepest
+   of their calls takes, or nothing in a copy of the compiler.  */
+std::optional<HOST_WIDE_INT>
+fit_to_stack (std::vector<new_code> &nests)
+{
+  using outcome = measurement::outcome;
+  const measurement plain = measure_frames (
+      {}, [&] { std::for_each (nests.begin (), nests.end (), bypass); });
+  if (plain.status == outcome::in_copy)
+    return std::nullopt;
+
+  /* The caller's frame changes with each version that goes.  */
+  frame_map frames;
+  for (bool has_changed = true; has_changed && !functions_of (nests).empty ();)
+    {
+      const measurement ours = measure_frames (
+          frames.empty () ? functions_of (nests) : std::vector<tree> (), [] {});
+      if (ours.status == outcome::in_copy)
+        return std::nullopt;
+      for (const auto &[function, size] : ours.frames)
+        frames[function] = size;
+      has_changed = withdraw (nests, [&] (const version &one) {
+        return plain.status == outcome::failed || ours.status == outcome::failed
+               || !fits (one, frames, plain.frames.at (cfun->decl));
+      });
+    }
+  HOST_WIDE_INT deepest = 0;
+  for (const new_code &nest : nests)
+    for (const version &one : nest.versions)
+      deepest = std::max (deepest, stack_of (one, frames));
+  return deepest;
+}
+
+/* Whether ONE is too small to come near the hosted allowance.  Frames are
+   spilled operands, addresses and counters, and the last two grow with the
+   code.  Kernels that pass this take about half of the allowance at most.  */
+bool
+is_small (const version &one)
+{
+  function *fn = DECL_STRUCT_FUNCTION (one.function);
+  const unsigned guess = one.operand_bytes + SSANAMES (fn)->length () / 4
+                         + 16 * list_length (DECL_ARGUMENTS (one.function));
+  return one.thread_functions.empty () && guess <= 1400;
+}
+
+/* Measuring compiles everything twice.  */
+bool
+must_measure (const std::vector<new_code> &nests)
+{
+  return !is_hosted () || flag_stack_usage_info
+         || warn_frame_larger_than_size < HOST_WIDE_INT_MAX || flag_sanitize
+         || flag_unroll_loops
+         || std::any_of (nests.begin (), nests.end (),
+                         [] (const new_code &nest) {
+                           return !std::all_of (nest.versions.begin (),
+                                                nest.versions.end (), is_small);
+                         });
+}
+
+} // namespace
+
+bool
+commit (std::vector<new_code> &nests)
+{
+  const std::optional<HOST_WIDE_INT> bytes
+      = must_measure (nests) ? fit_to_stack (nests) : 0;
+  if (!bytes)
+    return false;
+  const std::vector<tree> functions = functions_of (nests);
+  std::for_each (functions.begin (), functions.end (), add_function);
+  if (!functions.empty ())
+    note_generated_callees (functions, *bytes);
+  return true;
+}
+
+} // namespace peepx::loops

@@ -1,0 +1,159 @@
+#include "loops/generate/frame-sizes.h"
+
+#include "loops/generate/builder.h"
+#include "loops/generate/late.h"
+#include "support/pass.h"
+
+#include <sys/resource.h>
+
+namespace peepx::loops
+{
+namespace
+{
+
+/* What goes through the pipe.  A declaration has one address in both processes.
+ */
+struct frame_record
+{
+  tree function;
+  frame_size size;
+};
+
+/* What the callbacks of the copy know.  */
+struct trial
+{
+  int pipe;
+  const opt_pass *loop_pass;
+  tree caller;
+  std::vector<tree> generated;
+  bool has_measured_caller = false;
+};
+
+/* The frame of the current function, whose prologue has been written.  */
+frame_size
+current_frame ()
+{
+  frame_size size{};
+  size.locals = estimated_poly_value (get_frame_size ());
+  size.usage = current_function_static_stack_size
+               + estimated_poly_value (current_function_pushed_stack_size);
+  if (current_function_allocates_dynamic_stack_space)
+    size.usage += current_function_dynamic_stack_size;
+  size.total = size.usage;
+  /* GCC's figure leaves out the red zone, and the gap that aligning the stack
+     pointer can open.  */
+#ifdef RED_ZONE_SIZE
+  size.total += cfun->machine->frame.red_zone_size;
+#endif
+  if (crtl->stack_realign_needed && !crtl->need_drap)
+    size.total += crtl->stack_alignment_needed / BITS_PER_UNIT;
+  return size;
+}
+
+void
+report_frame (void *pass, void *data)
+{
+  trial &state = *static_cast<trial *> (data);
+  if (!is_named (pass, "final") || !cfun->su)
+    return;
+  const frame_record record{ cfun->decl, current_frame () };
+  if (current_function_static_stack_size < 0
+      || write (state.pipe, &record, sizeof record) != sizeof record)
+    _exit (EXIT_FAILURE);
+  state.has_measured_caller |= cfun->decl == state.caller;
+}
+
+void
+finish_trial (void *, void *data)
+{
+  trial &state = *static_cast<trial *> (data);
+  if (!std::exchange (state.has_measured_caller, false))
+    return;
+  /* Too little is left of the caller for it to become current again.  */
+  set_cfun (nullptr);
+  current_function_decl = NULL_TREE;
+  for (tree function : state.generated)
+    cgraph_node::get (function)->expand ();
+  _exit (EXIT_SUCCESS);
+}
+
+/* Other functions may come before the caller is done.  They start no trial.  */
+void
+skip_loop_pass (void *runs, void *data)
+{
+  if (current_pass == static_cast<trial *> (data)->loop_pass)
+    *static_cast<bool *> (runs) = false;
+}
+
+/* All output is the real compilation's.  */
+void
+stop_output ()
+{
+  const int nowhere = open ("/dev/null", O_WRONLY);
+  const rlimit no_bytes = { 0, 0 };
+  signal (SIGXFSZ, SIG_IGN);
+  asm_out_file = fdopen (nowhere, "w");
+  if (!asm_out_file || dup2 (nowhere, STDOUT_FILENO) < 0
+      || dup2 (nowhere, STDERR_FILENO) < 0
+      || setrlimit (RLIMIT_FSIZE, &no_bytes) != 0)
+    _exit (EXIT_FAILURE);
+  /* To quote the source would move a file position that both processes share.
+   */
+  flag_verbose_asm = 0;
+  inhibits_warnings () = true;
+}
+
+void
+become_trial (int pipe, const std::vector<tree> &generated)
+{
+  stop_output ();
+  flag_stack_usage_info = true;
+  if (!cfun->su)
+    {
+      cfun->su = ggc_cleared_alloc<stack_usage> ();
+      cfun->su->static_stack_size = -1;
+    }
+  for (tree function : generated)
+    add_function (function);
+  /* It lives until the process ends.  */
+  auto *state = new trial{ pipe, current_pass, cfun->decl, generated };
+  register_callback (plugin_name, PLUGIN_PASS_EXECUTION, report_frame, state);
+  register_callback (plugin_name, PLUGIN_ALL_PASSES_END, finish_trial, state);
+  register_callback (plugin_name, PLUGIN_OVERRIDE_GATE, skip_loop_pass, state);
+}
+
+} // namespace
+
+measurement
+measure_frames (const std::vector<tree> &generated,
+                const std::function<void ()> &prepare)
+{
+  measurement result;
+  int ends[2];
+  if (pipe (ends) != 0)
+    return result;
+  fflush (nullptr);
+  const pid_t copy = fork ();
+  if (copy == 0)
+    {
+      become_trial (ends[1], generated);
+      prepare ();
+      result.status = measurement::outcome::in_copy;
+      return result;
+    }
+  close (ends[1]);
+  for (frame_record record;
+       read (ends[0], &record, sizeof record) == sizeof record;)
+    result.frames[record.function] = record.size;
+  close (ends[0]);
+  if (copy > 0)
+    waitpid (copy, nullptr, 0);
+  auto is_known
+      = [&] (tree function) { return result.frames.count (function); };
+  if (is_known (cfun->decl)
+      && std::all_of (generated.begin (), generated.end (), is_known))
+    result.status = measurement::outcome::done;
+  return result;
+}
+
+} // namespace peepx::loops

@@ -1,0 +1,26 @@
+/* What has to happen to generated functions after the loop pass is over.  GCC
+   compiles them at the end of the unit, after their callers.  */
+
+#pragma once
+
+#include "support/gcc.h"
+
+namespace peepx::loops
+{
+
+/* Notes that the current function calls FUNCTIONS, which take up to BYTES of
+   stack.  They will go into its section, and -fstack-usage will add BYTES to
+   its figure.  */
+void note_generated_callees (const std::vector<tree> &functions,
+                             HOST_WIDE_INT bytes);
+
+/* Call it once.  */
+void register_late_callbacks ();
+
+/* Whether PASS, as PLUGIN_PASS_EXECUTION gives it, is called NAME.  */
+bool is_named (void *pass, std::string_view name);
+
+/* The flag that -w sets.  */
+bool &inhibits_warnings ();
+
+} // namespace peepx::loops
