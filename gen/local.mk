@@ -35,6 +35,7 @@ reader_sources = \
   gen/check/targets.cc \
   gen/check/typer.cc gen/check/typer.h \
   gen/emit/md.cc gen/emit/md.h \
+  gen/emit/memory_attributes.cc gen/emit/memory_attributes.h \
   gen/emit/peephole.cc gen/emit/peephole.h \
   gen/emit/rtl_constants.cc \
   gen/emit/rtl_text.cc gen/emit/rtl_text.h \

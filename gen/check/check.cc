@@ -135,9 +135,12 @@ private:
     const bool iterates = !iterators_of (written, m_scope).empty ();
     if (m_scope.target.is_gimple ())
       return {};
-    // Side conditions depend on the mode, so only a verbatim rule, which has
-    // none, can leave its modes to the back end.
-    if (iterates && written.verbatim)
+    // Side conditions depend on the mode, so only a verbatim rule that has none
+    // can leave its modes to the back end.
+    if (iterates && written.verbatim
+        && std::all_of (
+            instances.begin (), instances.end (),
+            [] (const instance &each) { return each.derived.empty (); }))
       if (multiplied folded = multiply (written, { true, false });
           folded.errors.empty ())
         return std::move (folded.instances);

@@ -386,6 +386,8 @@ private:
         for (side_condition &each : target_conditions (m_rule, m_target))
           m_rule.derived.push_back (std::move (each));
       }
+    else if (!m_rule.unmodelled)
+      m_rule.derived = model_conditions (m_rule, m_target);
     m_result.orders.push_back (std::move (m_rule));
   }
 

@@ -133,8 +133,13 @@ struct instance
   // commutative operators, so that its proof covers this one.
   bool is_commuted = false;
 
-  // Its operands are what their predicates say, with no further test.
+  // No condition is derived from what it reads and writes.
   bool is_verbatim = false;
+
+  // Whether its author answers for all of it, so that it is emitted just as it
+  // is written.  A proof takes some things for granted, which the emitters see
+  // to for every other rule.
+  bool is_taken_on_trust () const { return is_verbatim && unmodelled; }
 
   std::vector<std::string> operand_names () const;
 };

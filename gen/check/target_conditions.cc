@@ -3,6 +3,7 @@
 #include "check/build.h"
 #include "check/effects.h"
 #include "check/operators.h"
+#include "check/scope.h"
 
 #include <algorithm>
 
@@ -31,6 +32,31 @@ any_of (const std::vector<const expr *> &nodes, Test test)
 {
   return std::any_of (nodes.begin (), nodes.end (),
                       [&] (const expr *e) { return test (*e); });
+}
+
+const expr &
+whole_register (const expr &e)
+{
+  return e.kind == op::lowpart ? e.args[0] : e;
+}
+
+// Whether E asks only if two registers have one number.
+bool
+compares_two_numbers (const expr &e)
+{
+  return (e.kind == op::eq || e.kind == op::ne) && e.args[0].kind == op::regno
+         && e.args[1].kind == op::regno;
+}
+
+// Adds to FOUND each register of whose number CONDITION learns more than that.
+void
+find_numbered (const expr &condition, std::vector<const expr *> &found)
+{
+  if (condition.kind == op::regno)
+    found.push_back (&whole_register (condition.args[0]));
+  else if (!compares_two_numbers (condition))
+    for (const expr &arg : condition.args)
+      find_numbered (arg, found);
 }
 
 bool
@@ -87,6 +113,8 @@ public:
       : m_rule (rule), m_target (target), m_names (rule.operand_names ()),
         m_old_memory (nodes_of (rule.match, is_spelt_out_memory)),
         m_new_memory (nodes_of (rule.emit, is_spelt_out_memory)),
+        m_narrowest_word (*std::min_element (target.word_bits.begin (),
+                                             target.word_bits.end ())),
         m_widest_word (*std::max_element (target.word_bits.begin (),
                                           target.word_bits.end ()))
   {
@@ -97,15 +125,24 @@ public:
 
   std::vector<side_condition> run ()
   {
-    if (m_target.bytes == byte_order::either
+    if (m_target.bytes == byte_order::either && mixes_sizes_in_memory ()
         && !asks_about ("BYTES_BIG_ENDIAN"))
-      require_little_endian ();
+      forbid ("BYTES_BIG_ENDIAN", "accesses are merged or split");
     if (m_target.may_need_alignment && !asks_about ("STRICT_ALIGNMENT")
         && !any_of (m_asked, [] (auto &e) { return e.kind == op::aligned; }))
       for (const expr *mem : m_new_memory)
         require_alignment (*mem);
     protect_stack ();
-    require_separate_words ();
+    return run_for_model ();
+  }
+
+  // Only the conditions without which the prover's machine is not the real one.
+  std::vector<side_condition> run_for_model ()
+  {
+    if (m_target.bytes == byte_order::either && numbers_words ()
+        && !asks_about ("BYTES_BIG_ENDIAN"))
+      forbid ("BYTES_BIG_ENDIAN", "the words of a pair have numbers");
+    require_a_register_for_each_word ();
     return std::move (m_result);
   }
 
@@ -162,34 +199,76 @@ private:
     });
   }
 
+  template <typename Test>
+  std::vector<const expr *> nodes_of_both_sides (Test test) const
+  {
+    std::vector<const expr *> all = nodes_of (m_rule.match, test);
+    for (const expr *each : nodes_of (m_rule.emit, test))
+      all.push_back (each);
+    return all;
+  }
+
+  // The registers that the rule names, each in each of its modes.
+  std::vector<const expr *> registers () const
+  {
+    return nodes_of_both_sides ([&] (const expr &e) {
+      const expr &whole = whole_register (e);
+      if (e.type.kind == type_kind::flags || e.type.bits == 0)
+        return false;
+      if (whole.kind != op::operand)
+        return whole.kind == op::hard_reg;
+      const operand_kind kind
+          = m_rule.operands[whole.operand.value_or (0)].kind;
+      return kind == operand_kind::reg || kind == operand_kind::any;
+    });
+  }
+
+  unsigned widest_register () const
+  {
+    unsigned bits = 0;
+    for (const expr *reg : registers ())
+      bits = std::max (bits, reg->type.bits);
+    return bits;
+  }
+
+  // Whether the rule may know that two registers of different widths start
+  // together.
+  bool knows_common_start () const
+  {
+    return any_of (m_asked, [] (const expr &e) {
+      if (compares_two_numbers (e))
+        return e.args[0].args[0].type != e.args[1].args[0].type;
+      return e.kind == op::same && e.args[0].type != e.args[1].type;
+    });
+  }
+
+  // Whether it may know one register to be a later word of another.
+  bool knows_later_word () const
+  {
+    const unsigned widest = widest_register ();
+    const auto is_narrower
+        = [&] (const expr &e) { return e.type.bits < widest; };
+    const auto computes_with_number = [] (const expr &e) {
+      return (e.kind == op::add || e.kind == op::sub)
+             && (e.args[0].kind == op::regno || e.args[1].kind == op::regno);
+    };
+    return may_know_neighbours (m_rule)
+           && (any_of (registers (), is_narrower)
+               || any_of (m_asked, computes_with_number));
+  }
+
   // Whether the rule can tell which register of a pair holds which word.
   bool numbers_words () const
   {
-    const auto is_pair = [&] (const expr &e) {
-      return is_integer (e.type) && e.type.bits > m_widest_word
-             && (e.kind == op::hard_reg
-                 || (e.kind == op::operand
-                     && m_rule.operands[e.operand.value_or (0)].kind
-                            == operand_kind::reg));
-    };
-    const auto is_named_pair
-        = [&] (const expr &e) { return is_pair (e) && e.kind == op::hard_reg; };
-    return !nodes_of (m_rule.match, is_named_pair).empty ()
-           || !nodes_of (m_rule.emit, is_named_pair).empty ()
-           || any_of (m_asked, [&] (const expr &e) {
-                return (e.kind == op::regno
-                        || (e.kind == op::same
-                            && e.args[0].type != e.args[1].type))
-                       && std::any_of (e.args.begin (), e.args.end (), is_pair);
-              });
-  }
-
-  void require_little_endian ()
-  {
-    if (mixes_sizes_in_memory ())
-      forbid ("BYTES_BIG_ENDIAN", "accesses are merged or split");
-    if (numbers_words ())
-      forbid ("BYTES_BIG_ENDIAN", "the words of a pair have numbers");
+    const bool relates = knows_common_start () || knows_later_word ();
+    return any_of (registers (), [&] (const expr &e) {
+      const auto asks_number = [&] (const expr &asked) {
+        return asked.kind == op::regno && equal (asked.args[0], e);
+      };
+      return e.type.bits > m_widest_word
+             && (relates || e.kind == op::hard_reg
+                 || (is_integer (e.type) && any_of (m_asked, asks_number)));
+    });
   }
 
   // An access that is wider than those of the match has to be aligned as well.
@@ -261,30 +340,61 @@ private:
       }
   }
 
-  // A vector register is set whole, where a pair would keep its other word.
-  void require_separate_words ()
+  // The prover's registers all hold one word.  A vector register holds more,
+  // and so may a floating-point register: xmm1 is not the high word of TImode
+  // xmm0.  A rule that treats each value as a whole cannot tell the difference.
+  // One that can applies only to registers that are as the prover has them.
+  void require_a_register_for_each_word ()
   {
-    const auto sets_a_word = [&] (const expr &e) {
-      if (e.kind != op::set || e.args[0].kind != op::lowpart)
-        return false;
-      const unsigned whole = e.args[0].args[0].type.bits;
-      return whole > m_widest_word && e.args[0].type.bits < whole;
+    const unsigned widest = widest_register ();
+    const auto sets_narrower = [&] (const expr &e) {
+      return e.kind == op::set && e.args[0].type.kind != type_kind::flags
+             && e.args[0].type.bits < widest;
     };
-    const std::vector<const expr *> old = nodes_of (m_rule.match, sets_a_word);
-    for (const expr *set : nodes_of (m_rule.emit, sets_a_word))
-      if (const expr &reg = set->args[0].args[0];
-          m_rule.operands[reg.operand.value_or (0)].kind == operand_kind::reg
-          && !any_of (old, [&] (const expr &e) {
-               return equal (e.args[0], set->args[0]);
-             }))
-        require ("REG_NREGS ($) > 1", reg, " is set only in part");
+    if (knows_later_word ()
+        || (knows_common_start ()
+            && !nodes_of (m_rule.emit, sets_narrower).empty ()))
+      for (const expr *reg : registers ())
+        require_words (*reg, " is related to other registers word by word");
+
+    // A vector register is set whole, where a pair would keep its other word.
+    const auto sets_a_part = [] (const expr &e) {
+      return e.kind == op::set && e.args[0].kind == op::lowpart
+             && e.args[0].type.bits < e.args[0].args[0].type.bits;
+    };
+    const std::vector<const expr *> old = nodes_of (m_rule.match, sets_a_part);
+    for (const expr *set : nodes_of (m_rule.emit, sets_a_part))
+      if (!any_of (old, [&] (const expr &e) {
+            return equal (e.args[0], set->args[0]);
+          }))
+        require_words (set->args[0].args[0], " is set only in part");
+  }
+
+  // Requires that REG, in its mode, takes one register for each word.
+  void require_words (const expr &reg, const char *reason)
+  {
+    const expr &whole = whole_register (reg);
+    if (reg.type.bits <= m_narrowest_word)
+      return;
+    const bool is_named = whole.kind == op::hard_reg;
+    const std::string number
+        = is_named ? find_register (m_target, whole.text)->spelling
+                   : "REGNO ($)";
+    std::string test = "hard_regno_nregs (" + number + ", " + reg.type.name
+                       + "mode) == CEIL (" + std::to_string (reg.type.bits)
+                       + ", BITS_PER_WORD)";
+    if (!is_named
+        && m_rule.operands[whole.operand.value_or (0)].kind
+               != operand_kind::reg)
+      test = "!REG_P ($) || " + test;
+    require (std::move (test), whole, reason);
   }
 
   const instance &m_rule;
   const target_facts &m_target;
   const std::vector<std::string> m_names;
   const std::vector<const expr *> m_old_memory, m_new_memory;
-  const unsigned m_widest_word;
+  const unsigned m_narrowest_word, m_widest_word;
   std::vector<const expr *> m_asked; // The nodes of the author's conditions.
   std::vector<side_condition> m_result;
 };
@@ -295,6 +405,28 @@ std::vector<side_condition>
 target_conditions (const instance &rule, const target_facts &target)
 {
   return target_deriver (rule, target).run ();
+}
+
+std::vector<side_condition>
+model_conditions (const instance &rule, const target_facts &target)
+{
+  return target_deriver (rule, target).run_for_model ();
+}
+
+bool
+may_know_neighbours (const instance &rule)
+{
+  const auto is_named = [] (const expr &e) {
+    return e.kind == op::hard_reg && e.text != "flags" && e.text != "sp";
+  };
+  std::vector<const expr *> numbered = nodes_of (rule.match, is_named);
+  for (const expr *reg : nodes_of (rule.emit, is_named))
+    numbered.push_back (reg);
+  for (const expr &condition : rule.conditions)
+    find_numbered (condition, numbered);
+  return any_of (numbered, [&] (const expr &reg) {
+    return reg.operand != numbered[0]->operand || reg.text != numbered[0]->text;
+  });
 }
 
 } // namespace peepx

@@ -11,4 +11,13 @@ namespace peepx
 std::vector<side_condition> target_conditions (const instance &rule,
                                                const target_facts &target);
 
-}
+// Those of them that no proof can show to be needed, because they say that the
+// real registers are as the prover has them.  Even a verbatim rule has these.
+std::vector<side_condition> model_conditions (const instance &rule,
+                                              const target_facts &target);
+
+// Whether RULE knows the numbers of two registers, and so may know them to be
+// neighbours.
+bool may_know_neighbours (const instance &rule);
+
+} // namespace peepx

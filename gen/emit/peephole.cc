@@ -2,6 +2,8 @@
 
 #include "check/build.h"
 #include "check/operators.h"
+#include "check/target_conditions.h"
+#include "emit/memory_attributes.h"
 #include "emit/rtl_text.h"
 #include "syntax/cxx_text.h"
 
@@ -58,12 +60,22 @@ kind_test (const operand &o)
                                        : "";
 }
 
+// Whether O has none but one of GCC's predicates that accept several kinds.
+bool
+has_loose_predicate (const operand &o)
+{
+  return o.predicate.empty () || o.predicate == "general_operand"
+         || o.predicate == "nonimmediate_operand"
+         || o.predicate == "nonmemory_operand"
+         || o.predicate == "immediate_operand";
+}
+
 class lowerer
 {
 public:
   lowerer (const instance &rule, const target_facts &target, host where)
-      : m_rule (rule), m_text (rule, target, where),
-        m_is_matched (rule.operands.size ())
+      : m_rule (rule), m_host (where), m_text (rule, target, where),
+        m_memory (rule, m_text), m_is_matched (rule.operands.size ())
   {
     // Parts are reached through the insns, and take no place in operands[].
     std::size_t &count = m_result.operand_count = rule.operands.size ();
@@ -78,10 +90,14 @@ public:
       m_result.conditions.push_back (m_text.condition (condition));
     for (const side_condition &condition : m_rule.derived)
       m_result.conditions.push_back (m_text.condition (condition.test));
+    for (std::string &condition : m_memory.conditions ())
+      m_result.conditions.push_back (std::move (condition));
 
     m_in_match = false;
     if (!m_rule.preparation.empty ())
       m_result.preparation.push_back (m_rule.preparation);
+    for (std::string &statement : m_memory.merge_into_operands ())
+      m_result.preparation.push_back (std::move (statement));
     for (const instruction &insn : m_rule.emit)
       m_result.emit.push_back (lower_insn (insn));
     if (m_rule.emit.empty ())
@@ -101,7 +117,7 @@ private:
     std::vector<std::string> &tests = m_result.conditions;
     for (std::size_t i = 0; i < m_rule.operands.size (); ++i)
       if (const std::string test = kind_test (m_rule.operands[i]);
-          !test.empty () && !m_rule.is_verbatim)
+          !test.empty () && needs_kind_test (m_rule.operands[i]))
         tests.push_back (test + " (" + operand_text (i) + ")");
       else if (is_any_destination (i))
         tests.push_back ("(REG_P (" + operand_text (i) + ") || MEM_P ("
@@ -116,6 +132,16 @@ private:
           tests.push_back ("REG_P (" + wide + ")");
         tests.push_back (rtl_text::is_lowpart (narrow, wide));
       }
+  }
+
+  // A back end is taken to know what its own predicates accept, so that its
+  // patterns come back from a rule as they were.
+  bool needs_kind_test (const operand &o) const
+  {
+    if (!m_rule.is_verbatim)
+      return true;
+    return !m_rule.is_taken_on_trust ()
+           && (m_host == host::plugin || has_loose_predicate (o));
   }
 
   // A proof takes such an operand for a register or memory, not a bit-field.
@@ -255,20 +281,29 @@ private:
   std::string preparation (const expr &e, const std::string &made) const
   {
     if (e.kind == op::mem)
-      return made + " = copy_rtx (" + m_text.rtx (e) + ");";
+      return made + " = copy_rtx (" + m_text.rtx (e) + ");"
+             + m_memory.merge_into (made, e);
     if (e.is_constant)
       return made + " = GEN_INT ("
              + (is_integer (e.type) ? m_text.as_signed (e) : e.text + "\n")
              + ");";
     const std::string whole = m_text.rtx (e.args[0]);
+    // A wider mode may spread into the next register, if the rule can know
+    // what that is.
+    const std::string strays
+        = may_know_neighbours (m_rule) && !m_rule.unmodelled
+                  && e.type.bits > e.args[0].type.bits
+              ? "REGNO (" + made + ") != REGNO (" + whole + ")"
+              : "REG_NREGS (" + made + ") > REG_NREGS (" + whole + ")";
     return made + " = lowpart_subreg (" + mode_text (e.type) + ", " + whole
            + ", GET_MODE (" + whole + "));\nif (!" + made + " || !REG_P ("
-           + made + ")\n    || REG_NREGS (" + made + ") > REG_NREGS (" + whole
-           + "))\n  FAIL;";
+           + made + ")\n    || " + strays + ")\n  FAIL;";
   }
 
   const instance &m_rule;
+  const host m_host;
   const rtl_text m_text;
+  const memory_attributes m_memory;
   std::vector<bool> m_is_matched;
   std::vector<std::pair<const expr *, std::size_t>> m_made;
   bool m_in_match = true;

@@ -27,6 +27,9 @@ find_occurrences (const expr &e, const std::string &path, const expr &wanted,
 {
   if (equal (e, wanted))
     return found.push_back (path);
+  // A low part is a register of its own, with nothing inside it.
+  if (e.kind == op::lowpart)
+    return;
   const bool is_vector
       = e.kind == op::other
         && rtl_format (e.text).value_or ("").substr (0, 1) == "E";
@@ -75,7 +78,7 @@ rtl_text::occurrences (const expr &e) const
 bool
 rtl_text::is_any (const expr &e) const
 {
-  return e.kind == op::operand && !m_rule.is_verbatim
+  return e.kind == op::operand && !m_rule.is_taken_on_trust ()
          && m_rule.operands[e.operand.value_or (0)].kind == operand_kind::any;
 }
 
@@ -219,7 +222,10 @@ rtl_text::register_relation (const expr &e) const
         m_host == host::plugin
             ? call ("peepx_only_low_p", { length, rtx (a), as_unsigned (b) })
             : call ("peep2_reg_dead_p", { length, rtx (a) }));
-  else if (a.kind == op::hard_reg && (!a.type.bits || m_rule.is_verbatim))
+  else if (a.kind == op::hard_reg
+           && (!a.type.bits || m_rule.is_taken_on_trust ()
+               || (m_rule.is_verbatim
+                   && (a.text == "flags" || a.text == "sp"))))
     tests.push_back (
         call ("peep2_regno_dead_p", { e.value.get_str (), regno (a) }));
   else
@@ -240,7 +246,7 @@ rtl_text::memory_property (const expr &e) const
         "");
   // A match_dup takes a volatile mem for equal to a plain one.
   std::vector<std::string> all = occurrences (mem), tests;
-  if (all.empty () || m_rule.is_verbatim)
+  if (all.empty () || m_rule.is_taken_on_trust ())
     all.resize (1);
   all[0] = first;
   for (const std::string &each : all)

@@ -26,6 +26,9 @@ public:
   // The rtx for a matched operand, mem or register.
   std::string rtx (const expr &e) const;
 
+  // The rtx for each place in the match where E stands.
+  std::vector<std::string> occurrences (const expr &e) const;
+
   // The number of the register E.
   std::string regno (const expr &e) const;
 
@@ -44,7 +47,6 @@ private:
   std::string register_relation (const expr &e) const;
   std::string memory_property (const expr &e) const;
   std::string may_alias (const expr &e) const;
-  std::vector<std::string> occurrences (const expr &e) const;
   bool is_any (const expr &e) const;
   bool are_registers_in_two_modes (const expr &a, const expr &b) const;
 

@@ -129,10 +129,29 @@ private:
     const std::string header = "rule " + name + " verbatim";
     const source_file text (name, m_heading + m_definitions.declarations (used)
                                       + header + "\n" + clauses);
-    const bool is_proved = m_has_proof (read_back (text, patterns));
+    const rule_file file = read_back (text, patterns);
+    const bool is_proved = needs_nothing_added (file) && m_has_proof (file);
     m_result.proved += is_proved;
     m_used.merge (used);
     return header + (is_proved ? "\n" : " trusted\n") + clauses;
+  }
+
+  // Whether the patterns have all that a proof takes for granted.  If not, the
+  // rule is marked `trusted', which keeps it as the back end has it.
+  static bool needs_nothing_added (const rule_file &file)
+  {
+    for (const instance &proved : file.rules[0].instances)
+      {
+        instance trusted = proved;
+        trusted.unmodelled.emplace ();
+        trusted.derived.clear ();
+        const peephole with = lower (proved, file.target, host::back_end),
+                       without = lower (trusted, file.target, host::back_end);
+        if (with.conditions != without.conditions
+            || with.preparation != without.preparation)
+          return false;
+      }
+    return true;
   }
 
   rule_file read_back (const source_file &text, const outline &patterns) const
