@@ -13,9 +13,7 @@ builder::take ()
       gimple_set_location (stmt, m_location);
       /* GCC has warned about the vector statement, or would not have: dead and
          undefined lanes are normal in vector code.  */
-      suppress_warning (stmt, OPT_Wuninitialized);
-      suppress_warning (stmt, OPT_Warray_bounds);
-      suppress_warning (stmt, OPT_Wstringop_overflow_);
+      suppress_warning (stmt);
       tree lhs = gimple_get_lhs (stmt);
       if (lhs && TREE_CODE (lhs) == SSA_NAME)
         bitmap_set_bit (m_defined, SSA_NAME_VERSION (lhs));

@@ -6,6 +6,7 @@
 #include "scalarize/inlining.h"
 
 #include "scalarize/cost.h"
+#include "support/gate.h"
 #include "support/remarks.h"
 
 namespace peepx::scalarize
@@ -86,6 +87,12 @@ limit_to_keep (function *fn)
   if (flag_live_patching == LIVE_PATCHING_INLINE_ONLY_STATIC
       && TREE_PUBLIC (fn->decl))
     return "-flive-patching allows that only for static functions";
+  cgraph_node *node = cgraph_node::get (fn->decl);
+  if (node->get_section () && !node->implicit_section)
+    return "it would leave the section that it was put in";
+  for (cgraph_edge *call = node->callers; call; call = call->next_caller)
+    if (exempted (pass_id::scalarize, call->caller->decl))
+      return "one of its callers is exempt";
   if (has_large_frame (fn))
     return "its callers would take on its large stack frame";
   return nullptr;

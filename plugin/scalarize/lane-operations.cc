@@ -159,19 +159,22 @@ first_if (builder &out, tree, const pieces &operands)
 }
 
 /* The minimum or maximum of IEEE 754-2019: a NaN wins, and -0 is less than
-   +0.  */
+   +0.  It raises no exception for a quiet NaN, so CODE is UNLT_EXPR or
+   UNGT_EXPR.  */
 template <tree_code Code>
 tree
 ordered_extreme (builder &out, tree type, const pieces &operands)
 {
   tree a = operands[0];
   tree b = operands[1];
-  tree tie = bitwise < Code == LT_EXPR ? BIT_IOR_EXPR
-                                       : BIT_AND_EXPR > (out, type, operands);
+  constexpr tree_code merge = Code == UNLT_EXPR ? BIT_IOR_EXPR : BIT_AND_EXPR;
+  tree tie = bitwise<merge> (out, type, operands);
   tree better = first_if<Code> (out, type, operands);
   tree ordered = out.select (out.compare (EQ_EXPR, a, b), tie, better);
-  tree nan = out.binary (PLUS_EXPR, a, b);
-  return out.select (out.compare (UNORDERED_EXPR, a, b), nan, ordered);
+  /* A sum gives the NaN, but that of two numbers could overflow.  */
+  tree is_nan = out.compare (UNORDERED_EXPR, a, b);
+  tree first = out.select (is_nan, a, build_zero_cst (TREE_TYPE (a)));
+  return out.select (is_nan, out.binary (PLUS_EXPR, first, b), ordered);
 }
 
 template <tree_code Code, signop Sign>
@@ -350,8 +353,8 @@ const lane_operation operations[] = {
 
   { "first-if-less", 2, floats, first_if<LT_EXPR> },
   { "first-if-greater", 2, floats, first_if<GT_EXPR> },
-  { "float-minimum", 2, floats, ordered_extreme<LT_EXPR> },
-  { "float-maximum", 2, floats, ordered_extreme<GT_EXPR> },
+  { "float-minimum", 2, floats, ordered_extreme<UNLT_EXPR> },
+  { "float-maximum", 2, floats, ordered_extreme<UNGT_EXPR> },
   { "signed-minimum", 2, integers, plain<MIN_EXPR, SIGNED> },
   { "signed-maximum", 2, integers, plain<MAX_EXPR, SIGNED> },
   { "unsigned-minimum", 2, integers, plain<MIN_EXPR, UNSIGNED> },

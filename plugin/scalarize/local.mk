@@ -1,5 +1,6 @@
 PLUGIN_RULES += plugin/scalarize.rules
 peepx_so_SOURCES += \
+  plugin/scalarize/branch-free.cc plugin/scalarize/branch-free.h \
   plugin/scalarize/builder.cc plugin/scalarize/builder.h \
   plugin/scalarize/choices.cc \
   plugin/scalarize/cost.cc plugin/scalarize/cost.h \
@@ -26,4 +27,5 @@ peepx_so_SOURCES += \
   plugin/scalarize/rewrite.cc plugin/scalarize/rewrite.h \
   plugin/scalarize/saturate.cc plugin/scalarize/saturate.h \
   plugin/scalarize/scattered.cc plugin/scalarize/scattered.h \
+  plugin/scalarize/source-branches.cc plugin/scalarize/source-branches.h \
   plugin/scalarize/values.cc plugin/scalarize/values.h

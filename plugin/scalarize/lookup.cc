@@ -1,11 +1,17 @@
 /* Selects take as many instructions for each lane of the result as there are
    lanes to choose from, so all but the smallest shuffles store their inputs to
-   a table and load from that.  */
+   a table and load from that.  So does GCC, where the target has no instruction
+   for the shuffle.  The table is on the stack even if it is constant: code that
+   runs from RAM, or before relocation, may not be able to reach read-only
+   data.  */
 
 #include "scalarize/lookup.h"
 
 #include "scalarize/memory.h"
 #include "support/options.h"
+
+/* From optabs-query.h, which needs a header that GCC does not install.  */
+bool can_vec_perm_var_p (machine_mode);
 
 namespace peepx::scalarize
 {
@@ -62,25 +68,11 @@ make_table (builder &out, value_table &values, const operation &op,
             const pieces &inputs)
 {
   layout shape = layout_of_value (inputs[0]);
-  tree type
-      = build_array_type_nelts (shape.lane, inputs.size () * shape.lane_count);
-  if (std::all_of (inputs.begin (), inputs.end (),
-                   [] (tree input) { return CONSTANT_CLASS_P (input); }))
-    {
-      vec<constructor_elt, va_gc> *elements = nullptr;
-      for (tree input : inputs)
-        for (tree lane : values.get (input, form::lanes))
-          {
-            tree index = size_int (vec_safe_length (elements));
-            CONSTRUCTOR_APPEND_ELT (elements, index, lane);
-          }
-      tree constant = build_constructor (type, elements);
-      TREE_CONSTANT (constant) = TREE_STATIC (constant) = true;
-      return tree_output_constant_def (constant);
-    }
-
-  tree table = create_tmp_var (type, "lanes");
-  SET_DECL_ALIGN (table, std::max (DECL_ALIGN (table),
+  /* -fstack-protector would guard an array of bytes.  */
+  tree table = create_tmp_var (
+      build_array_type_nelts (shape.piece, inputs.size () * shape.piece_count),
+      "lanes");
+  SET_DECL_ALIGN (table, std::max (TYPE_ALIGN (shape.lane),
                                    std::min<unsigned> (TYPE_ALIGN (shape.piece),
                                                        STACK_BOUNDARY)));
   for (unsigned i = 0; i < inputs.size (); i++)
@@ -127,7 +119,9 @@ look_up_lanes (builder &out, value_table &values, const operation &op)
   pieces indices = values.get (op.operands[2], form::lanes);
 
   pieces result;
-  if (choices <= select_limit () || shape.is_mask ())
+  /* A shuffle instruction does not give its indices away to the cache.  */
+  bool has_instruction = can_vec_perm_var_p (TYPE_MODE (shape.vector));
+  if (choices <= select_limit () || shape.is_mask () || has_instruction)
     {
       pieces lanes;
       for (tree input : inputs)
@@ -139,13 +133,15 @@ look_up_lanes (builder &out, value_table &values, const operation &op)
     }
 
   tree table = make_table (out, values, op, inputs);
+  tree table_type = build_array_type_nelts (shape.lane, choices);
   for (tree index : indices)
     {
       tree place = out.binary (BIT_AND_EXPR,
                                out.convert (sizetype, out.as_unsigned (index)),
                                choices - 1);
-      result.push_back (out.assign (
-          build4 (ARRAY_REF, shape.lane, table, place, NULL_TREE, NULL_TREE)));
+      result.push_back (out.assign (build4 (
+          ARRAY_REF, shape.lane, build1 (VIEW_CONVERT_EXPR, table_type, table),
+          place, NULL_TREE, NULL_TREE)));
     }
   return result;
 }

@@ -19,16 +19,19 @@
 
    The main stage runs before GCC's vectorizer and so never sees its work.
    Under scalarize=all, later stages undo that too, and whatever vector
-   operations GCC's folding has made anew.  */
+   operations GCC's folding has made anew.  The last stage sees to it that the
+   lanes are computed without branches, as the vectors were.  */
 
 #include "support/pass.h"
 
+#include "scalarize/branch-free.h"
 #include "scalarize/cost.h"
 #include "scalarize/indexing.h"
 #include "scalarize/inlining.h"
 #include "scalarize/lanewise.h"
 #include "scalarize/rewrite.h"
 #include "scalarize/saturate.h"
+#include "scalarize/source-branches.h"
 #include "support/options.h"
 #include "support/remarks.h"
 
@@ -106,19 +109,24 @@ describe (const plan &steps)
   return text;
 }
 
-/* What later stages know of the function that was split last.  */
-struct split_function
-{
-  unsigned uid;
-  /* Whether lanes that could share a word are best stored one by one.  */
-  bool stores_narrow_lanes;
-};
-std::optional<split_function> last_split;
+/* What later stages know of a function is kept in its attributes, under names
+   that no program can spell.  */
+constexpr const char *was_split = "peepx split";
+/* Lanes that could share a word are best stored one by one.  */
+constexpr const char *stores_narrow_lanes = "peepx narrow lanes";
 
 bool
-was_split (function *fn)
+has_mark (function *fn, const char *mark)
 {
-  return fn && last_split && last_split->uid == DECL_UID (fn->decl);
+  return fn && lookup_attribute (mark, DECL_ATTRIBUTES (fn->decl));
+}
+
+void
+set_mark (function *fn, const char *mark)
+{
+  if (!has_mark (fn, mark))
+    DECL_ATTRIBUTES (fn->decl) = tree_cons (get_identifier (mark), NULL_TREE,
+                                            DECL_ATTRIBUTES (fn->decl));
 }
 
 bool
@@ -134,8 +142,8 @@ is_narrow_store (const step &each)
 void
 spare_narrow_stores (void *runs, void *)
 {
-  if (was_split (cfun) && last_split->stores_narrow_lanes
-      && current_pass->tv_id == TV_TREE_SLP_VECTORIZATION
+  if (current_pass->tv_id == TV_TREE_SLP_VECTORIZATION
+      && has_mark (cfun, stores_narrow_lanes)
       && !VECTOR_MODE_P (targetm.vectorize.preferred_simd_mode (QImode)))
     *static_cast<bool *> (runs) = false;
 }
@@ -148,9 +156,9 @@ carry_out (function *fn, const plan &steps)
       || !claim_change (pass_id::scalarize, fn->decl, where))
     return 0;
   remark_done (pass_id::scalarize, fn->decl, where, describe (steps));
-  last_split = { DECL_UID (fn->decl),
-                 std::any_of (steps.steps.begin (), steps.steps.end (),
-                              is_narrow_store) };
+  set_mark (fn, was_split);
+  if (std::any_of (steps.steps.begin (), steps.steps.end (), is_narrow_store))
+    set_mark (fn, stores_narrow_lanes);
   rewrite (fn, steps);
   return TODO_update_ssa_only_virtuals;
 }
@@ -167,9 +175,14 @@ split_source_vectors (function *fn)
 {
   if (!options ().scalarize_all && !has_vector_values (fn))
     return 0;
-  select_subscripted_lanes (fn);
+  if (select_subscripted_lanes (fn))
+    set_mark (fn, was_split);
   plan steps = make_plan (fn);
   report_obstacles (fn, steps);
+  /* The selects that were made of subscripts could share a location with those
+     of the source.  */
+  if (!has_mark (fn, was_split))
+    note_source_branches (fn, steps);
   return carry_out (fn, steps);
 }
 
@@ -183,9 +196,12 @@ unsigned
 finish_lanes (function *fn)
 {
   unsigned todo = split_new_vectors (fn);
-  return was_split (fn) && use_saturating_instructions (fn)
-             ? TODO_update_ssa_only_virtuals
-             : todo;
+  if (!has_mark (fn, was_split))
+    return todo;
+  if (use_saturating_instructions (fn))
+    todo |= TODO_update_ssa_only_virtuals;
+  keep_branch_free (fn);
+  return todo;
 }
 
 void

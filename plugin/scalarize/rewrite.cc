@@ -53,6 +53,23 @@ insert_after (gimple *stmt, gimple_seq statements)
     gsi_insert_seq_after (&at, statements, GSI_SAME_STMT);
 }
 
+/* The location of STMT.  A PHI has none as a rule, and borrows that of the code
+   that follows it.  */
+location_t
+location_for (gimple *stmt)
+{
+  if (LOCATION_LOCUS (gimple_location (stmt)) != UNKNOWN_LOCATION)
+    return gimple_location (stmt);
+  for (gimple_stmt_iterator at = is_a<gphi *> (stmt)
+                                     ? gsi_after_labels (gimple_bb (stmt))
+                                     : gsi_for_stmt (stmt);
+       !gsi_end_p (at); gsi_next (&at))
+    if (gimple *next = gsi_stmt (at);
+        !is_gimple_debug (next) && gimple_has_location (next))
+      return gimple_location (next);
+  return DECL_SOURCE_LOCATION (cfun->decl);
+}
+
 void
 rewriter::split_parameters (const plan &steps)
 {
@@ -126,7 +143,9 @@ rewriter::finish_phi (gphi *whole, form f, const std::vector<gphi *> &parts)
     {
       edge incoming = gimple_phi_arg_edge (whole, i);
       location_t location = gimple_phi_arg_location (whole, i);
-      m_out.set_location (location);
+      m_out.set_location (LOCATION_LOCUS (location) != UNKNOWN_LOCATION
+                              ? location
+                              : location_for (whole));
       pieces arguments = m_values.get (gimple_phi_arg_def (whole, i), f);
       for (unsigned j = 0; j < parts.size (); j++)
         add_phi_arg (parts[j], arguments[j], incoming, location);
@@ -219,7 +238,7 @@ rewriter::run (const plan &steps)
   split_parameters (steps);
   for (const step &each : steps.steps)
     {
-      m_out.set_location (gimple_location (each.op.stmt));
+      m_out.set_location (location_for (each.op.stmt));
       if (!each.split_into)
         split_after_whole (each);
       else if (each.op.kind == operation_kind::phi)

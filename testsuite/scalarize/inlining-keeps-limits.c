@@ -20,6 +20,18 @@ patchable (u8x16 a, u8x16 b)
   return a + b;
 }
 
+__attribute__ ((section (".text.placed"))) static u8x16
+placed (u8x16 a)
+{
+  return a ^ a << 1;
+}
+
+void
+use_placed (u8x16 *v)
+{
+  v[0] = placed (v[1]);
+}
+
 static u8x16
 through_buffer (u8x16 a)
 {
@@ -51,4 +63,5 @@ main (void)
 /* { dg-final { scan-remark-times "scalarize: marked for inlining" 1 } } */
 /* { dg-final { scan-remark "not marked for inlining: -flive-patching" } } */
 /* { dg-final { scan-remark "not marked for inlining: its callers would take on" } } */
+/* { dg-final { scan-remark "not marked for inlining: it would leave the section" } } */
 /* { dg-final { scan-assembler {(?:call|bl)\tpatchable} } } */
