@@ -27,7 +27,6 @@ peepx_so_SOURCES += \
   %D%/search.cc %D%/search.h \
   %D%/selections.cc %D%/selections.h \
   %D%/signature.cc %D%/signature.h \
-  %D%/stack-usage.cc %D%/stack-usage.h \
   %D%/table-output.cc %D%/table-output.h \
   %D%/table.cc %D%/table.h \
   %D%/tail-chains.cc %D%/tail-chains.h \

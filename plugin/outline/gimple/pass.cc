@@ -22,9 +22,9 @@
 #include "outline/gimple/outline.h"
 #include "outline/gimple/pipeline.h"
 #include "outline/gimple/placement.h"
-#include "outline/gimple/stack-usage.h"
 #include "outline/sharing/eligibility.h"
 #include "outline/sharing/range-checks.h"
+#include "outline/sharing/stack-usage.h"
 #include "support/new-function.h"
 #include "support/options.h"
 #include "support/pass.h"
@@ -298,7 +298,7 @@ make_outline_late_pass (gcc::context *context)
 {
   outline::register_pipeline_callbacks ();
   outline::register_expansion_callbacks ();
-  outline::register_stack_usage_callback ();
+  sharing::register_stack_usage_callbacks ();
   return new outline::unit_pass (context, "peepx-outline-late",
                                  outline::outline_late);
 }

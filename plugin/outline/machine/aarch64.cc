@@ -1,5 +1,5 @@
 /* Outlining for AArch64.  A call overwrites x30, and a linker's veneer may
-   overwrite x16 and x17.  */
+   overwrite x16, x17 and the flags.  */
 
 #include "outline/machine/assembly.h"
 #include "outline/machine/target.h"
@@ -58,18 +58,25 @@ public:
     return code_of (std::string (text)).bytes;
   }
   void complete (rtx_insn *insn, operation &found) const override;
+  bool joined (rtx_insn *, std::string_view text) const override;
   std::optional<snippet> shifted (const snippet &, int bytes) const override;
   std::optional<snippet> as_jump (const snippet &) const override;
 
 private:
   const bool checks_branch_targets = aarch64_bti_enabled ();
+  const bool avoids_erratum_835769 = TARGET_FIX_ERR_A53_835769;
 };
 
 aarch64_target::aarch64_target ()
 {
   link_register = LR_REGNUM;
   flags = CC_REGNUM;
-  veneer_clobbers = only (IP0_REGNUM) | only (IP1_REGNUM);
+  veneer_clobbers = only (IP0_REGNUM) | only (IP1_REGNUM) | flags_register;
+  /* "bti c", as any assembler knows it.  It also takes a veneer's br x16.  */
+  if (checks_branch_targets)
+    landing_pad = code_of ("\thint\t34\n");
+  /* The back end has 2 for -fno-omit-frame-pointer, which is its default.  */
+  chains_frames = flag_omit_frame_pointer != 1;
   section_directives = "\t.p2align\t2\n";
 
   convention tail;
@@ -94,6 +101,16 @@ aarch64_target::aarch64_target ()
                        saved_value{ saved_value::place::stack, -16 } } };
   framed.closing = { { code_of ("\tldr\tx30, [sp], 16\n"), -16 } };
   framed.closing_clobbers = only (LR_REGNUM);
+  if (chains_frames)
+    {
+      const saved_value link = { saved_value::place::stack, -8 };
+      framed.reserved = only (HARD_FRAME_POINTER_REGNUM);
+      framed.opening = { { code_of ("\tstp\tx29, x30, [sp, -16]!\n"), 16, link,
+                           saved_value{ saved_value::place::stack, -16 } },
+                         { code_of ("\tmov\tx29, sp\n"), 0, link } };
+      framed.closing
+          = { { code_of ("\tldp\tx29, x30, [sp], 16\n"), -16, {}, {}, true } };
+    }
 
   for (unsigned keeper = R15_REGNUM + 1; keeper-- > R0_REGNUM;)
     {
@@ -120,6 +137,19 @@ aarch64_target::complete (rtx_insn *insn, operation &found) const
      of this kind expects.  */
   if (CALL_P (insn) && insn_callee_abi (insn).id () != ARM_PCS_AAPCS64)
     found.kind = flow::fence;
+}
+
+/* On a Cortex-A53, a 64-bit multiply-accumulate may go wrong right after a
+   memory access.  GCC has put a nop before those that follow one, and the rest
+   are safe as long as they keep the instruction that they follow.  */
+bool
+aarch64_target::joined (rtx_insn *, std::string_view text) const
+{
+  const statement line (text);
+  return avoids_erratum_835769
+         && is_one_of (line.mnemonic, { "madd", "msub", "smaddl", "smsubl",
+                                        "umaddl", "umsubl" })
+         && line.operands[0][0] == 'x';
 }
 
 std::optional<snippet>

@@ -1,6 +1,7 @@
 /* Outlining for Thumb-2 and Thumb-1.  A call overwrites lr, and a linker's
-   veneer may overwrite ip.  Thumb-1 has no jump that reaches far, so it enters
-   a tail by a call that never returns, and closes no body with a jump.  */
+   veneer may overwrite ip and the flags.  Thumb-1 has no jump that reaches far,
+   so it enters a tail by a call that never returns, and closes no body with a
+   jump.  */
 
 #include "outline/machine/assembly.h"
 #include "outline/machine/target.h"
@@ -158,6 +159,29 @@ thumb2_line::is_narrow () const
          && is_narrow_logic ();
 }
 
+/* The value of -mbranch-protection, which later releases of GCC have for
+   Armv8.1-M and keep in variables whose names vary.  */
+std::string_view
+branch_protection ()
+{
+  constexpr std::string_view option = "-mbranch-protection=";
+  std::string_view value = "none";
+  for (unsigned i = 0; i < save_decoded_options_count; i++)
+    if (const char *given = save_decoded_options[i].orig_option_with_args_text;
+        given && begins_with (given, option))
+      value = given + option.size ();
+  return value;
+}
+
+/* Whether LINE, of Thumb-1, sets the flags that a later branch may test.  */
+bool
+sets_flags (std::string_view line)
+{
+  const std::string_view name = statement (line).mnemonic;
+  return is_one_of (name, { "cmp", "cmn", "tst" })
+         || (name.size () == 4 && name.back () == 's');
+}
+
 class arm_target : public target
 {
 public:
@@ -178,7 +202,7 @@ public:
 
 private:
   int measure (std::string_view text, bool is_conditional) const;
-  void add_sheltering_entrances (convention &leaf) const;
+  void add_sheltering_entrances (convention &leaf, bool may_push) const;
   void add_framed_convention (convention framed, unsigned filler);
 
   const bool is_thumb1 = TARGET_THUMB1;
@@ -224,7 +248,7 @@ arm_target::branch_excess (const snippet &branch, int distance) const
 /* For a function that has not saved lr: it goes into a free register, or else
    onto the stack.  A leaf needs no more alignment than that leaves.  */
 void
-arm_target::add_sheltering_entrances (convention &leaf) const
+arm_target::add_sheltering_entrances (convention &leaf, bool may_push) const
 {
   const snippet call = leaf.entrances.front ().code;
   const auto kept_in = [] (int regno) {
@@ -241,6 +265,8 @@ arm_target::add_sheltering_entrances (convention &leaf) const
                       { call, 0, kept_in (keeper) },
                       { move (LR_REGNUM, keeper) } },
                     veneer_clobbers | only (keeper), only (keeper)));
+  if (!may_push)
+    return;
 
   const auto add_pushing = [&] (std::vector<step> steps,
                                 register_set late_clobbers) {
@@ -283,7 +309,14 @@ arm_target::arm_target ()
 {
   link_register = LR_REGNUM;
   flags = CC_REGNUM;
-  veneer_clobbers = only (IP_REGNUM);
+  veneer_clobbers = only (IP_REGNUM) | flags_register;
+  const std::string_view protection = branch_protection ();
+  if (has (protection, "bti") || protection == "standard")
+    landing_pad = { "\tbti\n", 4 };
+  /* Whoever asks for signed return addresses wants no plain one on the stack.
+   */
+  const bool may_push_link
+      = !has (protection, "pac-ret") && protection != "standard";
   literal_reach = is_thumb1 ? 1000 : 4000;
   tails_may_unwind = !has_tables;
   /* With -funwind-tables, a backtrace may begin at any instruction that faults.
@@ -311,10 +344,11 @@ arm_target::arm_target ()
   leaf.may_close_with_jump = !is_thumb1;
   const convention plain = leaf;
   if (!keeps_frame_shapes)
-    add_sheltering_entrances (leaf);
+    add_sheltering_entrances (leaf, may_push_link);
   conventions.push_back (leaf);
-  for (unsigned filler : { 3, 2, 1 })
-    add_framed_convention (plain, filler);
+  if (may_push_link)
+    for (unsigned filler : { 3, 2, 1 })
+      add_framed_convention (plain, filler);
 }
 
 void
@@ -335,14 +369,19 @@ arm_target::complete (rtx_insn *insn, operation &found) const
   else if (!CALL_P (insn) && ((found.uses | found.defs) & only (PC_REGNUM)))
     found.kind = flow::fence;
 
-  /* The RTL of Thumb-1 has no flags, though a branch may rely on those that the
-     instructions before it happen to leave.  */
-  if (is_thumb1)
-    {
-      found.defs |= flags_register;
-      if (JUMP_P (insn) && any_condjump_p (insn) && !has (text, "cmp"))
-        found.uses |= flags_register;
-    }
+  if (!is_thumb1)
+    return;
+  /* The RTL of Thumb-1 has no flags, though GCC lets a branch rely on the last
+     instruction before it that set any.  */
+  const std::vector<std::string_view> lines = lines_of (text);
+  found.defs |= flags_register;
+  if (std::any_of (lines.begin (), lines.end (), sets_flags))
+    found.kills |= flags_register;
+  else if (JUMP_P (insn) && any_condjump_p (insn))
+    found.uses |= flags_register;
+  /* Nor does it show that a far jump is a bl, which overwrites lr.  */
+  if (JUMP_P (insn) && has (text, "\tbl\t"))
+    found.kind = flow::fence;
 }
 
 bool
@@ -434,8 +473,12 @@ arm_target::unwind_table_entry (const convention &linkage, bool unwinds) const
   if (!has_tables)
     return {};
   const bool is_described = unwinds || unwinds_everywhere;
+  /* Relocations have no addends here, so it takes one more of them to keep a
+     linker from folding this code with the same that cannot be unwound.  */
+  const std::string mark = "\t.reloc\t., R_ARM_NONE, .\n";
   return { "\t.fnstart\n"
-               + (is_described ? linkage.table_directive : "\t.cantunwind\n"),
+               + (is_described ? linkage.table_directive + mark
+                               : "\t.cantunwind\n"),
            "\t.fnend\n", 8 };
 }
 

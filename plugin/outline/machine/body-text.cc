@@ -37,6 +37,13 @@ lines_of_body (const program &unit, const routine &body)
       }
   };
 
+  /* Only between sections does a linker put a veneer.  */
+  if (body.may_lie_apart && machine.landing_pad.bytes > 0)
+    lines.push_back ({ machine.landing_pad,
+                       linkage.kind == convention::style::tail
+                           ? unit.frame_of (body.code.front ())
+                           : state,
+                       nullptr });
   take_steps (linkage.opening);
   const size_t count = body.code.size () - 1 - body.closes_with_jump;
   for (size_t i = 0; i < count; i++)

@@ -76,6 +76,9 @@ struct operation
   /* It has effects beyond the above, so nothing may move past it.  */
   bool ordered = false;
   bool names_symbol = false, names_local_symbol = false;
+  /* Where a linker may rewrite the two halves of an address together: the
+     register that it gives the upper half, or that it expects to hold one.  */
+  register_set upper_half_defs = 0, upper_half_uses = 0;
   /* For a call, whether a jump may take its place.  */
   bool may_jump = false;
   /* The constant that it loads from a pool, as the assembler is to read it.  */
@@ -102,6 +105,17 @@ enum class frame_role : uint8_t
   epilogue
 };
 
+/* A row of the line table.  FILE is the assembler's number; zero without -g. */
+struct source_line
+{
+  uint32_t file = 0, line = 0, column = 0;
+
+  bool operator== (const source_line &o) const
+  {
+    return file == o.file && line == o.line && column == o.column;
+  }
+};
+
 /* One place in a routine.  */
 struct instruction
 {
@@ -119,6 +133,8 @@ struct instruction
   /* The size of the code that GCC wrote and that it stands for, with each
      branch in its short form.  */
   uint32_t original_bytes = 0;
+  /* No decision may depend on this, since -g must change no instruction.  */
+  source_line source = {};
   /* Of a call: it relies on the stack pointer, as for arguments; an unwinder
      may pass through it; its function would act on an exception from it.  */
   bool needs_own_stack = false, unwinds = false, handled = false;
@@ -190,15 +206,21 @@ struct function_origin
   tree decl;
   std::vector<text_slot> slots = {};
   std::vector<pool_word> words = {};
-  /* Where it ends in GCC's output, and its line in that of -fstack-usage.  */
-  size_t end = 0, stack_usage_end = 0;
-  /* The bodies of the GIMPLE outliner whose frames that line includes.  */
-  std::vector<tree> counted_callees = {};
+  /* Where it ends in GCC's output.  */
+  size_t end = 0;
   /* Its `layout_bytes', as GCC wrote it.  */
   int layout_bytes = 0;
 };
 
 struct convention;
+
+/* How far the bodies that a routine enters may grow the stack, least first.  */
+enum class stack_room : uint8_t
+{
+  none,
+  one_level, /* On any path, one of them may.  */
+  any
+};
 
 /* A function, or a body that the outliner has made.  */
 struct routine
@@ -210,12 +232,14 @@ struct routine
   /* Whether the linker may drop it, or each of its callers, on its own: under
      --gc-sections, or as a duplicate.  */
   bool separable = false, comdat = false;
+  /* Whether that holds for any of its callers, so that a call or a jump may
+     have to cross from one section to another.  */
+  bool may_lie_apart = false;
   /* The COMDAT group that it is in, or that all its callers are in.  */
   tree group = NULL_TREE;
   /* See survival.h.  */
   int survival_percent = 100;
-  /* Whether it may push, and call where a call pushes.  */
-  bool may_grow_stack = true;
+  stack_room room = stack_room::any;
   std::optional<function_origin> origin;
 
   /* The rest is for bodies.  */

@@ -34,9 +34,10 @@ state_in_tail (frame_state state, const shape &form)
 }
 
 bool
-is_frameless (const frame_state &state)
+is_frameless (const frame_state &state, const target &machine)
 {
-  return state.base == STACK_POINTER_REGNUM && state.offset == 0;
+  return state.base == STACK_POINTER_REGNUM
+         && state.offset == machine.pushed_by_call;
 }
 
 std::optional<frame_id>
@@ -50,8 +51,9 @@ check_tail (const stream &text, const shape &form, position start)
       const bool is_call = text.operation_at (place).kind == flow::call;
       if (unit.frame_of (insn).opaque || insn.handled
           || (is_call && insn.unwinds && !machine.tails_may_unwind)
+          || (is_call && machine.chains_frames)
           || (machine.tails_are_frameless
-              && !is_frameless (unit.frame_of (insn))))
+              && !is_frameless (unit.frame_of (insn), machine)))
         return std::nullopt;
     }
   return unit.intern (state_in_tail (unit.frame_of (text.at (start)), form));
@@ -90,6 +92,19 @@ saves_below_stack (const frame_state &state)
                          });
 }
 
+/* Whether the stack may grow while the copy at START runs in a body.  */
+bool
+has_room (const stream &text, const shape &form, position start)
+{
+  const stack_room room = text.owner (start).room;
+  if (room != stack_room::one_level)
+    return room == stack_room::any;
+  for (position place = start; place < start + form.length; place++)
+    if (text.operation_at (place).body)
+      return false;
+  return true;
+}
+
 /* The caller has one entry in its exception table for all of a body's calls,
    and only the closing one finds the caller's stack.  */
 bool
@@ -122,7 +137,7 @@ check_called (const stream &text, const shape &form, position start)
   const register_set bases
       = only (entry.base)
         | (entry.opaque ? only (HARD_FRAME_POINTER_REGNUM) : 0);
-  if ((pushes && (!owner.may_grow_stack || saves_below_stack (entry)))
+  if ((pushes && (!has_room (text, form, start) || saves_below_stack (entry)))
       || (!from_stack && (form.defs & bases)) || !calls_fit (text, form, start))
     return std::nullopt;
 
@@ -163,12 +178,22 @@ can_shelter (const stream &text, const shape &form, position start,
   const routine &owner = text.owner (start);
   const frame_state &state = text.unit.frame_of (text.at (start));
   if (pushed_by (way)
-      && (!owner.may_grow_stack || state.base != STACK_POINTER_REGNUM
+      && (!has_room (text, form, start) || state.base != STACK_POINTER_REGNUM
           || saves_below_stack (state)))
     return false;
   return owner.origin && !form.closes_with_jump && !state.return_address
          && !state.opaque && !((form.uses | form.defs) & way.reserved)
          && !(text.at (start + form.length).live & way.late_clobbers);
+}
+
+/* Whether the routine at START has linked its frame into the chain by then.  */
+bool
+has_frame_record (const stream &text, position start)
+{
+  const convention *linkage = text.owner (start).linkage;
+  if (linkage && linkage->kind != style::tail)
+    return linkage->kind == style::framed;
+  return text.unit.frame_of (text.at (start)).base == HARD_FRAME_POINTER_REGNUM;
 }
 
 const entrance *
@@ -182,6 +207,10 @@ find_entrance (const stream &text, const shape &form, position start)
         & only (STACK_POINTER_REGNUM);
   if (owner.linkage && reads_stack
       && stack_shift (*owner.linkage, unit.target_of (owner)) != 0)
+    return nullptr;
+  if (form.linkage->kind != style::tail
+      && unit.target_of (owner).visits_need_frame_record
+      && !has_frame_record (text, start))
     return nullptr;
   for (const entrance &way : form.linkage->entrances)
     if (!(first.live & way.clobbers)
@@ -231,7 +260,7 @@ describe_called_frames (routine &body, const stream &text, position start)
       if (!body.closes_with_jump)
         state.offset += op.stack_growth.value_or (0);
     }
-  body.builds_frame = !state.saved.empty ();
+  body.builds_frame = !framed && !state.saved.empty ();
 }
 
 } // namespace
@@ -263,6 +292,27 @@ check_copy (const stream &text, const shape &form, position start)
   return copy;
 }
 
+bool
+splits_address (const stream &text, const shape &form, position start)
+{
+  /* The registers that hold an upper half that the copy has made.  */
+  register_set halves = 0;
+  const position end = start + form.length;
+  for (position place = start; place < end; place++)
+    {
+      const operation &op = text.operation_at (place);
+      halves &= text.at (place).live;
+      const bool is_straight = op.kind == flow::plain || op.kind == flow::call
+                               || op.kind == flow::visit;
+      if ((op.upper_half_uses & ~halves)
+          || (halves & op.uses & ~op.upper_half_uses)
+          || (halves && !is_straight))
+        return true;
+      halves = (halves & ~op.kills) | op.upper_half_defs;
+    }
+  return halves & text.at (end).live;
+}
+
 routine
 make_body (const stream &text, const shape &form, const usable_copy &copy)
 {
@@ -281,6 +331,7 @@ make_body (const stream &text, const shape &form, const usable_copy &copy)
       instruction insn = { text.at (place).operation };
       insn.live = 0;
       insn.original_bytes = text.at (place).original_bytes;
+      insn.source = text.at (place).source;
       insn.joined = text.at (place).joined;
       insn.anchored = true;
       insn.label = (op.kind == flow::branch ? text.link_at (place).low : place)
@@ -306,10 +357,12 @@ add_user (routine &body, const stream &text, const shape &form,
 {
   const routine &user = text.owner (copy.start);
   body.separable &= user.separable;
+  body.may_lie_apart |= user.may_lie_apart;
   body.comdat = body.separable && (body.comdat || user.comdat);
   if (body.group != user.group)
     body.group = NULL_TREE;
-  body.may_grow_stack &= user.may_grow_stack;
+  if (user.room != stack_room::any)
+    body.room = stack_room::none;
   register_set held = body.linkage->reserved | copy.way_in->reserved;
   /* If the caller has yet to save its return address, the body's table does not
      say where that goes.  */

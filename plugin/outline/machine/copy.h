@@ -22,6 +22,10 @@ struct usable_copy
 std::optional<usable_copy> check_copy (const stream &text, const shape &form,
                                        position start);
 
+/* Whether the copy at START holds one half of an address without the other.  A
+   linker that relaxes the halves need do so only within one section.  */
+bool splits_address (const stream &text, const shape &form, position start);
+
 /* The body for FORM, as if COPY were its only user.  */
 routine make_body (const stream &text, const shape &form,
                    const usable_copy &copy);

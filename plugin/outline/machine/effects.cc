@@ -102,6 +102,23 @@ is_never_outlined (const_rtx symbol)
          != never_outlined_calls.end ();
 }
 
+/* Whether CALL's callee comes back by an indirect jump, so that the landing pad
+   which follows the call must stay right behind it.  */
+bool
+returns_indirectly (const rtx_insn *call)
+{
+  const_rtx plain = get_call_rtx_from (call);
+  if (!plain)
+    return false;
+  const_rtx address = XEXP (XEXP (plain, 0), 0);
+  const_tree callee = SYMBOL_REF_P (address) && SYMBOL_REF_DECL (address)
+                          ? SYMBOL_REF_DECL (address)
+                          : MEM_EXPR (XEXP (plain, 0));
+  return callee
+         && lookup_attribute ("indirect_return",
+                              TYPE_ATTRIBUTES (TREE_TYPE (callee)));
+}
+
 class scanner
 {
 public:
@@ -325,6 +342,7 @@ scanner::scan_call ()
   if (machine.link_register && !SIBLING_CALL_P (insn))
     found.defs |= only (*machine.link_register);
   found.continues = !find_reg_note (insn, REG_NORETURN, NULL_RTX);
+  movable &= !returns_indirectly (insn);
 }
 
 flow

@@ -290,6 +290,10 @@ frame_after (frame_state state, const step &taken)
 {
   state.offset += taken.stack_growth;
   state.return_address = taken.return_address;
+  if (taken.frame_pointer)
+    state.saved[HARD_FRAME_POINTER_REGNUM] = *taken.frame_pointer;
+  else if (taken.restores_frame_pointer)
+    state.saved.erase (HARD_FRAME_POINTER_REGNUM);
   return state;
 }
 

@@ -12,6 +12,76 @@ namespace
 constexpr int word = 8;
 constexpr saved_value on_stack = { saved_value::place::stack, -word };
 
+constexpr char plain_return[] = "\tret\n";
+
+/* How the options want a function to return; nothing if only GCC can write
+   that.  */
+std::optional<snippet>
+hardened_return ()
+{
+  if (ix86_function_return == indirect_branch_thunk_extern)
+    return snippet{ "\tjmp\t__x86_return_thunk\n", 5 };
+  if (ix86_function_return != indirect_branch_keep)
+    return std::nullopt;
+  if (ix86_harden_sls & harden_sls_return)
+    return snippet{ "\tret\n\tint3\n", 2 };
+  return snippet{ plain_return, 1 };
+}
+
+/* Linux runs objtool on every object.  It follows each function from its first
+   instruction, works out the frame for itself, and stops the build or warns if
+   a function leaves with another frame than it came with.  */
+bool
+is_kernel_code ()
+{
+  return ix86_cmodel == CM_KERNEL;
+}
+
+/* Whether objtool would object to INSN in a function of its own.  */
+bool
+needs_its_function (const rtx_insn *insn, const operation &found)
+{
+  /* It could not tell that a body which ends so never comes back.  */
+  if (CALL_P (insn))
+    return find_reg_note (insn, REG_NORETURN, NULL_RTX);
+  if (RTX_FRAME_RELATED_P (insn) || (found.defs & only (STACK_POINTER_REGNUM)))
+    return true;
+  /* It takes this for a save, and expects the register to be restored.  */
+  const_rtx set = single_set (insn);
+  return set && found.stores && found.reads_stack_pointer
+         && GENERAL_REG_P (SET_SRC (set)) && GET_MODE (SET_SRC (set)) == DImode
+         && !default_function_abi.clobbers_full_reg_p (REGNO (SET_SRC (set)));
+}
+
+/* Whether the current function may lift the ban on accesses to user memory.
+   objtool allows no call until it is back.  */
+bool
+opens_user_access ()
+{
+  for (rtx_insn *insn = get_insns (); insn; insn = NEXT_INSN (insn))
+    if (NONDEBUG_INSN_P (insn))
+      if (const_rtx code = extract_asm_operands (PATTERN (insn)))
+        {
+          /* Linux spells the instruction by its name or by its bytes.  */
+          std::string text = ASM_OPERANDS_TEMPLATE (code);
+          const bool has_bytes = has (text, "0x0f,0x01,0xcb");
+          std::replace_if (
+              text.begin (), text.end (), [] (char c) { return !ISIDNUM (c); },
+              ' ');
+          if (has_bytes || has (' ' + text + ' ', " stac "))
+            return true;
+        }
+  return false;
+}
+
+/* Whether CALL goes through a register or through memory.  */
+bool
+is_indirect (const rtx_insn *call, std::string_view text)
+{
+  return !SYMBOL_REF_P (XEXP (XEXP (get_call_rtx_from (call), 0), 0))
+         || has (text, "GOTPCREL") || has (text, "__x86_indirect_thunk");
+}
+
 class i386_target : public target
 {
 public:
@@ -25,6 +95,8 @@ public:
 
 private:
   snippet push_or_pop (const char *mnemonic, unsigned regno) const;
+  void add_prologue_conventions (const convention &leaf);
+  void add_framed_conventions (const convention &leaf);
 
   const bool is_att = ASSEMBLER_DIALECT == ASM_ATT;
 };
@@ -38,30 +110,13 @@ i386_target::push_or_pop (const char *mnemonic, unsigned regno) const
            1 + has_prefix };
 }
 
-i386_target::i386_target ()
+/* With the return address out of the way a body can push, as a prologue does.
+   It returns to where it came from, as a shadow stack asks.  */
+void
+i386_target::add_prologue_conventions (const convention &leaf)
 {
-  pushed_by_call = word;
-  flags = FLAGS_REG;
-
-  convention tail;
-  tail.entrances = { { { "\tjmp\t\1\n", 5 } } };
-  conventions.push_back (tail);
-  /* A plain return is what these options are there to avoid.  */
-  if (ix86_function_return != indirect_branch_keep
-      || ix86_harden_sls != harden_sls_none)
-    return;
-
-  convention leaf;
-  leaf.kind = convention::style::leaf;
-  leaf.entrances = { { { "\tcall\t\1\n", 5 } } };
-  leaf.return_code = { "\tret\n", 1 };
-  leaf.may_close_with_jump = true;
-  conventions.push_back (leaf);
-
   for (unsigned scratch : { CX_REG, AX_REG, R11_REG })
     {
-      /* With the return address out of the way a body can push, as a prologue
-         does.  It returns to where it came from, as a shadow stack asks.  */
       const saved_value held = { saved_value::place::register_, int (scratch) };
       convention pushing = leaf;
       pushing.opening = { { push_or_pop ("pop", scratch), -word, held } };
@@ -73,16 +128,61 @@ i386_target::i386_target ()
       pushing.return_code = { "\trep ret\n", 2 };
       conventions.push_back (pushing);
     }
+}
+
+/* One more word keeps the stack aligned for calls.  */
+void
+i386_target::add_framed_conventions (const convention &leaf)
+{
+  convention framed = leaf;
+  framed.kind = convention::style::framed;
+  if (chains_frames)
+    {
+      const snippet link
+          = { is_att ? "\tmovq\t%rsp, %rbp\n" : "\tmov\trbp, rsp\n", 3 };
+      framed.reserved = only (BP_REG);
+      framed.opening
+          = { { push_or_pop ("push", BP_REG), word, on_stack,
+                saved_value{ saved_value::place::stack, -2 * word } },
+              { link, 0, on_stack } };
+      framed.closing
+          = { { push_or_pop ("pop", BP_REG), -word, on_stack, {}, true } };
+      return conventions.push_back (framed);
+    }
   for (unsigned scratch : { CX_REG, R11_REG })
     {
-      /* One more word keeps the stack aligned for calls.  */
-      convention framed = leaf;
-      framed.kind = convention::style::framed;
       framed.opening = { { push_or_pop ("push", AX_REG), word, on_stack } };
       framed.closing = { { push_or_pop ("pop", scratch), -word, on_stack } };
       framed.closing_clobbers = only (scratch);
       conventions.push_back (framed);
     }
+}
+
+i386_target::i386_target ()
+{
+  pushed_by_call = word;
+  flags = FLAGS_REG;
+  chains_frames = visits_need_frame_record
+      = !flag_omit_frame_pointer || TARGET_OMIT_LEAF_FRAME_POINTER;
+  is_checked_by_objtool = tails_are_frameless = is_kernel_code ();
+
+  convention tail;
+  tail.entrances = { { { "\tjmp\t\1\n", 5 } } };
+  conventions.push_back (tail);
+  const std::optional<snippet> return_code = hardened_return ();
+  if (!return_code)
+    return;
+
+  convention leaf;
+  leaf.kind = convention::style::leaf;
+  leaf.entrances = { { { "\tcall\t\1\n", 5 } } };
+  leaf.return_code = *return_code;
+  leaf.may_close_with_jump = true;
+  conventions.push_back (leaf);
+  if (return_code->text == plain_return && !is_checked_by_objtool
+      && !chains_frames)
+    add_prologue_conventions (leaf);
+  add_framed_conventions (leaf);
 }
 
 int
@@ -126,6 +226,12 @@ i386_target::complete (rtx_insn *insn, operation &found) const
   if (CALL_P (insn)
       && crtl->preferred_stack_boundary > 2 * word * BITS_PER_UNIT)
     found.kind = flow::fence;
+  if (is_checked_by_objtool && needs_its_function (insn, found))
+    found.kind = flow::fence;
+  /* Such a jump would need a trap behind it.  */
+  if (CALL_P (insn) && (ix86_harden_sls & harden_sls_indirect_jmp)
+      && is_indirect (insn, found.code.text))
+    found.may_jump = false;
 }
 
 std::optional<snippet>
@@ -180,6 +286,12 @@ target_objection ()
       || lookup_attribute ("no_caller_saved_registers",
                            TYPE_ATTRIBUTES (TREE_TYPE (current_function_decl))))
     return "it has a calling convention of its own";
+  const char *section = DECL_SECTION_NAME (current_function_decl);
+  if (is_kernel_code ()
+      && (opens_user_access ()
+          || (section
+              && (has (section, ".noinstr") || has (section, ".cpuidle")))))
+    return "objtool restricts what it may call";
   return nullptr;
 }
 

@@ -74,6 +74,7 @@ layout::form_chains ()
       if (has_predecessor[next] || (body.separable && holds_symbols)
           || (sharing::bodies_begin_sections ()
               && !sharing::section_among_users (user_nodes (next)))
+          || unit.target_of (body).is_checked_by_objtool
           || !literals_of (unit, body).empty ()
           || !(unwind_class_of (unit, body)
                == unwind_class_of (unit, unit.routines[next])))

@@ -11,6 +11,7 @@ peepx_so_SOURCES += \
   plugin/outline/machine/frames.cc plugin/outline/machine/frames.h \
   plugin/outline/machine/gather-frames.cc plugin/outline/machine/gather-frames.h \
   plugin/outline/machine/layout.cc plugin/outline/machine/layout.h \
+  plugin/outline/machine/line-table.cc plugin/outline/machine/line-table.h \
   plugin/outline/machine/literals.cc plugin/outline/machine/literals.h \
   plugin/outline/machine/liveness.cc plugin/outline/machine/liveness.h \
   plugin/outline/machine/pass.cc \

@@ -14,8 +14,6 @@
    what it does.  The search (search.h) then works on the whole unit, and the
    text is written with the changes (write.h).  */
 
-#include "outline/gimple/stack-usage.h"
-#include "outline/sharing/held-output.h"
 #include "outline/machine/record.h"
 #include "outline/machine/rename.h"
 #include "outline/machine/savings.h"
@@ -23,15 +21,14 @@
 #include "outline/machine/stack-usage.h"
 #include "outline/machine/write.h"
 #include "outline/sharing/eligibility.h"
+#include "outline/sharing/held-output.h"
 #include "outline/sharing/sections.h"
+#include "outline/sharing/stack-usage.h"
 #include "outline/sharing/survival.h"
 #include "support/pass.h"
 #include "support/remarks.h"
 
 #include <debug.h>
-
-/* GCC defines this in toplev.cc, and declares it in no header.  */
-extern FILE *stack_usage_file;
 
 namespace peepx::machine
 {
@@ -44,8 +41,10 @@ constexpr pass_id this_pass = pass_id::outline_machine;
 struct unit_state
 {
   program unit;
-  std::map<std::tuple<tree, bool, bool, std::string>, unsigned> domain_numbers;
-  std::optional<held_output> assembly, stack_usage;
+  line_reader lines;
+  std::map<std::tuple<tree, bool, bool, int, std::string>, unsigned>
+      domain_numbers;
+  std::optional<held_output> assembly;
   /* Set while GCC writes a function that is to be recorded.  */
   std::optional<written_function> current;
   decltype (targetm.asm_out) original_hooks;
@@ -121,8 +120,13 @@ finish_assembly ()
     dump_lengths (state.unit);
   outline_repeats (state.unit);
   const layout places (state.unit);
-  write_assembly (out, state.assembly->text (), state.unit, places);
+  write_assembly (out, state.assembly->text (), state.unit, places,
+                  state.lines.files);
   state.assembly.reset ();
+  const std::vector<int> growth = stack_growth (state.unit);
+  for (routine_id id = 0; id < growth.size (); id++)
+    if (const auto &origin = state.unit.routines[id].origin)
+      sharing::add_stack_usage (origin->decl, growth[id]);
   if (remarks_wanted ())
     report_savings (state.unit, places);
 }
@@ -172,7 +176,7 @@ current_domain ()
   tree options = DECL_FUNCTION_SPECIFIC_TARGET (current_function_decl);
   const auto [entry, is_new] = state.domain_numbers.try_emplace (
       { options ? options : target_option_default_node, flag_exceptions,
-        flag_unwind_tables,
+        flag_unwind_tables, flag_omit_frame_pointer,
         sharing::section_family (cgraph_node::get (current_function_decl)) },
       state.unit.domains.size ());
   if (is_new)
@@ -196,12 +200,15 @@ prepare_function (function *fn)
   return 0;
 }
 
-/* These figures have been given out by now, and cannot be put right.  */
-bool
-stack_size_is_published ()
+stack_room
+room_below_current_function ()
 {
-  return warn_stack_usage < HOST_WIDE_INT_MAX
-         || (flag_callgraph_info & CALLGRAPH_INFO_STACK_USAGE);
+  /* -Wstack-usage has passed the function by now, on its frame as it is.  */
+  if (uses_red_zone () || warn_stack_usage < HOST_WIDE_INT_MAX)
+    return stack_room::none;
+  return sharing::has_stack_allowance (current_function_decl)
+             ? stack_room::one_level
+             : stack_room::any;
 }
 
 unsigned
@@ -216,42 +223,21 @@ record_written_function (function *fn)
   function.comdat = DECL_ONE_ONLY (fn->decl);
   function.group = DECL_COMDAT_GROUP (fn->decl);
   function.survival_percent = survival_percent (fn->decl);
-  function.separable = sharing::has_own_section (cgraph_node::get (fn->decl));
-  function.may_grow_stack = !uses_red_zone () && !stack_size_is_published ();
+  function.separable = function.may_lie_apart
+      = sharing::has_own_section (cgraph_node::get (fn->decl));
+  function.room = room_below_current_function ();
   state.unit.has_eh_frame |= dwarf2out_do_eh_frame ();
   state.current->output = state.assembly->text ();
-  if (record_function (state.unit, function, *state.current) > 0)
+  if (record_function (state.unit, function, *state.current, state.lines) > 0)
     remark_missed (this_pass, fn->decl, UNKNOWN_LOCATION,
                    "code that the profile marks hot was left alone",
                    "-Oz outlines it too");
   if (remarks_wanted ())
     function.origin->layout_bytes = layout_bytes (state.unit, function);
-  if (state.stack_usage)
-    {
-      function.origin->stack_usage_end = state.stack_usage->size ();
-      function.origin->counted_callees = outline::called_bodies ();
-    }
   state.unit.routines.push_back (std::move (function));
   kept_trees = tree_cons (NULL_TREE, fn->decl, kept_trees);
   state.current.reset ();
   return 0;
-}
-
-void
-hold_stack_usage (void *, void *)
-{
-  if (stack_usage_file && !stack_size_is_published ())
-    state.stack_usage.emplace (stack_usage_file);
-}
-
-void
-finish_stack_usage (void *, void *)
-{
-  if (!state.stack_usage)
-    return;
-  FILE *out = state.stack_usage->release ();
-  write_stack_usage (out, state.stack_usage->text (), state.unit);
-  state.stack_usage.reset ();
 }
 
 } // namespace
@@ -282,9 +268,6 @@ make_machine_record_pass (gcc::context *context)
   using namespace machine;
   register_callback (plugin_name, PLUGIN_REGISTER_GGC_ROOTS, nullptr,
                      const_cast<ggc_root_tab *> (roots));
-  register_callback (plugin_name, PLUGIN_START_UNIT, hold_stack_usage, nullptr);
-  register_callback (plugin_name, PLUGIN_FINISH_UNIT, finish_stack_usage,
-                     nullptr);
   opt_pass *pass
       = make_function_pass (context, this_pass, RTL_PASS,
                             "peepx-outline-machine", record_written_function);

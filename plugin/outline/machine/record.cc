@@ -178,8 +178,9 @@ is_hot (const_basic_block block)
 class recorder
 {
 public:
-  recorder (program &unit, routine &function, const written_function &written)
-      : unit (unit), function (function), written (written),
+  recorder (program &unit, routine &function, const written_function &written,
+            line_reader &lines)
+      : unit (unit), function (function), written (written), lines (lines),
         machine (unit.target_of (function)),
         results (result_registers (machine)), pools (written, machine),
         cursor (written.start)
@@ -200,6 +201,7 @@ private:
   program &unit;
   routine &function;
   const written_function &written;
+  line_reader &lines;
   const target &machine;
 
   const register_set results;
@@ -298,6 +300,7 @@ recorder::read_text (rtx_insn *insn, operation &found, instruction &entry)
     return true;
   entry.slot = function.origin->slots.size ();
   const size_t begin = text.lines.data () - written.output.data ();
+  entry.source = lines.line_at (written.output, begin);
   function.origin->slots.push_back ({ begin, begin + text.lines.size (),
                                       program::fence,
                                       LOCATION_LOCUS (INSN_LOCATION (insn)) });
@@ -433,6 +436,10 @@ recorder::finish ()
         entry.operation = program::fence;
       function.code.push_back (entry);
     }
+  /* What is joined to a label is joined to what comes before that too.  */
+  for (size_t i = function.code.size (); i-- > 1;)
+    if (function.code[i - 1].operation == program::label)
+      function.code[i - 1].joined = function.code[i].joined;
   function.origin->end = written.output.size ();
   function.origin->words = std::move (pools.words);
   function.code.emplace_back ();
@@ -465,9 +472,9 @@ recorder::run ()
 
 unsigned
 record_function (program &unit, routine &function,
-                 const written_function &written)
+                 const written_function &written, line_reader &lines)
 {
-  return recorder (unit, function, written).run ();
+  return recorder (unit, function, written, lines).run ();
 }
 
 } // namespace peepx::machine

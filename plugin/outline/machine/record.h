@@ -3,6 +3,7 @@
 #pragma once
 
 #include "outline/machine/frames.h"
+#include "outline/machine/line-table.h"
 
 namespace peepx::machine
 {
@@ -21,6 +22,6 @@ struct written_function
 /* Gives FUNCTION, whose domain is set, its code and its origin.  Returns how
    many instructions it made fences because the profile marks them hot.  */
 unsigned record_function (program &unit, routine &function,
-                          const written_function &written);
+                          const written_function &written, line_reader &lines);
 
 } // namespace peepx::machine

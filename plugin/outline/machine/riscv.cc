@@ -39,6 +39,7 @@ public:
   }
 
   int branch_excess (const snippet &, int distance) const override;
+  void complete (rtx_insn *insn, operation &found) const override;
   std::optional<snippet> shifted (const snippet &, int bytes) const override;
   std::optional<snippet> as_jump (const snippet &) const override;
 
@@ -151,6 +152,13 @@ riscv_target::riscv_target ()
 {
   link_register = ra;
   section_directives = compresses ? "\t.p2align\t1\n" : "\t.p2align\t2\n";
+  /* This holds already.  Saying it keeps the body apart from another unit's
+     that the linker may rewrite to use gp, which this unit may not have set up.
+   */
+  if (!relaxes)
+    symbol_directives = "\t.option\tnorelax\n";
+  relaxes_address_halves = true;
+  chains_frames = !flag_omit_frame_pointer;
 
   convention tail;
   tail.entrances = { { code_of ("\ttail\t\1\n"), only (t1) } };
@@ -175,16 +183,47 @@ riscv_target::riscv_target ()
   conventions.push_back (alternate);
 
   convention framed = leaf;
-  const std::string slot = is_64_bit ? "d\tra,0(sp)\n" : "w\tra,0(sp)\n";
-  const saved_value on_stack = { saved_value::place::stack, -16 };
+  /* A frame record lies just below the frame address: ra, then s0.  */
+  const int word = is_64_bit ? 8 : 4;
+  const auto access = [&] (char kind, const std::string &reg, int below) {
+    return code_of (std::string ("\t") + kind + (is_64_bit ? "d\t" : "w\t")
+                    + reg + ',' + std::to_string (16 - below) + "(sp)\n");
+  };
+  const saved_value on_stack = { saved_value::place::stack, -word };
   framed.kind = convention::style::framed;
   framed.reserved = 0;
   framed.opening = { { code_of ("\taddi\tsp,sp,-16\n"), 16 },
-                     { code_of ("\ts" + slot), 0, on_stack } };
-  framed.closing = { { code_of ("\tl" + slot), 0 },
+                     { access ('s', "ra", word), 0, on_stack } };
+  framed.closing = { { access ('l', "ra", word), 0 },
                      { code_of ("\taddi\tsp,sp,16\n"), -16 } };
   framed.closing_clobbers = only (ra);
+  if (chains_frames)
+    {
+      framed.reserved = only (HARD_FRAME_POINTER_REGNUM);
+      framed.opening.push_back (
+          { access ('s', "s0", 2 * word), 0, on_stack,
+            saved_value{ saved_value::place::stack, -2 * word } });
+      framed.opening.push_back (
+          { code_of ("\taddi\ts0,sp,16\n"), 0, on_stack });
+      framed.closing.insert (
+          framed.closing.begin (),
+          { access ('l', "s0", 2 * word), 0, on_stack, {}, true });
+    }
   conventions.push_back (framed);
+}
+
+/* Where gp reaches a symbol, the linker deletes the lui of its %hi and gives
+   each %lo gp for a base.  The other groups that it relaxes are one line of
+   text, or have a label or a thread-local symbol and so stay where they are. */
+void
+riscv_target::complete (rtx_insn *insn, operation &found) const
+{
+  if (has (found.code.text, "%hi("))
+    found.upper_half_defs = found.defs;
+  subrtx_iterator::array_type array;
+  FOR_EACH_SUBRTX (part, array, PATTERN (insn), NONCONST)
+    if (*part && GET_CODE (*part) == LO_SUM && REG_P (XEXP (*part, 0)))
+      found.upper_half_uses |= only (REGNO (XEXP (*part, 0)));
 }
 
 std::optional<snippet>
@@ -226,6 +265,8 @@ riscv_target::as_jump (const snippet &code) const
 const char *
 target_objection ()
 {
+  if (flag_cf_protection & CF_FULL)
+    return "bodies would have neither landing pads nor a shadow stack";
   return nullptr;
 }
 

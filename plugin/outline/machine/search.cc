@@ -60,6 +60,7 @@ public:
 private:
   void consider (const shape &form, const std::vector<position> &starts);
   void consider_group (const shape &form, std::vector<usable_copy> copies);
+  void drop_split_addresses (const shape &, std::vector<usable_copy> &) const;
   benefit saving_of (const shape &form, const usable_copy &copy,
                      bool &predecessor_found) const;
   int words_freed (const shape &form,
@@ -101,7 +102,9 @@ bool
 needs_frame (const operation &op, const target &machine)
 {
   const convention &leaf = machine.leaf_convention ();
-  return op.kind == flow::call || ((op.uses | op.defs) & leaf.reserved)
+  return op.kind == flow::call
+         || (op.kind == flow::visit && machine.visits_need_frame_record)
+         || ((op.uses | op.defs) & leaf.reserved)
          || !code_in_body (op, leaf, machine);
 }
 
@@ -156,7 +159,8 @@ round::saving_of (const shape &form, const usable_copy &copy,
   if (!outer.closes_with_jump)
     saving += outer.linkage->return_code.bytes;
   const bool vanishes = text.starts_routine (copy.start);
-  bool may_precede = !predecessor_found && !vanishes && may_run_on;
+  bool may_precede = !predecessor_found && !vanishes && may_run_on
+                     && !unit.target_of (outer).is_checked_by_objtool;
   bool sheds_frame = outer.linkage->kind == convention::style::framed;
   for (position place = copy.start; !text.starts_routine (place);)
     {
@@ -218,10 +222,30 @@ round::needing_checks (const std::vector<usable_copy> &copies) const
   return users;
 }
 
+/* If the body for COPIES may lie in another section than one of them, drops
+   those that would leave half of an address behind.  */
+void
+round::drop_split_addresses (const shape &form,
+                             std::vector<usable_copy> &copies) const
+{
+  const auto lies_apart = [&] (const usable_copy &copy) {
+    return text.owner (copy.start).may_lie_apart;
+  };
+  if (unit.target_of (text.owner (copies.front ().start)).relaxes_address_halves
+      && std::any_of (copies.begin (), copies.end (), lies_apart))
+    copies.erase (std::remove_if (copies.begin (), copies.end (),
+                                  [&] (const usable_copy &copy) {
+                                    return splits_address (text, form,
+                                                           copy.start);
+                                  }),
+                  copies.end ());
+}
+
 void
 round::consider_group (const shape &form, std::vector<usable_copy> copies)
 {
   const benefit bytes = text.bytes (copies.front ().start, form.length);
+  drop_split_addresses (form, copies);
   /* The second is in hundredths.  */
   benefit saving = 0, in_doubt = 0;
   bool predecessor_found = false;

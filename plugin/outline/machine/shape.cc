@@ -46,6 +46,8 @@ shape_builder::fits_called_body (const operation &op)
 {
   const bool is_framed = linkage.kind == style::framed;
   if (op.kind == flow::exit || (op.kind == flow::call && !is_framed)
+      || (op.kind == flow::visit && !is_framed
+          && machine.visits_need_frame_record)
       || ((op.uses | op.defs) & linkage.reserved) || !op.stack_growth)
     return false;
   if (op.defs & only (STACK_POINTER_REGNUM))

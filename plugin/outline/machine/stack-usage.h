@@ -1,4 +1,4 @@
-/* Keeps -fstack-usage an upper bound.  */
+/* How much stack the bodies take.  */
 
 #pragma once
 
@@ -7,9 +7,8 @@
 namespace peepx::machine
 {
 
-/* Copies ORIGINAL, the text of -fstack-usage, and adds to each function's
-   figure the stack that its bodies need.  */
-void write_stack_usage (FILE *out, std::string_view original,
-                        const program &unit);
+/* For each function, the most that its bodies take beyond its own frame; for
+   each body, all that it takes.  */
+std::vector<int> stack_growth (const program &unit);
 
 } // namespace peepx::machine

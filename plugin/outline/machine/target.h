@@ -15,6 +15,9 @@ struct step
   int stack_growth = 0;
   /* Where the return address is afterwards; see frame_state.  */
   std::optional<saved_value> return_address = {};
+  /* Where it saves the frame pointer, or whether it restores that.  */
+  std::optional<saved_value> frame_pointer = {};
+  bool restores_frame_pointer = false;
 };
 
 /* One way for a routine to enter a body.  */
@@ -150,6 +153,18 @@ public:
   std::optional<unsigned> flags;
   /* Registers that any call or jump to a symbol is allowed to overwrite.  */
   register_set veneer_clobbers = 0;
+  /* What must open a body that a veneer may enter by an indirect jump.  */
+  snippet landing_pad;
+  /* Whether a linker may rewrite the two halves of an address together.  */
+  bool relaxes_address_halves = false;
+  /* Whether functions link their frames, for tools to walk.  A walk takes each
+     function's name from a return address, so a tail must then call nothing. */
+  bool chains_frames = false;
+  /* Whether even a call of a leaf body needs its caller's frame record: where
+     calls push, a walk has no link register to find that caller in.  */
+  bool visits_need_frame_record = false;
+  /* Whether Linux's objtool will hold each body to the rules for functions.  */
+  bool is_checked_by_objtool = false;
   /* How far ahead a load finds its literal; zero if there are no pools.  */
   int literal_reach = 0;
   /* Whether unwind tables can describe a tail that is in its caller's frame. */

@@ -19,8 +19,9 @@ class writer
 {
 public:
   writer (FILE *out, std::string_view original, const program &unit,
-          const layout &places)
-      : out (out), original (original), unit (unit), places (places)
+          const layout &places, const file_directives &files)
+      : out (out), original (original), unit (unit), places (places),
+        files (files)
   {
   }
 
@@ -36,11 +37,14 @@ private:
   void write_cluster (const cluster &group);
   void write_body (routine_id id, unsigned return_column, frame_state &state);
   void write_frame (std::string_view directives);
+  void write_line (const source_line &);
+  void write_unwind_mark (const cluster &group);
 
   FILE *const out;
   const std::string_view original;
   const program &unit;
   const layout &places;
+  const file_directives &files;
   size_t copied = 0;
 
   /* Changes to the text that is yet to be copied, in order.  */
@@ -79,6 +83,16 @@ writer::write_frame (std::string_view directives)
 {
   if (dwarf2out_do_cfi_asm ())
     put (out, directives);
+}
+
+void
+writer::write_line (const source_line &source)
+{
+  /* A body may be written before the function that its lines come from.  */
+  if (const auto file = files.find (source.file);
+      file != files.end () && file->second.begin >= copied)
+    put (out, original.substr (file->second.begin, file->second.size));
+  fprintf (out, "\t.loc %u %u %u\n", source.file, source.line, source.column);
 }
 
 void
@@ -165,8 +179,16 @@ writer::write_body (routine_id id, unsigned return_column, frame_state &state)
   std::vector<body_line> lines = lines_of_body (unit, body);
   if (places.falls_through (id))
     lines.pop_back ();
+  /* What the convention adds counts to the nearest line of the copy.  */
+  source_line source, written;
+  for (const instruction &insn : body.code)
+    source = source.file ? source : insn.source;
   for (const body_line &line : lines)
     {
+      if (line.source && line.source->source.file)
+        source = line.source->source;
+      if (!(source == std::exchange (written, source)))
+        write_line (source);
       write_frame (frame_directives (state, line.frame, return_column).text);
       state = line.frame;
       if (!line.source)
@@ -198,6 +220,23 @@ writer::write_body (routine_id id, unsigned return_column, frame_state &state)
   put (out, "\t.size\t" + name + ", .-" + name + '\n');
 }
 
+/* A linker that folds identical sections compares code and relocations, but
+   need not compare unwind tables.  Two tails with the same code may run in
+   frames of different sizes, and a body without a table may have the code of a
+   function that needs one.  So the section gets a relocation that changes no
+   byte, and whose addend is a checksum of its table.  */
+void
+writer::write_unwind_mark (const cluster &group)
+{
+  std::string table = unit.has_eh_frame ? "eh_frame" : "";
+  for (routine_id id : group.bodies)
+    for (const body_line &line : lines_of_body (unit, unit.routines[id]))
+      table += frame_directives ({}, line.frame, group.unwinding.return_column)
+                   .text;
+  const unsigned checksum = crc32_string (0, table.c_str ());
+  fprintf (out, "\t.reloc\t., BFD_RELOC_NONE, .+%u\n", checksum >> 1);
+}
+
 void
 writer::write_cluster (const cluster &group)
 {
@@ -212,6 +251,11 @@ writer::write_cluster (const cluster &group)
       put (out, "\t.weak\t" + places.name_of (id) + "\n\t.hidden\t"
                     + places.name_of (id) + '\n');
   put (out, machine.section_directives + group.unwinding.entry.before);
+  if (unit.routines[group.bodies.back ()].separable
+      && !machine.is_checked_by_objtool)
+    write_unwind_mark (group);
+  const range_labels range = add_debug_range (group.section);
+  put (out, range.begin);
   write_frame ("\t.cfi_startproc\n");
   const unsigned column = group.unwinding.return_column;
   if (column != DWARF_FRAME_RETURN_COLUMN)
@@ -220,7 +264,7 @@ writer::write_cluster (const cluster &group)
   for (routine_id id : group.bodies)
     write_body (id, column, state);
   write_frame ("\t.cfi_endproc\n");
-  put (out, group.unwinding.entry.after + "\t.popsection\n");
+  put (out, range.end + group.unwinding.entry.after + "\t.popsection\n");
 }
 
 void
@@ -244,9 +288,9 @@ writer::run ()
 
 void
 write_assembly (FILE *out, std::string_view original, const program &unit,
-                const layout &places)
+                const layout &places, const file_directives &files)
 {
-  writer (out, original, unit, places).run ();
+  writer (out, original, unit, places, files).run ();
 }
 
 } // namespace peepx::machine

@@ -3,12 +3,13 @@
 #pragma once
 
 #include "outline/machine/layout.h"
+#include "outline/machine/line-table.h"
 
 namespace peepx::machine
 {
 
 /* ORIGINAL is what GCC wrote.  */
 void write_assembly (FILE *out, std::string_view original, const program &unit,
-                     const layout &places);
+                     const layout &places, const file_directives &files);
 
 } // namespace peepx::machine
