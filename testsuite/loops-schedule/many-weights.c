@@ -23,8 +23,8 @@ two_weights (int n, float a[n][n + 6], float b[n][n], float w[7][7], float v[7][
   FOR (i, n) FOR (j, n)
     {
       float sum = 0;
-      FOR (y, 7) FOR (x, 7) sum += (w[y][x] * a[i + y][j + x] + v[y][x]) * a[i + y][j + x];
-      b[i][j] = sum;
+      FOR (y, 7) FOR (x, 7) sum += w[y][x] * a[i + y][j + x] + v[y][x];
+      b[i][j] = sum > 0 ? sum : 0;
     }
 }
 

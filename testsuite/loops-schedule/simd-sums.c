@@ -2,6 +2,7 @@
    otherwise left to GCC.  */
 /* { dg-do compile } */
 /* { dg-options "-O3 -fopenmp-simd" } */
+/* { dg-peepx loops-stack-bytes=40960 } */
 
 #define DOT(term) \
   float sum = 0; \

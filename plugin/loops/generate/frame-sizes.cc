@@ -97,6 +97,8 @@ stop_output ()
       || dup2 (nowhere, STDERR_FILENO) < 0
       || setrlimit (RLIMIT_FSIZE, &no_bytes) != 0)
     _exit (EXIT_FAILURE);
+  /* GCC would stop when it could not write this file of -fcompare-debug's.  */
+  flag_dump_final_insns = nullptr;
   /* To quote the source would move a file position that both processes share.
    */
   flag_verbose_asm = 0;

@@ -109,21 +109,28 @@ operand_bytes (const code &steps)
   return bytes;
 }
 
-/* How many lanes of ELEMENT the vectorizer should take in a loop over COUNTER
-   that runs RUN; 0 leaves it to GCC.  Each operand that stays the same is
-   spread over a vector before the loop, and the 49 weights of a filter would
-   fill the stack with wide ones.  */
+/* The lanes to which the vectorizer should keep in LOOP, or 0 for any number.
+   Each operand that stays the same is spread over a vector before the loop, and
+   the 49 weights of a filter would fill the stack with wide ones.  */
 unsigned
-lanes_for (const run_step &run, symbol counter, tree element)
+most_lanes (const scop &scop, const loop_step &loop)
 {
-  const assignment &what = *run.what;
-  const long spread = std::count_if (
-      what.nodes.begin (), what.nodes.end (), [&] (const node &one) {
-        return one.kind == node_kind::read
-                   ? stays_put (what.reads[one.index], run, counter)
-                   : one.kind == node_kind::invariant
-                         && !CONSTANT_CLASS_P (one.value);
-      });
+  long spread = 0;
+  tree element = NULL_TREE;
+  each_step (loop.body, [&] (const step &inner) {
+    const auto *run = std::get_if<run_step> (&inner.action);
+    if (!run)
+      return;
+    const assignment &what = *run->what;
+    element = scop.arrays[what.write.array].element_type;
+    for (const node &one : what.nodes)
+      spread += one.kind == node_kind::read
+                    ? stays_put (what.reads[one.index], *run, loop.counter)
+                    : one.kind == node_kind::invariant
+                          && !CONSTANT_CLASS_P (one.value);
+  });
+  if (!element || loop.kind != loop_kind::independent)
+    return 0;
   const std::vector<unsigned> widths = vector_widths (element);
   for (unsigned width : widths)
     {
@@ -131,8 +138,7 @@ lanes_for (const run_step &run, symbol counter, tree element)
       const long spilled = spread - register_count (vector) / 2;
       if (spilled * int_size_in_bytes (vector) <= stack_allowance () / 2
           || width == widths.back ())
-        return width == widths.front () ? lanes_beyond_preference (element)
-                                        : width;
+        return width == widths.front () ? 0 : width;
     }
   return 0;
 }
@@ -242,8 +248,9 @@ step_writer::write_vector_loop (const loop_step &loop, const run_step &run,
                    loop_kind::brief, each);
       low = aligned;
     }
+  const unsigned lanes = most_lanes (m_here.model, loop);
   m_out.count (low, high, index_constant (loop.stride), loop.kind, each, hoist,
-               lanes_for (run, loop.counter, element));
+               lanes ? lanes : lanes_beyond_preference (element));
 }
 
 /* Each thread takes one run of adjacent iterations.  */
@@ -267,11 +274,13 @@ step_writer::write_loop (const loop_step &loop, team_member member)
   if (only)
     write_vector_loop (loop, *only, low, high);
   else
-    m_out.count (low, high, index_constant (loop.stride), loop.kind,
-                 [&] (tree counter) {
-                   value (loop.counter) = counter;
-                   write (loop.body);
-                 });
+    m_out.count (
+        low, high, index_constant (loop.stride), loop.kind,
+        [&] (tree counter) {
+          value (loop.counter) = counter;
+          write (loop.body);
+        },
+        {}, most_lanes (m_here.model, loop));
   value (loop.counter) = NULL_TREE;
 }
 
