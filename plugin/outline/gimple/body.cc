@@ -21,11 +21,11 @@ add_attribute (tree fndecl, const char *name, tree value = NULL_TREE)
 } // namespace
 
 tree
-build_body (const listing &code, const signature &interface, phase when)
+build_body (const listing &code, const signature &interface, phase when,
+            sharing::local_namer &names)
 {
   const plan &chosen = interface.chosen;
-  const linkage symbol
-      = choose_linkage (code, interface, interface.descriptions);
+  const linkage symbol = choose_linkage (code, interface, names);
   tree model = code.owner (chosen.starts[0]).node->decl;
   tree body = start_function (symbol.name, interface.return_type (),
                               interface.parameter_types (), model,

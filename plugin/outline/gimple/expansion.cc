@@ -12,19 +12,13 @@ namespace peepx::outline
 namespace
 {
 
-/* What is kept from the expansion of a function until its code is out.  */
-struct pending_output
-{
-  std::vector<tree> tables;
-};
-
 void
-before_pass (void *event, void *pending)
+before_pass (void *event, void *tables)
 {
   const auto *pass = static_cast<opt_pass *> (event);
   if (pass->type != RTL_PASS || strcmp (pass->name, "expand") != 0)
     return;
-  static_cast<pending_output *> (pending)->tables = claim_tables ();
+  static_cast<table_writer *> (tables)->claim ();
   keep_callers_on_stack ();
   /* GCC gives no landing pad to a function that is only called directly.  */
   if (is_body (cfun->decl) && current_addressing ().veneers_need_landing_pad)
@@ -32,10 +26,9 @@ before_pass (void *event, void *pending)
 }
 
 void
-after_function (void *, void *pending)
+after_function (void *, void *tables)
 {
-  write_tables (
-      std::exchange (static_cast<pending_output *> (pending)->tables, {}));
+  static_cast<table_writer *> (tables)->write ();
 }
 
 } // namespace
@@ -44,10 +37,10 @@ void
 register_expansion_callbacks ()
 {
   /* GCC keeps its callbacks, and so their data, until it exits.  */
-  auto *pending = new pending_output;
-  register_callback (plugin_name, PLUGIN_PASS_EXECUTION, before_pass, pending);
+  auto *tables = new table_writer;
+  register_callback (plugin_name, PLUGIN_PASS_EXECUTION, before_pass, tables);
   register_callback (plugin_name, PLUGIN_ALL_PASSES_END, after_function,
-                     pending);
+                     tables);
 }
 
 } // namespace peepx::outline

@@ -139,6 +139,8 @@ foresight::find_source (gimple *stmt, cgraph_node *owner)
           && is_never_written (get_base_address (gimple_assign_rhs1 (stmt))))
         add_name (gimple_assign_lhs (stmt), owner);
     }
+  else if (gimple_call_builtin_p (stmt, BUILT_IN_NORMAL))
+    keep_guards_of_builtin (as_a<gcall *> (stmt));
   else if (cgraph_node *callee = inlinable_callee (stmt))
     {
       for_each_argument (stmt, callee, [&] (tree actual, tree received) {
@@ -155,6 +157,39 @@ foresight::find_source (gimple *stmt, cgraph_node *owner)
       if (facts.returns_constant
           || (facts.only_computes && constants == gimple_call_num_args (stmt)))
         add_name (gimple_call_lhs (stmt), owner);
+    }
+}
+
+/* GCC warns of a size or a number that may be too large for a library function,
+   and of a pointer used after realloc, unless it sees the test that rules this
+   out.  */
+void
+foresight::keep_guards_of_builtin (gcall *call)
+{
+  if (gimple_call_builtin_p (call, BUILT_IN_REALLOC) && gimple_call_lhs (call))
+    keep_tests_of (gimple_call_lhs (call));
+  for (unsigned i = 0; i < gimple_call_num_args (call); i++)
+    if (tree actual = gimple_call_arg (call, i);
+        INTEGRAL_TYPE_P (TREE_TYPE (actual)) && gimple_vdef (call))
+      keep_tests_of (actual);
+}
+
+/* Keeps the conditions on OPERAND and on what it is converted or offset from.
+ */
+void
+foresight::keep_tests_of (tree operand)
+{
+  while (TREE_CODE (operand) == SSA_NAME && m_guarded.insert (operand).second)
+    {
+      imm_use_iterator uses;
+      use_operand_p use;
+      FOR_EACH_IMM_USE_FAST (use, uses, operand)
+        if (is_a<gcond *> (USE_STMT (use)))
+          m_staying.insert (USE_STMT (use));
+      gimple *definition = SSA_NAME_DEF_STMT (operand);
+      if (!is_gimple_assign (definition) || gimple_vuse (definition))
+        return;
+      operand = gimple_assign_rhs1 (definition);
     }
 }
 

@@ -35,6 +35,8 @@ private:
   bool is_never_written (tree variable);
   const callee_facts &facts_of (cgraph_node *callee);
   void find_source (gimple *stmt, cgraph_node *owner);
+  void keep_guards_of_builtin (gcall *call);
+  void keep_tests_of (tree operand);
   void keep_constant_stores (tree pointer);
   void add_name (tree name, cgraph_node *owner);
   void follow (tree name, gimple *user, cgraph_node *owner);
@@ -44,7 +46,7 @@ private:
   std::unordered_map<cgraph_node *, callee_facts> m_callees;
   /* The names whose values may become known.  */
   std::unordered_set<tree> m_names;
-  std::unordered_set<tree> m_pointers_to_locals;
+  std::unordered_set<tree> m_pointers_to_locals, m_guarded;
   std::vector<std::pair<tree, cgraph_node *>> m_pending;
   std::unordered_set<gimple *> m_staying;
 };

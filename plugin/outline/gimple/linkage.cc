@@ -132,10 +132,10 @@ digest::add_interface (const signature &interface)
 /* The name of a body, unless it depends on something private to the unit.  */
 std::optional<std::string>
 content_name (const listing &code, const signature &interface,
-              const std::vector<description> &descriptions,
               const std::vector<cgraph_node *> &users)
 {
   const plan &chosen = interface.chosen;
+  const std::vector<description> &descriptions = interface.descriptions;
   const position start = chosen.starts[0];
   digest sum;
   sum.add_options (code.owner (start).node->decl);
@@ -174,7 +174,7 @@ content_name (const listing &code, const signature &interface,
 
 linkage
 choose_linkage (const listing &code, const signature &interface,
-                const std::vector<description> &descriptions)
+                sharing::local_namer &names)
 {
   std::vector<cgraph_node *> users;
   for (position start : interface.chosen.starts)
@@ -184,18 +184,11 @@ choose_linkage (const listing &code, const signature &interface,
           return user->get_comdat_group () && !chosen_section (user);
         });
   if (serves_comdats && sharing::may_use_comdat ())
-    if (auto name = content_name (code, interface, descriptions, users);
+    if (auto name = content_name (code, interface, users);
         name && !sharing::is_taken (*name))
       return { *name, true };
 
-  return { private_name (sharing::gimple_body_kind), false };
-}
-
-std::string
-private_name (const char *kind)
-{
-  static std::map<std::string, sharing::local_namer> namers;
-  return namers.try_emplace (kind, kind).first->second.next ();
+  return { names.next (), false };
 }
 
 void

@@ -7,6 +7,7 @@
 #pragma once
 
 #include "outline/gimple/signature.h"
+#include "outline/sharing/names.h"
 
 namespace peepx::outline
 {
@@ -18,10 +19,7 @@ struct linkage
 };
 
 linkage choose_linkage (const listing &code, const signature &interface,
-                        const std::vector<description> &descriptions);
-
-/* A name for a new symbol of the unit, such as peepx.KIND.7.  */
-std::string private_name (const char *kind);
+                        sharing::local_namer &names);
 
 void apply_linkage (const linkage &symbol, tree body);
 

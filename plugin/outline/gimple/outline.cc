@@ -109,6 +109,7 @@ outline_repeats (const std::vector<cgraph_node *> &nodes, phase when)
   const std::vector<plan> plans
       = find_plans (code, min_saving.get () * one_byte, when);
 
+  sharing::local_namer names (sharing::gimple_body_kind);
   std::deque<signature> interfaces;
   std::vector<site> sites;
   std::vector<cgraph_node *> bodies;
@@ -119,7 +120,7 @@ outline_repeats (const std::vector<cgraph_node *> &nodes, phase when)
                          region_location (code, first, chosen.length)))
         break;
       const signature &interface = interfaces.emplace_back (code, chosen);
-      tree body = build_body (code, interface, when);
+      tree body = build_body (code, interface, when, names);
       bodies.push_back (cgraph_node::get (body));
       for (unsigned copy = 0; copy < chosen.starts.size (); copy++)
         sites.push_back ({ &interface, copy, body });

@@ -326,9 +326,14 @@ void
 overlay::add_field (tree type)
 {
   m_row_bytes += field_bytes (type, m_column);
-  if (lists_addresses (m_column))
-    for (const argument &each : m_column)
-      m_listed_addresses.emplace (each.number, each.offset);
+  if (!lists_addresses (m_column))
+    return;
+  for (const argument &each : m_column)
+    m_listed_addresses.emplace (each.number, each.offset);
+  /* A long list widens every index into it.  */
+  m_narrow_indices++;
+  if (m_listed_addresses.size () > 256)
+    m_row_bytes += std::exchange (m_narrow_indices, 0);
 }
 
 /* Charges each copy for passing its part of m_column.  */

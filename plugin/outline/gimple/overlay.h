@@ -116,7 +116,7 @@ private:
   cost m_body_size = 0;
   /* The size of what follows the last constant that differs.  */
   cost m_common_end = 0;
-  unsigned m_passed_count = 0, m_row_bytes = 0;
+  unsigned m_passed_count = 0, m_row_bytes = 0, m_narrow_indices = 0;
   std::set<std::pair<unsigned, HOST_WIDE_INT>> m_listed_addresses;
   /* The parameters and results that the body must keep over a call.  */
   std::vector<bool> m_saved_parameters, m_saved_results;

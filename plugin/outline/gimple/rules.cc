@@ -230,6 +230,21 @@ is_in_polymorphic_constructor (gimple *stmt)
   return false;
 }
 
+/* Whether FN opens user memory to a kernel, with x86's `stac'.  objtool allows
+   no call until it is closed again.  */
+bool
+opens_user_memory (function *fn)
+{
+  basic_block block;
+  FOR_EACH_BB_FN (block, fn)
+    for (auto at = gsi_start_bb (block); !gsi_end_p (at); gsi_next (&at))
+      if (auto *assembly = dyn_cast<gasm *> (gsi_stmt (at)))
+        for (const char *spelling : { "stac", "0x0f,0x01,0xcb" })
+          if (strstr (gimple_asm_string (assembly), spelling))
+            return true;
+  return false;
+}
+
 const char *
 early_obstacle (function *fn)
 {
@@ -266,6 +281,8 @@ function_obstacle (function *fn, phase when)
     return "its place in its section is yet to be settled";
   if (!can_share_section (cgraph_node::get (fn->decl)))
     return "its section goes with it if the linker drops it";
+  if (current_addressing ().is_kernel_code && opens_user_memory (fn))
+    return "it accesses user memory";
   if (flag_tm)
     return "it may run in a transaction";
   if (fn->calls_setjmp || fn->has_nonlocal_label || fn->calls_eh_return

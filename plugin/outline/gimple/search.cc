@@ -71,6 +71,18 @@ shortest_period (const repeats::symbol *text, position length)
   return length - border.back ();
 }
 
+/* Whether CANDIDATE merely cuts a run of blocks of length PERIOD into long
+   pieces.  A run of N blocks has N such repeats, each as long as the run.  */
+bool
+is_part_of_long_run (const repeats::repeat &candidate, position period)
+{
+  constexpr position min_length = 32, min_periods = 4;
+  return candidate.length > min_length
+         && candidate.length >= min_periods * period
+         && candidate.starts[1] - candidate.starts[0]
+                < candidate.length + period;
+}
+
 /* Whether POSSIBLE is mostly a long run of conditions on memory.  Optimizers
    make such blocks unlike one another, yet remove little of them.  */
 bool
@@ -108,7 +120,9 @@ private:
   std::optional<overlay> try_lengths (const std::vector<position> &starts,
                                       passing style, position min_length,
                                       position max_length);
-  void explore_periods (const repeats::repeat &candidate, position spelling);
+  bool stands_for_its_run (const repeats::repeat &candidate, position period);
+  void explore_periods (const repeats::repeat &candidate, position spelling,
+                        position period);
   bool all_grow_alike (const overlay &copies,
                        const std::vector<position> &starts) const;
   void note (const plan &possible, passing style);
@@ -126,6 +140,8 @@ private:
   cost m_best_benefit = 0;
   passing m_best_style = passing::by_argument;
   std::vector<repeats::symbol> m_text;
+  /* By the start and period of a run, the length that stands for it.  */
+  std::map<std::pair<position, position>, position> m_run_pieces;
   plan m_latest;
   std::vector<plan> m_plans;
 };
@@ -179,8 +195,13 @@ planner::evaluate (repeats::repeat &candidate)
   m_best_benefit = 0;
   if (starts.size () > 1)
     {
-      explore (starts, candidate.length, 0, 0);
-      explore_periods (candidate, spelling);
+      const position period
+          = shortest_period (&m_text[candidate.starts[0]], candidate.length);
+      if (!is_part_of_long_run (candidate, period))
+        explore (starts, candidate.length, 0, 0);
+      else if (!stands_for_its_run (candidate, period))
+        return 0;
+      explore_periods (candidate, spelling, period);
     }
   if (m_best_benefit == 0 || !settle ())
     return 0;
@@ -241,13 +262,23 @@ planner::try_lengths (const std::vector<position> &starts, passing style,
   return copies;
 }
 
+/* Of the long pieces of a run, only the first that is met is looked at.  */
+bool
+planner::stands_for_its_run (const repeats::repeat &candidate, position period)
+{
+  return m_run_pieces
+             .try_emplace ({ candidate.starts[0], period }, candidate.length)
+             .first->second
+         == candidate.length;
+}
+
 /* In a long run of one block, each repeat spans a block and a bit or more, and
    so names only some of the blocks.  Tries them all.  */
 void
-planner::explore_periods (const repeats::repeat &candidate, position spelling)
+planner::explore_periods (const repeats::repeat &candidate, position spelling,
+                          position period)
 {
   const repeats::symbol *text = &m_text[candidate.starts[0]];
-  const position period = shortest_period (text, candidate.length);
   if (period == candidate.length)
     return;
   std::vector<position> starts;

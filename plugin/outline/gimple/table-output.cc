@@ -1,7 +1,5 @@
 #include "outline/gimple/table-output.h"
 
-#include "outline/gimple/linkage.h"
-
 namespace peepx::outline
 {
 namespace
@@ -70,7 +68,7 @@ declare_table (const char *kind, tree type)
   /* -Wlarger-than is about the author's objects.  */
   const auto limit = std::exchange (warn_larger_than_size, HOST_WIDE_INT_MAX);
   tree table = build_decl (UNKNOWN_LOCATION, VAR_DECL,
-                           get_identifier (private_name ("table").c_str ()),
+                           create_tmp_var_name ("peepx_table"),
                            build_qualified_type (type, TYPE_QUAL_CONST));
   warn_larger_than_size = limit;
   SET_DECL_ASSEMBLER_NAME (table, DECL_NAME (table));
@@ -105,10 +103,10 @@ is_table (tree object)
          && lookup_attribute (table_attribute, DECL_ATTRIBUTES (object));
 }
 
-std::vector<tree>
-claim_tables ()
+void
+table_writer::claim ()
 {
-  std::vector<tree> tables;
+  std::vector<tree> &tables = m_claimed;
   const auto search = [&] (gimple *stmt) {
     walk_stmt_load_store_addr_ops (stmt, &tables, note_table, nullptr,
                                    note_table);
@@ -126,19 +124,21 @@ claim_tables ()
     {
       /* At link time the contents are read on demand.  */
       varpool_node::get (table)->get_constructor ();
-      rtx symbol = gen_rtx_SYMBOL_REF (
-          Pmode, ggc_strdup (private_name (kind_of (table)).c_str ()));
+      const char *kind = kind_of (table);
+      const std::string name
+          = m_names.try_emplace (kind, kind).first->second.next ();
+      rtx symbol = gen_rtx_SYMBOL_REF (Pmode, ggc_strdup (name.c_str ()));
       SYMBOL_REF_FLAGS (symbol) = SYMBOL_FLAG_LOCAL;
       rtx place = gen_const_mem (DECL_MODE (table), symbol);
       set_mem_attributes (place, table, 1);
       SET_DECL_RTL (table, place);
     }
-  return tables;
 }
 
 void
-write_tables (std::vector<tree> tables)
+table_writer::write ()
 {
+  std::vector<tree> tables = std::exchange (m_claimed, {});
   if (tables.empty ())
     return;
   /* The size of each is a multiple of its alignment, so none needs padding. */

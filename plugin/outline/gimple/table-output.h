@@ -11,7 +11,7 @@
 
 #pragma once
 
-#include "support/gcc.h"
+#include "outline/sharing/names.h"
 
 namespace peepx::outline
 {
@@ -25,11 +25,20 @@ void define_table (tree table, tree contents);
 
 bool is_table (tree object);
 
-/* To be called just before the current function is expanded.  Gives each table
-   that it names a fresh symbol, and returns those tables.  */
-std::vector<tree> claim_tables ();
+class table_writer
+{
+public:
+  /* To be called just before the current function is expanded.  Gives each
+     table that it names a fresh symbol.  */
+  void claim ();
 
-/* Writes the TABLES that the current function claimed, once its code is out. */
-void write_tables (std::vector<tree> tables);
+  /* Writes those tables, once the function's code is out.  */
+  void write ();
+
+private:
+  std::vector<tree> m_claimed;
+  /* By kind.  */
+  std::map<std::string, sharing::local_namer> m_names;
+};
 
 } // namespace peepx::outline

@@ -106,7 +106,7 @@ unsigned
 field_bytes (tree type, const std::vector<argument> &column)
 {
   if (lists_addresses (column))
-    return column.size () > 256 ? 2 : 1;
+    return 1;
   return FLOAT_TYPE_P (type) ? int_size_in_bytes (type)
                              : narrowest (column).first / BITS_PER_UNIT;
 }

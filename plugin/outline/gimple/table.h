@@ -27,7 +27,7 @@ bool lists_addresses (const std::vector<argument> &column);
 bool fits_table (tree type, const std::vector<argument> &column,
                  const addressing &model);
 
-/* The bytes that each row needs for COLUMN; an estimate for addresses.  */
+/* The bytes that each row needs for COLUMN; for an index, the least.  */
 unsigned field_bytes (tree type, const std::vector<argument> &column);
 
 class table
