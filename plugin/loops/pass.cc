@@ -285,7 +285,6 @@ optimize_loops (function *fn)
 {
   if ((!has_nest (fn) && !has_collapsed_loop (fn)) || is_generated (fn->decl))
     return 0;
-  mute_overflow_warnings ();
   /* The new loops would be a function of their own.  */
   if (const char *reason = why_self_contained (fn->decl))
     {
@@ -294,6 +293,7 @@ optimize_loops (function *fn)
       return 0;
     }
 
+  mute_overflow_warnings ();
   loop_optimizer_init (LOOPS_NORMAL);
   if (fold_impossible_exits (fn))
     {
