@@ -55,8 +55,10 @@ class Target:
     @cached_property
     def runtime_symbols(self) -> set[str]:
         """What GCC may call from any code, even freestanding: libgcc and four memory functions."""
-        libgcc = corpus.run([self.gcc, *self.flags, "-print-libgcc-file-name"]).strip()
-        names = corpus.run([f"{self.tool_prefix}nm", "--defined-only", "--extern-only", "-j", libgcc]).split()
+        paths = [Path(corpus.run([self.gcc, *self.flags, f"-print-file-name={name}"]).strip())
+                 for name in ("libgcc.a", "libgcc_eh.a")]
+        names = corpus.run([f"{self.tool_prefix}nm", "--defined-only", "--extern-only", "-j",
+                            *filter(Path.is_file, paths)]).split()
         return {*names, "memcpy", "memmove", "memset", "memcmp"}
 
 

@@ -20,20 +20,29 @@ def places_at(file: File, section: Section, address: int) -> list[Place]:
     return [*file.symbols_at(section, address)] if section.is_code else [section]
 
 
+def offset_in_section(file: File, relocation: Relocation) -> int | None:
+    """What a relocation against the symbol of a section refers to."""
+    if relocation.addend is not None:
+        # x86 counts from the end of the instruction.
+        return relocation.addend + 4 * relocation.kind.endswith(("_PC32", "_PLT32"))
+    if not relocation.section.is_code:
+        return None
+    instruction = file.instruction_at(relocation.section, relocation.offset)
+    return int(instruction.operands, 16) if instruction.mnemonic == ".word" else instruction.destination
+
+
 def destinations(file: File, relocation: Relocation) -> list[Place]:
     symbol = relocation.symbol
     if not symbol.section or (symbol.size and is_ours(symbol.name)):
         return [symbol]
     if symbol.kind != "SECTION" or not symbol.section.is_code:
         return places_at(file, symbol.section, symbol.address)
-    if relocation.addend is not None:
-        # x86 counts from the end of the instruction.
-        return places_at(file, symbol.section, relocation.addend + 4 * relocation.kind.endswith(("_PC32", "_PLT32")))
-    if not relocation.section.is_code:
+    address = offset_in_section(file, relocation)
+    if address is None:
         return []
-    instruction = file.instruction_at(relocation.section, relocation.offset)
-    address = int(instruction.operands, 16) if instruction.mnemonic == ".word" else instruction.destination
-    return [] if address is None else places_at(file, symbol.section, address)
+    # A loop over a table names its end, where something else begins.
+    ended: list[Place] = [each for each in file.symbols_at(symbol.section, address - 1) if each.kind == "OBJECT"]
+    return ended if ended and relocation.section == symbol.section else places_at(file, symbol.section, address)
 
 
 def references(file: File) -> References:
@@ -72,17 +81,21 @@ def is_made(place: Place) -> bool:
     return isinstance(place, Symbol) and is_ours(place.name)
 
 
-def lies_with(made: Symbol, user: Section, has_function_sections: bool) -> bool:
+def lies_with(made: Symbol, user: Section, build: Build) -> bool:
     """Whether MADE, a body or a table, is placed well for a function in the section USER."""
     assert made.section
     if made.section == user:
         return True
-    if made.section.is_comdat:
-        # The linker may keep another object's copy, as it may of the user.
-        return user.is_comdat
+    has_function_sections = "-ffunction-sections" in build.flags
+    # Like any of its callees, the body of an inline function may lie among the object's other code.
+    if user.is_comdat and not has_function_sections and user.name.startswith(f"{made.section.name}."):
+        return True
+    # The linker may keep another object's copy of a COMDAT body, which firmware may have put elsewhere.
+    if made.section.is_comdat and not user.is_comdat and not build.target.is_hosted:
+        return False
     # `.text.nor_peepx.1` serves `.text.nor_erase` and `.text.nor_write`.
     stem, marker, _ = made.section.name.partition("peepx")
-    return (has_function_sections or user.is_comdat) and marker != "" and user.name.startswith(stem)
+    return (has_function_sections or user.is_comdat) and marker != "" and f"{user.name}.".startswith(stem)
 
 
 def is_buffer_pool(build: Build, place: Place) -> bool:
@@ -102,7 +115,7 @@ def sections_of_bodies(_: Build, ours: Build) -> Iterator[str]:
             assert user.section
             for made in [] if is_ours(user.name) else reached(graph, user, is_made):
                 if (isinstance(made, Symbol) and is_made(made) and made.section and made.section.is_code
-                        and not lies_with(made, user.section, "-ffunction-sections" in ours.flags)):
+                        and not lies_with(made, user.section, ours)):
                     yield (f"{file.path.name}: {user.name} in {user.section.name} "
                            f"reaches {made.name} in {made.section.name}")
 

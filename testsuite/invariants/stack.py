@@ -101,9 +101,9 @@ def measured_bytes(build: Build) -> int:
     cell = re.findall(r"TYPE=(\w+)", Path(build.program.sources).read_text())[0]
     program = build.folder / "painted-stack"
     # Lazy binding would save every register on the stack.
+    hosted_flags = ["-no-pie", "-Wl,-z,now"] if target.is_hosted else []
     corpus.run([target.gcc, *target.flags, "-O1", f"-DTYPE={cell}", Path(__file__).with_name("painted-stack.c"),
-                build.objects[0].path, *target.link_flags, "-lm", *(["-Wl,-z,now"] if target.is_hosted else []),
-                "-o", program])
+                build.objects[0].path, *target.link_flags, "-lm", *hosted_flags, "-o", program])
     # Semihosting may print on either stream.
     return int(corpus.run(["sh", "-c", 'exec "$@" 2>&1 < /dev/null', "sh", *target.emulator, program], timeout=120))
 
