@@ -15,4 +15,5 @@ volatile int v[8];
 EIGHT(FUNCTION)
 
 /* { dg-final { fired outline-late } } */
-/* { dg-final { scan-assembler-not {(?n)^\t(?!\.(?:globl|global|weak|type|size)\s|(?:call|bl)\s).*(?:foreign|replaceable)\d} } } */
+/* On RISC-V, GCC itself calls a weak function through t1.  */
+/* { dg-final { scan-assembler-not {(?n)^\t(?!\.(?:globl|global|weak|type|size)\s|(?:call|bl)\s|la\tt1,).*(?:foreign|replaceable)\d} } } */

@@ -11,4 +11,4 @@ FUNCTION(0, x < 0 ? -1 : 0) FUNCTION(1, y < 0 ? -1 : 0) FUNCTION(2, x == 0) FUNC
 FUNCTION(4, x != 0 ? 5 : 4) FUNCTION(5, x != 0 ? 9 : 8) FUNCTION(6, y != 0 ? 3 : 2) FUNCTION(7, y != 0 ? 7 : 6)
 
 /* { dg-final { fired outline-late } } */
-/* { dg-final { scan-assembler-not {\t(j(?!mp)[a-z]+|b(eq|ne|lt|ge|gt|le|mi|pl)[uz]?|[ct]bn?z)\t} } } */
+/* { dg-final { scan-assembler-not {\t(j(?!mp|r|al)[a-z]+|b(eq|ne|lt|ge|gt|le|mi|pl)[uz]?|[ct]bn?z)\t} } } */
