@@ -1,7 +1,7 @@
 /* Calls of memset, memcpy and memmove are taken as the loops they stand for,
    unless they work on parts of cells or move cells within one array.  */
 /* { dg-options "-O3 -ffp-contract=off -fchecking=2" } */
-/* { dg-peepx stress } */
+/* { dg-peepx stress loops-stack-bytes=40960 } */
 
 #define CELL float
 #define CELLS 3000

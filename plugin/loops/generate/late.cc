@@ -42,7 +42,11 @@ share_section (tree callees)
       cgraph_node *callee = cgraph_node::get (TREE_VALUE (each));
       callee->set_section (own->named.name);
       if (caller->get_comdat_group ())
-        callee->add_to_same_comdat_group (caller);
+        {
+          callee->add_to_same_comdat_group (caller);
+          /* GCC's verifier allows no other kind of section in a group.  */
+          callee->implicit_section = true;
+        }
     }
 }
 
