@@ -17,9 +17,9 @@
 
 #include "scalarize/branch-free.h"
 
-#include "scalarize/builder.h"
 #include "scalarize/definitions.h"
 #include "scalarize/source-branches.h"
+#include "support/gimple-builder.h"
 
 #include <dojump.h>
 #include <tree-ssa-dce.h>
@@ -151,7 +151,7 @@ arithmetic_jumps (gassign *stmt)
 class masking
 {
 public:
-  explicit masking (builder &out) : m_out (out) {}
+  explicit masking (gimple_builder &out) : m_out (out) {}
 
   tree holds (const comparison &test);
   tree select (tree condition, tree if_true, tree if_false);
@@ -167,7 +167,7 @@ private:
   tree compare_integers (const comparison &test);
   tree compare_floats (const comparison &test);
 
-  builder &m_out;
+  gimple_builder &m_out;
 };
 
 tree
@@ -175,23 +175,19 @@ masking::apply (tree_code code, tree a, tree b)
 {
   if (CONSTANT_CLASS_P (a) && b && CONSTANT_CLASS_P (b))
     return int_const_binop (code, a, b);
-  return m_out.verbatim (code, TREE_TYPE (a), b ? pieces{ a, b } : pieces{ a });
+  return m_out.verbatim (code, TREE_TYPE (a), a, b);
 }
 
 /* Converts between integers and pointers, and keeps the bits of a float.  */
 tree
 masking::cast (tree type, tree value)
 {
-  if (useless_type_conversion_p (type, TREE_TYPE (value)))
-    return value;
-  bool keeps_bits
-      = SCALAR_FLOAT_TYPE_P (type) || SCALAR_FLOAT_TYPE_P (TREE_TYPE (value));
-  tree_code code = keeps_bits ? VIEW_CONVERT_EXPR : NOP_EXPR;
-  if (tree folded
-      = CONSTANT_CLASS_P (value) ? const_unop (code, type, value) : NULL_TREE)
-    return folded;
-  return keeps_bits ? m_out.assign (build1 (code, type, value))
-                    : m_out.verbatim (code, type, { value });
+  if (!SCALAR_FLOAT_TYPE_P (type) && !SCALAR_FLOAT_TYPE_P (TREE_TYPE (value)))
+    return m_out.convert_verbatim (type, value);
+  tree folded = CONSTANT_CLASS_P (value)
+                    ? const_unop (VIEW_CONVERT_EXPR, type, value)
+                    : NULL_TREE;
+  return folded ? folded : m_out.verbatim (VIEW_CONVERT_EXPR, type, value);
 }
 
 tree
@@ -254,7 +250,7 @@ tree
 masking::compare_floats (const comparison &test)
 {
   auto plain = [&] (tree_code code, tree a, tree b) {
-    return m_out.verbatim (code, boolean_type_node, { a, b });
+    return m_out.verbatim (code, boolean_type_node, a, b);
   };
   auto either = [&] (const comparison &first, const comparison &second) {
     tree one = holds (first);
@@ -300,8 +296,7 @@ masking::holds (const comparison &test)
     result = SCALAR_FLOAT_TYPE_P (TREE_TYPE (test.a)) ? compare_floats (test)
                                                       : compare_integers (test);
   return result ? result
-                : m_out.verbatim (test.code, boolean_type_node,
-                                  { test.a, test.b });
+                : m_out.verbatim (test.code, boolean_type_node, test.a, test.b);
 }
 
 /* All ones in TYPE where CONDITION holds, or with IS_INVERTED where it does
@@ -409,7 +404,7 @@ flag_is_data (gcall *call)
 
 /* What STMT extracts from an overflow test, by plain arithmetic, or null.  */
 tree
-without_overflow_test (builder &out, gassign *stmt,
+without_overflow_test (gimple_builder &out, gassign *stmt,
                        std::map<gcall *, bool> &is_undone)
 {
   gcall *call = overflow_test_behind (stmt);
@@ -418,7 +413,7 @@ without_overflow_test (builder &out, gassign *stmt,
   tree a = gimple_call_arg (call, 0), b = gimple_call_arg (call, 1);
   bool adds = gimple_call_internal_p (call, IFN_ADD_OVERFLOW);
   tree result
-      = out.verbatim (adds ? PLUS_EXPR : MINUS_EXPR, TREE_TYPE (a), { a, b });
+      = out.verbatim (adds ? PLUS_EXPR : MINUS_EXPR, TREE_TYPE (a), a, b);
   if (gimple_assign_rhs_code (stmt) == REALPART_EXPR)
     return result;
   return masking (out).holds (adds ? comparison{ LT_EXPR, result, a }
@@ -427,7 +422,7 @@ without_overflow_test (builder &out, gassign *stmt,
 
 /* The value of STMT without a jump, or null if it needs no help.  */
 tree
-without_jump (builder &out, gassign *stmt)
+without_jump (gimple_builder &out, gassign *stmt)
 {
   masking masks (out);
   tree a = gimple_assign_rhs1 (stmt), b = gimple_assign_rhs2 (stmt);
@@ -490,7 +485,7 @@ may_rewrite (function *fn, gassign *stmt)
 void
 keep_branch_free (function *fn)
 {
-  builder out;
+  gimple_builder out;
   std::map<gcall *, bool> is_undone;
   auto_bitmap perhaps_unused;
   std::optional<source_branches> branches;
@@ -508,6 +503,7 @@ keep_branch_free (function *fn)
           if (!stmt || !may_rewrite (fn, stmt)
               || (branches && branches->include (stmt)))
             continue;
+          out.set_location (gimple_location (stmt));
           tree_code code = gimple_assign_rhs_code (stmt);
           tree value = code == REALPART_EXPR || code == IMAGPART_EXPR
                            ? without_overflow_test (out, stmt, is_undone)
@@ -520,7 +516,6 @@ keep_branch_free (function *fn)
             bitmap_set_bit (perhaps_unused, SSA_NAME_VERSION (operand));
           value = masking (out).cast (TREE_TYPE (gimple_assign_lhs (stmt)),
                                       value);
-          out.set_location (gimple_location (stmt));
           gsi_insert_seq_before (&at, out.take (), GSI_SAME_STMT);
           gimple_assign_set_rhs_from_tree (&at, value);
           update_stmt (gsi_stmt (at));

@@ -5,50 +5,19 @@
 namespace peepx::scalarize
 {
 
+builder::builder ()
+    : gimple_builder (UNKNOWN_LOCATION, follow_scalar_definitions)
+{
+}
+
 gimple_seq
 builder::take ()
 {
-  for (gimple *stmt = m_pending; stmt; stmt = stmt->next)
-    {
-      gimple_set_location (stmt, m_location);
-      /* GCC has warned about the vector statement, or would not have: dead and
-         undefined lanes are normal in vector code.  */
-      suppress_warning (stmt);
-      tree lhs = gimple_get_lhs (stmt);
-      if (lhs && TREE_CODE (lhs) == SSA_NAME)
-        bitmap_set_bit (m_defined, SSA_NAME_VERSION (lhs));
-    }
-  return std::exchange (m_pending, nullptr);
-}
-
-void
-builder::emit (gimple *stmt)
-{
-  gimple_seq_add_stmt_without_update (&m_pending, stmt);
-}
-
-tree
-builder::assign (tree rhs)
-{
-  tree name = make_ssa_name (TYPE_MAIN_VARIANT (TREE_TYPE (rhs)));
-  emit (gimple_build_assign (name, rhs));
-  return name;
-}
-
-void
-builder::store (tree reference, tree value)
-{
-  emit (gimple_build_assign (reference, value));
-}
-
-tree
-builder::verbatim (tree_code code, tree type, const pieces &operands)
-{
-  tree name = make_ssa_name (type);
-  emit (gimple_build_assign (name, code, operands[0],
-                             operands.size () > 1 ? operands[1] : nullptr,
-                             operands.size () > 2 ? operands[2] : nullptr));
-  return name;
+  gimple_seq statements = gimple_builder::take ();
+  for (gimple *stmt = statements; stmt; stmt = stmt->next)
+    if (tree lhs = gimple_get_lhs (stmt); lhs && TREE_CODE (lhs) == SSA_NAME)
+      bitmap_set_bit (m_defined, SSA_NAME_VERSION (lhs));
+  return statements;
 }
 
 tree
@@ -59,20 +28,7 @@ builder::unary (tree_code code, tree type, tree a)
       && (code == BIT_NOT_EXPR || code == NOP_EXPR))
     return select (chosen->condition, unary (code, type, chosen->if_true),
                    unary (code, type, chosen->if_false));
-  if (tree result
-      = gimple_simplify (code, type, a, &m_pending, follow_scalar_definitions))
-    return result;
-  return code == VIEW_CONVERT_EXPR ? assign (build1 (code, type, a))
-                                   : verbatim (code, type, { a });
-}
-
-tree
-builder::simplified (tree_code code, tree type, tree a, tree b)
-{
-  if (tree result = gimple_simplify (code, type, a, b, &m_pending,
-                                     follow_scalar_definitions))
-    return result;
-  return verbatim (code, type, { a, b });
+  return fold (code, type, a);
 }
 
 tree
@@ -88,7 +44,7 @@ builder::binary (tree_code code, tree a, tree b)
   if (tree result
       = is_narrow (TREE_TYPE (a)) ? narrow_binary (code, a, b) : NULL_TREE)
     return result;
-  return simplified (code, TREE_TYPE (a), a, b);
+  return fold (code, TREE_TYPE (a), a, b);
 }
 
 tree
@@ -120,7 +76,7 @@ builder::compare (tree_code code, tree a, tree b)
       return select (chosen->condition, if_true,
                      compare (code, chosen->if_false, b));
     }
-  return simplified (code, boolean_type_node, a, b);
+  return fold (code, boolean_type_node, a, b);
 }
 
 tree
@@ -174,64 +130,17 @@ builder::bit_cast (tree type, tree a)
 }
 
 tree
-builder::finish_call (gcall *call, tree type)
+builder::call_function (tree fndecl, tree type, const pieces &arguments)
 {
-  tree name = make_ssa_name (type);
-  gimple_call_set_lhs (call, name);
-  gimple_call_set_nothrow (call, true);
-  emit (call);
-  return name;
-}
-
-tree
-builder::call (internal_fn function, tree type, const pieces &arguments)
-{
-  auto_vec<tree> list;
-  for (tree argument : arguments)
-    list.safe_push (argument);
-  return finish_call (gimple_build_call_internal_vec (function, list), type);
-}
-
-tree
-builder::call (tree function, tree type, const pieces &arguments)
-{
-  auto_vec<tree> list;
-  tree parameter = TYPE_ARG_TYPES (TREE_TYPE (function));
+  pieces converted;
+  tree parameter = TYPE_ARG_TYPES (TREE_TYPE (fndecl));
   for (tree argument : arguments)
     {
-      list.safe_push (convert (TREE_VALUE (parameter), argument));
+      converted.push_back (convert (TREE_VALUE (parameter), argument));
       parameter = TREE_CHAIN (parameter);
     }
-  tree returned = TREE_TYPE (TREE_TYPE (function));
-  return convert (
-      type, finish_call (gimple_build_call_vec (function, list), returned));
-}
-
-tree
-builder::construct (tree vector_type, const pieces &elements)
-{
-  vec<constructor_elt, va_gc> *list = nullptr;
-  bool constant = true;
-  for (tree element : elements)
-    {
-      CONSTRUCTOR_APPEND_ELT (list, NULL_TREE, element);
-      constant &= CONSTANT_CLASS_P (element);
-    }
-  return constant ? build_vector_from_ctor (vector_type, list)
-                  : assign (build_constructor (vector_type, list));
-}
-
-tree
-builder::extract (tree type, tree vector, unsigned offset)
-{
-  tree size = bitsize_int (bits_of (type));
-  tree position = bitsize_int (offset);
-  if (CONSTANT_CLASS_P (vector))
-    if (tree folded
-        = fold_ternary (BIT_FIELD_REF, type, vector, size, position);
-        folded && CONSTANT_CLASS_P (folded))
-      return folded;
-  return assign (build3 (BIT_FIELD_REF, type, vector, size, position));
+  return convert (type,
+                  call (fndecl, TREE_TYPE (TREE_TYPE (fndecl)), converted));
 }
 
 } // namespace peepx::scalarize

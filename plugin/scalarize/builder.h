@@ -4,17 +4,24 @@
 #pragma once
 
 #include "scalarize/layout.h"
-
-#include <unordered_map>
+#include "support/gimple-builder.h"
 
 namespace peepx::scalarize
 {
 
-class builder
+class builder : private gimple_builder
 {
 public:
-  /* Gives the statements that follow the source location LOCATION.  */
-  void set_location (location_t location) { m_location = location; }
+  builder ();
+
+  using gimple_builder::add;
+  using gimple_builder::assign;
+  using gimple_builder::call;
+  using gimple_builder::construct;
+  using gimple_builder::extract;
+  using gimple_builder::set_location;
+  using gimple_builder::store;
+  using gimple_builder::verbatim;
 
   /* Hands over what has been emitted since the last call, for the caller to
      insert.  */
@@ -22,12 +29,6 @@ public:
 
   /* The names that the statements handed over so far define.  */
   bitmap defined_names () { return m_defined; }
-
-  void emit (gimple *stmt);
-
-  /* Emits NAME = RHS as it stands, and returns the new NAME.  */
-  tree assign (tree rhs);
-  void store (tree reference, tree value);
 
   tree unary (tree_code code, tree type, tree a);
   /* The result has the type of A.  */
@@ -55,15 +56,8 @@ public:
     return bit_cast (signed_type (bits_of (TREE_TYPE (a))), a);
   }
 
-  /* Applies CODE to OPERANDS without simplifying, so that vector operations
-     stay as they are.  */
-  tree verbatim (tree_code code, tree type, const pieces &operands);
-  tree call (internal_fn function, tree type, const pieces &arguments);
-  tree call (tree function, tree type, const pieces &arguments);
-  tree construct (tree vector_type, const pieces &elements);
-  /* The part of VECTOR that has the size of TYPE and starts OFFSET bits into
-     it.  */
-  tree extract (tree type, tree vector, unsigned offset);
+  /* Calls FNDECL, converting the arguments and the result as C would.  */
+  tree call_function (tree fndecl, tree type, const pieces &arguments);
 
 private:
   /* What is known of a value that came from select.  Vector code chooses by
@@ -80,10 +74,8 @@ private:
 
   std::optional<choice> choice_of (tree value) const;
   tree combine_choices (tree_code code, tree a, tree b);
-  tree simplified (tree_code code, tree type, tree a, tree b);
   tree select_floats (tree condition, tree if_true, tree if_false);
   tree select_extreme (tree condition, tree if_true, tree if_false);
-  tree finish_call (gcall *call, tree type);
 
   /* In narrow.cc.  The last two return null for what they leave alone.  */
   static bool is_narrow (tree type);
@@ -93,8 +85,6 @@ private:
   tree narrow_binary (tree_code code, tree a, tree b);
   tree narrow_conversion (tree type, tree a);
 
-  gimple_seq m_pending = nullptr;
-  location_t m_location = UNKNOWN_LOCATION;
   auto_bitmap m_defined;
   std::unordered_map<tree, choice> m_choices;
   /* For a narrow value, an unsigned int whose lower bits are the same.  */

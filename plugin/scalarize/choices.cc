@@ -198,7 +198,7 @@ builder::select_extreme (tree condition, tree if_true, tree if_false)
     return NULL_TREE;
   tree type = TREE_TYPE (if_true);
   return verbatim (MAX_EXPR, type,
-                   { verbatim (MIN_EXPR, type, { outer->value, high }), low });
+                   verbatim (MIN_EXPR, type, outer->value, high), low);
 }
 
 tree
@@ -224,10 +224,10 @@ builder::select (tree condition, tree if_true, tree if_false)
     {
       /* Built by hand: the simplifier would answer with a name that exists
          elsewhere.  */
-      tree bit = verbatim (NOP_EXPR, type, { condition });
+      tree bit = verbatim (NOP_EXPR, type, condition);
       result = integer_zerop (if_false)
-                   ? verbatim (NEGATE_EXPR, type, { bit })
-                   : verbatim (PLUS_EXPR, type, { bit, if_false });
+                   ? verbatim (NEGATE_EXPR, type, bit)
+                   : verbatim (PLUS_EXPR, type, bit, if_false);
     }
   else if (INTEGRAL_TYPE_P (type))
     {
@@ -236,7 +236,7 @@ builder::select (tree condition, tree if_true, tree if_false)
         result = select_extreme (condition, if_true, if_false);
     }
   if (!result)
-    result = verbatim (COND_EXPR, type, { condition, if_true, if_false });
+    result = verbatim (COND_EXPR, type, condition, if_true, if_false);
   m_choices.emplace (result, chosen);
   return result;
 }

@@ -104,7 +104,7 @@ apply (builder &out, internal_fn function, tree type, const pieces &operands)
 {
   if (is_direct (function, type))
     return out.call (function, type, operands);
-  return out.call (library_function (function, type), type, operands);
+  return out.call_function (library_function (function, type), type, operands);
 }
 
 /* The number of leading zeros, trailing zeros or ones in the first of
@@ -118,11 +118,11 @@ count_bits (builder &out, internal_fn function, const pieces &operands)
   tree value = out.convert (is_long ? long_long_unsigned_type_node
                                     : unsigned_type_node,
                             out.as_unsigned (a));
-  auto count
-      = [&] (built_in_function narrow, built_in_function wide, tree argument) {
-          return out.call (builtin_decl_explicit (is_long ? wide : narrow),
-                           integer_type_node, { argument });
-        };
+  auto count = [&] (built_in_function narrow, built_in_function wide,
+                    tree argument) {
+    return out.call_function (builtin_decl_explicit (is_long ? wide : narrow),
+                              integer_type_node, { argument });
+  };
   if (function == IFN_POPCOUNT)
     return count (BUILT_IN_POPCOUNT, BUILT_IN_POPCOUNTLL, value);
 

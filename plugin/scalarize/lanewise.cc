@@ -156,9 +156,9 @@ scalar_form::compute_lane (builder &out, tree type,
   if (built_in)
     return built_in->compute (out, type, operands);
   tree function = find_function (name);
-  return out.call (function ? function
-                            : declare_function (name, type, operands),
-                   type, operands);
+  return out.call_function (function ? function
+                                     : declare_function (name, type, operands),
+                            type, operands);
 }
 
 std::optional<scalar_form>

@@ -47,7 +47,7 @@ builder::truncated (tree type, tree wide)
     return unary (NOP_EXPR, type, wide);
   /* The simplifier would move the arithmetic back into the narrow type.  */
   tree unsigned_wide = unary (NOP_EXPR, unsigned_type_node, wide);
-  tree narrow = verbatim (NOP_EXPR, type, { wide });
+  tree narrow = verbatim (NOP_EXPR, type, wide);
   m_unextended.emplace (narrow, unsigned_wide);
   return narrow;
 }

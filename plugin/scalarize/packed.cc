@@ -241,8 +241,8 @@ shuffle_word (builder &out, const layout &shape, const pieces &inputs,
   if (tree swap = byte_swap_for (shape, indices, index))
     {
       unsigned width = shape.lanes_per_piece ();
-      return out.call (swap, shape.piece,
-                       { inputs[indices[index * width] / width] });
+      return out.call_function (swap, shape.piece,
+                                { inputs[indices[index * width] / width] });
     }
   tree word = build_zero_cst (shape.piece);
   for (const auto &[step, lanes] : moves_into (shape, indices, index))
@@ -339,9 +339,8 @@ shuffle_subvector (builder &out, const layout &shape, const pieces &inputs,
   unsigned next = std::min<size_t> (sources.size () - 1, 1);
   for (const vec_perm_indices &mask : merging_masks (shape, indices, index))
     if (tree other = inputs[sources[next++]]; !is_identity (mask))
-      result = out.verbatim (
-          VEC_PERM_EXPR, shape.piece,
-          { result, other, vec_perm_indices_to_tree (mask_type, mask) });
+      result = out.verbatim (VEC_PERM_EXPR, shape.piece, result, other,
+                             vec_perm_indices_to_tree (mask_type, mask));
   return result;
 }
 
@@ -494,8 +493,7 @@ insert_packed (builder &out, const layout &shape, pieces &parts, unsigned index,
     {
       tree position
           = bitsize_int (index % shape.lanes_per_piece () * shape.lane_bits);
-      part = out.verbatim (BIT_INSERT_EXPR, shape.piece,
-                           { part, value, position });
+      part = out.verbatim (BIT_INSERT_EXPR, shape.piece, part, value, position);
       return;
     }
   tree others = out.binary (

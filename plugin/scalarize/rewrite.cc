@@ -109,7 +109,7 @@ rewriter::redefine (const step &each, pieces parts)
         m_values.prepare (name, f);
       value = m_values.gather (name);
     }
-  m_out.emit (gimple_build_assign (name, value));
+  m_out.add (gimple_build_assign (name, value));
 }
 
 /* The arguments come later, since some are defined further on in the loop.

@@ -9,6 +9,8 @@
 
 #include "scalarize/saturate.h"
 
+#include "support/gimple-builder.h"
+
 namespace peepx::scalarize
 {
 
@@ -92,12 +94,10 @@ replace_clamp (gimple_stmt_iterator *at, const clamp &limits)
 
   gimple *stmt = gsi_stmt (*at);
   tree width = build_int_cst (unsigned_type_node, magnitude_bits + is_signed);
-  gcall *call = gimple_build_call (builtin, 2, limits.value, width);
-  tree result = make_ssa_name (TREE_TYPE (TREE_TYPE (builtin)));
-  gimple_call_set_lhs (call, result);
-  gimple_call_set_nothrow (call, true);
-  gimple_set_location (call, gimple_location (stmt));
-  gsi_insert_before (at, call, GSI_SAME_STMT);
+  gimple_builder out (gimple_location (stmt));
+  tree result = out.call (builtin, TREE_TYPE (TREE_TYPE (builtin)),
+                          { limits.value, width });
+  gsi_insert_seq_before (at, out.take (), GSI_SAME_STMT);
   gimple_assign_set_rhs_with_ops (at, NOP_EXPR, result);
   update_stmt (gsi_stmt (*at));
   return true;

@@ -82,7 +82,7 @@ untraceable (builder &out, tree base)
   gasm *barrier = gimple_build_asm_vec ("", operand ("0", integer),
                                         operand ("=r", copy), nullptr, nullptr);
   SSA_NAME_DEF_STMT (copy) = barrier;
-  out.emit (barrier);
+  out.add (barrier);
   return copy;
 }
 
@@ -152,7 +152,7 @@ tree
 address_at (builder &out, tree base, tree offset)
 {
   if (POINTER_TYPE_P (TREE_TYPE (base)))
-    return out.verbatim (POINTER_PLUS_EXPR, ptr_type_node, { base, offset });
+    return out.verbatim (POINTER_PLUS_EXPR, ptr_type_node, base, offset);
   return out.convert (
       ptr_type_node,
       out.binary (PLUS_EXPR, out.convert (sizetype, base), offset));

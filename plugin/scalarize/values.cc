@@ -42,9 +42,9 @@ lanes_of_mask (builder &out, tree mask)
   if (goes_by_cast (TREE_TYPE (mask)))
     return slice_mask (out, { mask }, 0, TREE_TYPE (mask));
   tree type = integer_vector_for (TREE_TYPE (mask));
-  tree integers = out.verbatim (
-      VEC_COND_EXPR, type,
-      { mask, build_all_ones_cst (type), build_zero_cst (type) });
+  tree integers
+      = out.verbatim (VEC_COND_EXPR, type, mask, build_all_ones_cst (type),
+                      build_zero_cst (type));
   for (tree lane : regroup (out, { integers }, TREE_TYPE (type)))
     lanes.push_back (out.compare (NE_EXPR, lane, HOST_WIDE_INT (0)));
   return lanes;
@@ -68,9 +68,9 @@ mask_of_lanes (builder &out, tree mask_type, pieces lanes)
   for (tree &lane : lanes)
     lane = out.all_ones_if (lane, TREE_TYPE (type));
   tree vector = out.construct (type, lanes);
-  return constant ? vector
-                  : out.verbatim (NE_EXPR, mask_type,
-                                  { vector, build_zero_cst (type) });
+  return constant
+             ? vector
+             : out.verbatim (NE_EXPR, mask_type, vector, build_zero_cst (type));
 }
 
 /* In a word, all bits of a lane that is on are set.  */
