@@ -1,3 +1,4 @@
+include plugin/loops/scop/local.mk
 include plugin/loops/schedule/local.mk
 include plugin/loops/generate/local.mk
 
@@ -6,9 +7,11 @@ PLUGIN_RULES += plugin/loops.rules
 peepx_so_SOURCES += \
   plugin/loops/pass.cc \
   plugin/loops/refusal.cc \
-  plugin/loops/isl.h \
   plugin/loops/policy.h \
   plugin/loops/refusal.h \
+  plugin/loops/scop-trees.h \
+  plugin/loops/target.cc \
+  plugin/loops/target.h \
   plugin/loops/detect/block-calls.cc \
   plugin/loops/detect/block-calls.h \
   plugin/loops/detect/block-work.cc \
@@ -42,9 +45,10 @@ peepx_so_SOURCES += \
   plugin/loops/model/control.cc \
   plugin/loops/model/delinearize.cc \
   plugin/loops/model/delinearize.h \
+  plugin/loops/model/describe.cc \
+  plugin/loops/model/describe.h \
   plugin/loops/model/draft.cc \
   plugin/loops/model/draft.h \
-  plugin/loops/model/dump.cc \
   plugin/loops/model/evolution.cc \
   plugin/loops/model/expression.cc \
   plugin/loops/model/expression.h \
@@ -58,7 +62,6 @@ peepx_so_SOURCES += \
   plugin/loops/model/row-tables.cc \
   plugin/loops/model/scalars.cc \
   plugin/loops/model/scalars.h \
-  plugin/loops/model/scop.h \
   plugin/loops/model/simplify.cc \
   plugin/loops/model/simplify.h \
   plugin/loops/model/speculation.cc \

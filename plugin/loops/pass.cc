@@ -24,6 +24,8 @@
 #include "loops/detect/vector-math.h"
 #include "loops/generate/generate.h"
 #include "loops/schedule/plan.h"
+#include "loops/scop/text.h"
+#include "loops/target.h"
 #include "support/pass.h"
 #include "support/remarks.h"
 
@@ -221,18 +223,20 @@ optimizer::optimize_region (const region &candidate)
   if (dump_file)
     {
       m_isl->set_budget (0);
-      dump_scop (dump_file, nest.model);
+      fprintf (dump_file, "\n%s", to_text (nest.model).c_str ());
       dump_preconditions (dump_file, nest);
     }
 
-  const auto planned = make_plan (nest.model);
+  const gcc_machine target (nest.trees);
+  const auto planned
+      = make_plan (nest.model, environment_for (target, buffer_bytes ()));
   if (const auto *reason = std::get_if<refusal> (&planned))
     return *reason;
   const plan &chosen = std::get<plan> (planned);
   if (gimple *call = vector_math_around (candidate, nest.model))
     return refusal{ cause::vector_math, call };
 
-  const location_t where = nest.model.location;
+  const location_t where = nest.trees.location;
   modelling::test_sequence tests (where);
   if (auto reason = build_check (nest, chosen.worthwhile, tests))
     return reason;
@@ -246,8 +250,9 @@ optimizer::optimize_region (const region &candidate)
   details.last_line = last_line (candidate.nests.back (), where);
   m_isl->set_budget (0);
   keep_short_loops_whole (m_function);
-  version_region (candidate, nest, tests,
-                  [&] (edge room) { generate (nest.model, chosen, room); });
+  version_region (candidate, nest, tests, [&] (edge room) {
+    generate (nest.model, nest.trees, chosen, room);
+  });
   remark_done (pass_id::loops, m_function->decl, where,
                "nest rescheduled: " + chosen.summary, details);
   m_has_changed = true;

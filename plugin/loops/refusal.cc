@@ -1,5 +1,7 @@
 #include "loops/refusal.h"
 
+#include "support/gcc.h"
+
 namespace peepx::loops
 {
 

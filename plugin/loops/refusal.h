@@ -2,7 +2,11 @@
 
 #pragma once
 
-#include "support/gcc.h"
+#include <string>
+#include <variant>
+
+/* The scheduler refuses too, and includes no GCC header.  */
+struct gimple;
 
 namespace peepx::loops
 {

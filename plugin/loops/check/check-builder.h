@@ -54,7 +54,7 @@ private:
   const byte_range &range_of (unsigned footprint);
   tree are_interleaved (const footprint &a, const footprint &b, tree distance);
   void require_disjoint (unsigned a, unsigned b);
-  void describe (const footprint &touched, array &result);
+  void describe (const footprint &touched, array_trees &result);
 
   modelled_region &m_region;
   const preconditions &m_facts;

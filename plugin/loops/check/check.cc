@@ -259,21 +259,21 @@ check_builder::require_disjoint (unsigned a, unsigned b)
 }
 
 void
-check_builder::describe (const footprint &touched, array &result)
+check_builder::describe (const footprint &touched, array_trees &result)
 {
   result.base = as_pointer (touched.base);
   if (touched.alignment > 1)
     m_tests.quotient (m_tests.convert (ssizetype, result.base),
                       touched.alignment);
-  for (unsigned d = 0; d < result.rank; d++)
-    result.strides[d].bytes
+  for (unsigned d = 0; d < result.strides.size (); d++)
+    result.strides[d]
         = wrapped (touched.dimensions[d].factor * touched.element_size);
 }
 
 void
 check_builder::run (const isl::set &worthwhile)
 {
-  scop &model = m_region.model;
+  scop_trees &trees = m_region.trees;
   if (const std::optional<isl::set> first_test = least_total (worthwhile))
     require (*first_test);
   require (worthwhile);
@@ -281,9 +281,9 @@ check_builder::run (const isl::set &worthwhile)
   /* Their ranges have settled assumptions and emptied domains.  */
   for (const symbol_id id : m_facts.affine_parameters)
     parameter (id);
-  for (size_t i = 0; i < model.parameters.size (); i++)
-    model.parameters[i].value
-        = m_tests.convert (ssizetype, parameter (m_region.parameters[i]).value);
+  for (const symbol_id id : m_region.parameters)
+    trees.parameters.push_back (
+        m_tests.convert (ssizetype, parameter (id).value));
 
   for (unsigned i = 0; i < m_facts.footprints.size (); i++)
     if (const footprint &each = m_facts.footprints[i];
@@ -296,7 +296,7 @@ check_builder::run (const isl::set &worthwhile)
     require_disjoint (a, b);
   for (const footprint &each : m_facts.footprints)
     if (each.array)
-      describe (each, model.arrays[*each.array]);
+      describe (each, trees.arrays[*each.array]);
 }
 
 std::optional<refusal>
@@ -338,13 +338,10 @@ dump_preconditions (FILE *file, const modelled_region &region)
       fputs ("assumed: an array is allocated\n", file);
     else
       fputs ("assumed: a product does not wrap\n", file);
-  for (unsigned i = 0; i < facts.footprints.size (); i++)
-    if (facts.footprints[i].needs_distinct_cells
-        && facts.footprints[i].dimensions.size () > 1)
-      fprintf (file, "assumed: %s stays within its rows\n", name (i).c_str ());
   for (const auto &[a, b] : facts.disjoint)
-    fprintf (file, "assumed: %s and %s do not overlap\n", name (a).c_str (),
-             name (b).c_str ());
+    if (!facts.footprints[a].array || !facts.footprints[b].array)
+      fprintf (file, "assumed: %s and %s do not overlap\n", name (a).c_str (),
+               name (b).c_str ());
 }
 
 } // namespace peepx::loops::modelling

@@ -10,12 +10,12 @@ namespace peepx::loops::modelling
 
 /* Adds to TESTS that the parameters lie in WORTHWHILE, first of all, and then
    the preconditions of REGION.  Sets the values of the parameters, bases and
-   strides in its model, but for the bases of live-outs.  */
+   strides in its trees, but for the bases of live-outs.  */
 std::optional<refusal> build_check (modelled_region &region,
                                     const isl::set &worthwhile,
                                     test_sequence &tests);
 
-/* Writes to FILE what the check confirms.  */
+/* Writes to FILE what the check confirms beyond scop::assumed.  */
 void dump_preconditions (FILE *file, const modelled_region &region);
 
 } // namespace peepx::loops::modelling

@@ -3,7 +3,9 @@
 
 #pragma once
 
-#include "loops/isl.h"
+#include "support/gcc.h"
+
+#include "loops/scop/isl.h"
 
 namespace peepx::loops::modelling
 {

@@ -97,13 +97,13 @@ load_results (modelled_region &modelled, basic_block bb)
   std::map<unsigned, tree> results;
   for (const live_out &each : modelled.live_outs)
     {
-      array &cell = modelled.model.arrays[each.array];
-      tree variable = create_tmp_var (cell.element_type, "result");
+      tree type = modelled.trees.element_of (modelled.model.arrays[each.array]);
+      tree variable = create_tmp_var (type, "result");
       TREE_ADDRESSABLE (variable) = 1;
       suppress_warning (variable);
-      cell.base = build_fold_addr_expr (variable);
+      modelled.trees.arrays[each.array].base = build_fold_addr_expr (variable);
 
-      tree value = make_ssa_name (cell.element_type);
+      tree value = make_ssa_name (type);
       append (bb, gimple_build_assign (value, variable));
       tree &whole = results[SSA_NAME_VERSION (each.name)];
       if (whole)
@@ -190,7 +190,7 @@ version_region (const region &original, modelled_region &modelled,
   remove_edge (single_succ_edge (first));
 
   basic_block passed = insert_tests (first, tests.release (), fallback,
-                                     modelled.model.location);
+                                     modelled.trees.location);
   basic_block done = new_block_after (passed, passed->count);
   edge room = make_single_succ_edge (passed, done, EDGE_FALLTHRU);
   edge from_new = make_single_succ_edge (done, join, EDGE_FALLTHRU);

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "loops/detect/region.h"
-#include "loops/model/scop.h"
+#include "loops/scop/scop.h"
 
 namespace peepx::loops
 {

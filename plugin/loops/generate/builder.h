@@ -3,6 +3,8 @@
 
 #pragma once
 
+#include "support/gcc.h"
+
 #include "loops/schedule/code.h"
 
 namespace peepx::loops

@@ -20,21 +20,20 @@ bindings::to_pass ()
     std::for_each (list->begin (), list->end (), add);
   for (std::vector<tree> &list : strides)
     std::for_each (list.begin (), list.end (), add);
-  for (auto &[original, value] : invariants)
-    add (value);
+  std::for_each (invariants.begin (), invariants.end (), add);
   return all;
 }
 
-frame::frame (const scop &scop, const plan &plan, function_builder &out,
-              bindings given)
-    : model (scop), schedule (plan), out (out), known (std::move (given)),
-      m_variables (scop.arrays.size ())
+frame::frame (const scop &scop, const scop_trees &trees, const plan &plan,
+              function_builder &out, bindings given)
+    : model (scop), trees (trees), schedule (plan), out (out),
+      known (std::move (given)), m_variables (scop.arrays.size ())
 {
   cfun->last_clique = array_clique;
   for (unsigned a = 0; a < scop.arrays.size (); a++)
     if (scop.arrays[a].kind == storage::temporary)
       {
-        tree type = scop.arrays[a].element_type;
+        tree type = trees.element_of (scop.arrays[a]);
         m_variables[a] = out.variable (type);
         out.write (m_variables[a], known.temporaries[a]
                                        ? known.temporaries[a]
@@ -178,7 +177,7 @@ frame::address (const cell &place)
     {
       tree stride
           = place.where == cell::place::scratch
-                ? TYPE_SIZE_UNIT (model.arrays[place.array].element_type)
+                ? TYPE_SIZE_UNIT (trees.element_of (model.arrays[place.array]))
                 : known.strides[place.array][d];
       bytes = out.compute (PLUS_EXPR, sizetype, bytes,
                            out.compute (MULT_EXPR, sizetype,
@@ -200,13 +199,14 @@ frame::memory (const cell &place, tree address, tree type, int bytes_on)
 {
   const array &target = model.arrays[place.array];
   bool is_scratch = place.where == cell::place::scratch;
-  unsigned alignment
-      = is_scratch ? TYPE_ALIGN (target.element_type) : target.alignment;
+  unsigned alignment = is_scratch ? TYPE_ALIGN (trees.element_of (target))
+                                  : trees.arrays[place.array].alignment;
   if (alignment < TYPE_ALIGN (type))
     type = build_aligned_type (type, alignment);
   tree cells = fold_build2 (
       MEM_REF, type, address,
-      build_int_cst (is_scratch ? ptr_type_node : target.alias_pointer_type,
+      build_int_cst (is_scratch ? ptr_type_node
+                                : trees.arrays[place.array].alias_pointer_type,
                      bytes_on));
   /* Temporaries take turns in scratch, so they count as one array.  */
   MR_DEPENDENCE_CLIQUE (cells) = array_clique;
@@ -220,16 +220,7 @@ frame::place_of (const cell &place)
   if (place.where == cell::place::variable)
     return m_variables[place.array];
   return memory (place, address (place),
-                 model.arrays[place.array].element_type);
-}
-
-tree
-frame::invariant (const node &one)
-{
-  for (auto [original, value] : known.invariants)
-    if (original == one.value)
-      return value;
-  return one.value;
+                 trees.element_of (model.arrays[place.array]));
 }
 
 tree
@@ -238,33 +229,37 @@ frame::evaluate (const assignment &what, const node &one,
 {
   switch (one.kind)
     {
+    case node_kind::constant:
+      return out.convert (trees.type_of (one), trees.constants[one.index]);
     case node_kind::invariant:
-      return out.convert (one.type, invariant (one));
+      return out.convert (trees.type_of (one), known.invariants[one.index]);
     case node_kind::iterator:
-      return out.convert (one.type, index (what.counters[one.index]));
+      return out.convert (trees.type_of (one),
+                          index (what.counters[one.index]));
     case node_kind::parameter:
-      return out.convert (one.type,
+      return out.convert (trees.type_of (one),
                           known.symbols[coordinate_symbols + one.index]);
     case node_kind::read:
-      return out.convert (one.type, load (what.reads[one.index]));
+      return out.convert (trees.type_of (one), load (what.reads[one.index]));
     case node_kind::operation:
-      return out.apply (one.code, one.type, operands);
+      return out.apply (code_of (one), trees.type_of (one), operands);
     case node_kind::call:
       break;
     }
   auto_vec<tree> arguments;
   for (tree operand : operands)
     arguments.safe_push (operand);
-  return out.call (one.value ? gimple_build_call_vec (one.value, arguments)
-                             : gimple_build_call_internal_vec (
-                                 as_internal_fn (one.function), arguments),
-                   one.type);
+  const callee &called = trees.functions[one.index];
+  return out.call (called.decl ? gimple_build_call_vec (called.decl, arguments)
+                               : gimple_build_call_internal_vec (
+                                   as_internal_fn (called.function), arguments),
+                   trees.type_of (one));
 }
 
 void
 frame::run (const assignment &what, const std::vector<tree> &given)
 {
-  out.set_location (what.location);
+  out.set_location (trees.statements[what.origin]);
   std::vector<tree> values;
   auto evaluate_before = [&] (std::size_t end) {
     while (values.size () < end)
@@ -275,8 +270,9 @@ frame::run (const assignment &what, const std::vector<tree> &given)
           operands.push_back (values[operand]);
         bool is_given = one.kind == node_kind::read && one.index < given.size ()
                         && given[one.index];
-        values.push_back (is_given ? out.convert (one.type, given[one.index])
-                                   : evaluate (what, one, operands));
+        values.push_back (
+            is_given ? out.convert (trees.type_of (one), given[one.index])
+                     : evaluate (what, one, operands));
       }
   };
   auto store = [&] {

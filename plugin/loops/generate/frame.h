@@ -5,6 +5,7 @@
 
 #include "loops/generate/builder.h"
 #include "loops/schedule/plan.h"
+#include "loops/scop-trees.h"
 
 namespace peepx::loops
 {
@@ -18,8 +19,8 @@ struct bindings
   std::vector<std::vector<tree>> strides;
   /* By array: the value of a temporary on entry.  */
   std::vector<tree> temporaries;
-  /* The values of `invariant' nodes, and what stands for each here.  */
-  std::vector<std::pair<tree, tree>> invariants;
+  /* What stands here for each of scop::invariants.  */
+  std::vector<tree> invariants;
 
   /* The values that another function would have to be given.  */
   std::vector<tree *> to_pass ();
@@ -28,8 +29,8 @@ struct bindings
 class frame
 {
 public:
-  frame (const scop &scop, const plan &plan, function_builder &out,
-         bindings known);
+  frame (const scop &scop, const scop_trees &trees, const plan &plan,
+         function_builder &out, bindings known);
 
   tree index (const index_expr &e);
   tree condition (const index_expr &e);
@@ -61,6 +62,7 @@ public:
   bindings snapshot ();
 
   const scop &model;
+  const scop_trees &trees;
   const plan &schedule;
   function_builder &out;
   bindings known;
@@ -68,7 +70,6 @@ public:
 private:
   tree wrapping_index (const index_expr &e);
   tree place_of (const cell &place);
-  tree invariant (const node &one);
 
   std::vector<tree> m_variables;
   tree m_panel = NULL_TREE, m_scratch = NULL_TREE;

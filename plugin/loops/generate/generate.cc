@@ -2,7 +2,7 @@
 
 #include "loops/generate/threads.h"
 #include "loops/generate/tile.h"
-#include "loops/schedule/machine.h"
+#include "loops/target.h"
 
 namespace peepx::loops
 {
@@ -105,7 +105,7 @@ step_writer::divide_up (tree dividend, tree divisor)
 tree
 step_writer::steps_to_alignment (const cell &place, tree trips)
 {
-  tree element = m_here.model.arrays[place.array].element_type;
+  tree element = m_here.trees.element_of (m_here.model.arrays[place.array]);
   std::vector<unsigned> widths = vector_widths (element);
   if (widths.empty ())
     return index_constant (0);
@@ -145,7 +145,8 @@ step_writer::write_vector_loop (const loop_step &loop, const run_step &run,
     bind_coordinates (run);
     m_here.run (what, given);
   };
-  tree element = m_here.model.arrays[what.write.array].element_type;
+  tree element
+      = m_here.trees.element_of (m_here.model.arrays[what.write.array]);
   /* Among many loads, one store is not worth scalar iterations.  */
   if (loop.has_adjacent_stores && what.reads.size () <= 12)
     {
@@ -326,36 +327,29 @@ step_writer::operator() (const register_tile_step &tile)
 }
 
 bindings
-bindings_of (const scop &scop, const plan &plan)
+bindings_of (const scop &scop, const scop_trees &trees, const plan &plan)
 {
   bindings known;
   known.symbols.resize (plan.symbol_count);
   for (unsigned p = 0; p < scop.parameters.size (); p++)
-    known.symbols[coordinate_symbols + p] = scop.parameters[p].value;
+    known.symbols[coordinate_symbols + p] = trees.parameters[p];
   known.temporaries.resize (scop.arrays.size ());
-  for (const array &array : scop.arrays)
+  for (const array_trees &array : trees.arrays)
     {
       known.bases.push_back (array.base);
-      known.strides.emplace_back ();
-      for (const stride &stride : array.strides)
-        known.strides.back ().push_back (stride.bytes);
+      known.strides.push_back (array.strides);
     }
-  for (const statement &statement : scop.statements)
-    for (const node &one : statement.nodes)
-      if (std::pair entry (one.value, one.value);
-          one.kind == node_kind::invariant
-          && !std::count (known.invariants.begin (), known.invariants.end (),
-                          entry))
-        known.invariants.push_back (entry);
+  known.invariants = trees.invariants;
   return known;
 }
 
 } // namespace
 
 void
-generate (const scop &scop, const plan &plan, edge where)
+generate (const scop &scop, const scop_trees &trees, const plan &plan,
+          edge where)
 {
-  bindings known = bindings_of (scop, plan);
+  bindings known = bindings_of (scop, trees, plan);
   std::vector<tree *> inputs = known.to_pass ();
   auto_vec<tree> arguments;
   std::vector<tree> types;
@@ -368,14 +362,14 @@ generate (const scop &scop, const plan &plan, edge where)
       arguments.safe_push (unshare_expr (*input));
     }
 
-  function_builder out ("loops", types, scop.location);
+  function_builder out ("loops", types, trees.location);
   for (unsigned at = 0; at < inputs.size (); at++)
     *inputs[at] = out.parameter (at);
-  frame here (scop, plan, out, known);
+  frame here (scop, trees, plan, out, known);
   step_writer (here).write (plan.steps);
 
   gcall *call = gimple_build_call_vec (out.finish (), arguments);
-  gimple_set_location (call, scop.location);
+  gimple_set_location (call, trees.location);
   gimple_stmt_iterator at = gsi_start_bb (split_edge (where));
   gsi_insert_after (&at, call, GSI_NEW_STMT);
 }

@@ -7,11 +7,13 @@
 #pragma once
 
 #include "loops/schedule/plan.h"
+#include "loops/scop-trees.h"
 
 namespace peepx::loops
 {
 
 /* Runs PLAN on edge WHERE, which the run-time check of SCOP dominates.  */
-void generate (const scop &scop, const plan &plan, edge where);
+void generate (const scop &scop, const scop_trees &trees, const plan &plan,
+               edge where);
 
 } // namespace peepx::loops

@@ -4,7 +4,7 @@
 
 #include "loops/generate/tile.h"
 
-#include "loops/schedule/machine.h"
+#include "loops/target.h"
 
 namespace peepx::loops
 {
@@ -112,7 +112,8 @@ kernel_writer::panel_offset (unsigned n) const
     return -1;
   int widest = 0;
   for (unsigned other : packed)
-    widest = std::max (widest, vector_bytes (m_what.nodes[other].type));
+    widest = std::max (
+        widest, vector_bytes (m_here.trees.type_of (m_what.nodes[other])));
   return (at - packed.begin ()) * widest * m_shape.vectors;
 }
 
@@ -123,7 +124,7 @@ kernel_writer::row_slot (unsigned n, unsigned row)
   int start = m_tile.panels * m_tile.panel_steps * m_tile.panel_row_bytes;
   for (unsigned other : m_kernel.packed_by_row)
     {
-      tree type = m_what.nodes[other].type;
+      tree type = m_here.trees.type_of (m_what.nodes[other]);
       int bytes = int_size_in_bytes (type);
       int row_bytes = ROUND_UP (m_tile.panel_steps * bytes, block_bytes);
       if (other == n)
@@ -143,7 +144,7 @@ kernel_writer::row_slot (unsigned n, unsigned row)
 bool
 kernel_writer::is_transposed (unsigned n) const
 {
-  tree type = m_what.nodes[n].type;
+  tree type = m_here.trees.type_of (m_what.nodes[n]);
   int bytes = int_size_in_bytes (type);
   return (m_kernel.variations[n] & by_lane) && !m_kernel.is_vector[n]
          && m_kernel.is_adjacent_in_depth[n] && m_tile.window.empty ()
@@ -159,7 +160,7 @@ kernel_writer::packs_by_vector (bool may_transpose) const
     {
       const node &one = m_what.nodes[n];
       if (!(m_kernel.variations[n] & by_lane))
-        can.push_back (TREE_CODE (one.type) != BOOLEAN_TYPE);
+        can.push_back (TREE_CODE (m_here.trees.type_of (one)) != BOOLEAN_TYPE);
       else
         can.push_back (
             (may_transpose && is_transposed (n))
@@ -222,7 +223,7 @@ std::vector<tree>
 kernel_writer::load_transposed (unsigned n, tree depth)
 {
   const cell &place = m_what.reads[m_what.nodes[n].index];
-  tree element = m_what.nodes[n].type;
+  tree element = m_here.trees.type_of (m_what.nodes[n]);
   const unsigned side = block_bytes / int_size_in_bytes (element);
   tree block = build_vector_type (element, side);
   coordinate (m_tile.depth) = depth;
@@ -266,7 +267,7 @@ kernel_writer::pack_transposed (tree first, tree last)
           m_vectors[{ n, 0, 0 }] = vectors[step];
         for (unsigned n : m_kernel.packed)
           {
-            tree type = m_what.nodes[n].type;
+            tree type = m_here.trees.type_of (m_what.nodes[n]);
             tree slot = m_out.offset (
                 row, m_here.scale (lane, int_size_in_bytes (type)));
             m_out.write (buffer_memory (slot, vector_of (type),
@@ -301,7 +302,7 @@ kernel_writer::pack_vectors (tree first, tree last)
     for (unsigned n : m_kernel.packed)
       for (unsigned column = 0; column < m_shape.vectors; column++)
         {
-          tree type = m_what.nodes[n].type;
+          tree type = m_here.trees.type_of (m_what.nodes[n]);
           int offset = panel_offset (n) + column * vector_bytes (type);
           m_out.write (buffer_memory (row, vector_of (type), offset),
                        vector (n, 0, column));
@@ -322,7 +323,7 @@ kernel_writer::pack_scalars (tree first, tree last)
         MIN_EXPR, m_here.add (m_first_lane, lane), m_last_lane);
     for (unsigned n : m_kernel.packed)
       {
-        tree type = m_what.nodes[n].type;
+        tree type = m_here.trees.type_of (m_what.nodes[n]);
         tree slot
             = m_out.offset (row, m_here.scale (lane, int_size_in_bytes (type)));
         m_out.write (buffer_memory (slot, type, panel_offset (n)),

@@ -83,10 +83,10 @@ run_on_threads (frame &here, tree is_worth_a_team,
   for (unsigned at = 0; at < values.size (); at++)
     here.out.write (slot (message, at), *values[at]);
 
-  function_builder out ("thread", { ptr_type_node }, here.model.location);
+  function_builder out ("thread", { ptr_type_node }, here.trees.location);
   for (unsigned at = 0; at < values.size (); at++)
     *values[at] = out.read (slot (out.parameter (0), at));
-  frame worker (here.model, here.schedule, out, shared);
+  frame worker (here.model, here.trees, here.schedule, out, shared);
   body (worker, find_place (worker));
   tree entry = out.finish ();
 

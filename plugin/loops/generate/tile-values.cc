@@ -2,7 +2,7 @@
 
 #include "loops/generate/tile.h"
 
-#include "loops/schedule/machine.h"
+#include "loops/target.h"
 
 namespace peepx::loops
 {
@@ -45,27 +45,28 @@ kernel_writer::vector_operation (const node &one, std::vector<tree> operands)
 {
   if (m_shape.width == 1)
     return m_here.evaluate (m_what, one, operands);
-  tree type = vector_of (one.type);
+  tree type = vector_of (m_here.trees.type_of (one));
   if (one.kind == node_kind::call)
     {
       auto_vec<tree> arguments;
       for (tree operand : operands)
         arguments.safe_push (operand);
-      return m_out.call (
-          gimple_build_call_internal_vec (internal_form (one), arguments),
-          type);
+      return m_out.call (gimple_build_call_internal_vec (
+                             internal_form (m_here.trees, one), arguments),
+                         type);
     }
-  if (CONVERT_EXPR_CODE_P (one.code))
+  if (CONVERT_EXPR_CODE_P (code_of (one)))
     return tree_int_cst_equal (TYPE_SIZE (type),
                                TYPE_SIZE (TREE_TYPE (operands[0])))
                ? m_out.convert (type, operands[0])
                : m_out.call (
                    gimple_build_call_internal (IFN_VEC_CONVERT, 1, operands[0]),
                    type);
-  if (TREE_CODE_CLASS (one.code) == tcc_comparison)
+  if (TREE_CODE_CLASS (code_of (one)) == tcc_comparison)
     type = truth_type_for (TREE_TYPE (operands[0]));
-  return m_out.apply (one.code == COND_EXPR ? VEC_COND_EXPR : one.code, type,
-                      operands);
+  return m_out.apply (code_of (one) == COND_EXPR ? VEC_COND_EXPR
+                                                 : code_of (one),
+                      type, operands);
 }
 
 /* Node N, which has no operands, for each lane of vector COLUMN in turn.  */
@@ -79,7 +80,8 @@ kernel_writer::gather (unsigned n, unsigned column)
           = m_here.add (m_first_lane, column * m_shape.width + lane);
       lanes.push_back (m_here.evaluate (m_what, m_what.nodes[n], {}));
     }
-  return m_out.vector_from (vector_of (m_what.nodes[n].type), lanes);
+  return m_out.vector_from (vector_of (m_here.trees.type_of (m_what.nodes[n])),
+                            lanes);
 }
 
 /* Node N for ROW, and for the lanes of vector COLUMN.  */
@@ -95,9 +97,10 @@ kernel_writer::vector (unsigned n, unsigned row, unsigned column)
   if (!(bits & (by_lane | by_sum)))
     return value = m_shape.width == 1
                        ? scalar (n, row)
-                       : m_out.splat (vector_of (one.type), scalar (n, row));
-  tree type = vector_of (one.type);
-  int bytes_on = column * vector_bytes (one.type);
+                       : m_out.splat (vector_of (m_here.trees.type_of (one)),
+                                      scalar (n, row));
+  tree type = vector_of (m_here.trees.type_of (one));
+  int bytes_on = column * vector_bytes (m_here.trees.type_of (one));
   if (int offset = panel_offset (n); m_panel_row && offset >= 0)
     return value
            = m_out.read (buffer_memory (m_panel_row, type, offset + bytes_on));

@@ -7,7 +7,7 @@
 
 #include "loops/generate/tile.h"
 
-#include "loops/schedule/machine.h"
+#include "loops/target.h"
 
 namespace peepx::loops
 {
@@ -16,9 +16,9 @@ kernel_writer::kernel_writer (frame &here, const register_tile_step &tile,
                               const kernel &kernel)
     : m_here (here), m_out (here.out), m_tile (tile), m_kernel (kernel),
       m_what (*kernel.what), m_shape (tile.shape),
-      m_element (here.model.arrays[m_what.write.array].element_type)
+      m_element (here.trees.element_of (here.model.arrays[m_what.write.array]))
 {
-  m_out.set_location (m_what.location);
+  m_out.set_location (m_here.trees.statements[m_what.origin]);
   for (auto [dimension, holder] : tile.fixed)
     coordinate (dimension) = coordinate (holder);
   for (unsigned row = 0; tile.row && row < m_shape.rows; row++)
@@ -129,7 +129,8 @@ kernel_writer::prefetch_lanes (const cell &place, function_builder::cache level,
   constexpr int line_bytes = 64;
   tree start = m_here.address (place);
   int bytes = m_shape.vectors
-              * vector_bytes (m_here.model.arrays[place.array].element_type);
+              * vector_bytes (
+                  m_here.trees.element_of (m_here.model.arrays[place.array]));
   if (with_first)
     m_out.prefetch (start, level);
   for (int at = bytes - 1; at > 0; at -= line_bytes)
@@ -250,9 +251,10 @@ kernel_writer::update_sums (tree panel_row)
   for (unsigned n = 0; n <= m_what.value; n++)
     {
       const node &one = m_what.nodes[n];
-      bool is_step = n == m_what.value
-                     || (one.operands.size () > 1 && users[n] == 1
-                         && TREE_CODE (one.type) != BOOLEAN_TYPE);
+      bool is_step
+          = n == m_what.value
+            || (one.operands.size () > 1 && users[n] == 1
+                && TREE_CODE (m_here.trees.type_of (one)) != BOOLEAN_TYPE);
       if (is_step && (m_kernel.variations[n] & by_sum))
         each_sum ([&] (unsigned r, unsigned c) { vector (n, r, c); });
     }

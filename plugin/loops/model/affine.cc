@@ -2,6 +2,8 @@
 
 #include "loops/model/analysis.h"
 
+#include "loops/scop/text.h"
+
 namespace peepx::loops::modelling
 {
 
@@ -29,7 +31,7 @@ parameter_name (tree value, symbol_id id, const std::vector<symbol> &others)
 {
   tree identifier = value ? SSA_NAME_IDENTIFIER (value) : NULL_TREE;
   const std::string name = identifier ? IDENTIFIER_POINTER (identifier) : "";
-  const bool is_plain = !name.empty ()
+  const bool is_plain = !name.empty () && !is_isl_keyword (name)
                         && std::all_of (name.begin (), name.end (),
                                         [] (char c) { return ISALPHA (c); });
   const bool is_taken

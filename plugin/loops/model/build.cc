@@ -5,6 +5,7 @@
 
 #include "loops/detect/loop-blocks.h"
 #include "loops/detect/reallocation.h"
+#include "loops/model/describe.h"
 #include "loops/model/simplify.h"
 #include "loops/model/statements.h"
 
@@ -139,7 +140,7 @@ class finisher
 public:
   finisher (analysis &nest, draft_model &drafts, modelled_region &result)
       : m_nest (nest), m_drafts (drafts), m_result (result),
-        m_scop (result.model)
+        m_scop (result.model), m_describer (result.model, result.trees)
   {
   }
 
@@ -152,13 +153,14 @@ private:
   std::vector<unsigned> loops_around (loop_p loop);
   access finish (const cell &place, const statement &owner);
   statement finish (const draft &each);
-  isl::schedule order_of (size_t begin, size_t end, unsigned depth) const;
+  void list_assumptions ();
   isl::id numbered (char letter, size_t number) const;
 
   analysis &m_nest;
   draft_model &m_drafts;
   modelled_region &m_result;
   scop &m_scop;
+  describer m_describer;
   std::map<unsigned, unsigned> m_arrays;
   std::map<int, unsigned> m_loops;
 };
@@ -184,7 +186,7 @@ finisher::is_used (symbol_id id) const
       for (const isl::pw_aff *subscript : subscripts_of (each))
         if (isl_pw_aff_involves_param_id (subscript->get (), name))
           return true;
-      for (const node &step : each.nodes)
+      for (const draft_node &step : each.nodes)
         if (step.kind == node_kind::parameter && step.index == id)
           return true;
     }
@@ -199,14 +201,14 @@ finisher::list_parameters ()
     if (m_nest[id].kind == symbol_kind::parameter && is_used (id))
       {
         m_result.parameters.push_back (id);
-        m_scop.parameters.push_back ({ m_nest[id].id });
+        m_scop.parameters.push_back (m_nest[id].id);
         space = isl_space_add_param_id (space, m_nest[id].id.copy ());
       }
-  m_scop.context = isl_set_universe (space);
+  m_scop.assumed.context = isl_set_universe (space);
   for (unsigned i = 0; i < m_result.parameters.size (); i++)
     if (m_nest[m_result.parameters[i]].least == 0)
-      m_scop.context = isl_set_lower_bound_si (m_scop.context.release (),
-                                               isl_dim_param, i, 0);
+      m_scop.assumed.context = isl_set_lower_bound_si (
+          m_scop.assumed.context.release (), isl_dim_param, i, 0);
 }
 
 unsigned
@@ -216,7 +218,7 @@ finisher::array_index (unsigned draft_index)
       = m_arrays.try_emplace (draft_index, m_scop.arrays.size ());
   if (is_new)
     {
-      array &fresh = m_scop.arrays.emplace_back (m_drafts.arrays[draft_index]);
+      array &fresh = m_describer.add (m_drafts.arrays[draft_index]);
       fresh.id
           = numbered (fresh.kind == storage::memory ? 'A' : 'T', known->second);
     }
@@ -252,7 +254,8 @@ finisher::finish (const cell &place, const statement &owner)
     for (auto &[part, value] : pieces_of (place.subscripts[d]))
       {
         isl_aff *one = isl_aff_align_params (
-            value.release (), isl_set_get_space (m_scop.context.get ()));
+            value.release (),
+            isl_set_get_space (m_scop.assumed.context.get ()));
         one = isl_aff_drop_dims (one, isl_dim_param, used,
                                  isl_aff_dim (one, isl_dim_param) - used);
         all = isl_multi_aff_set_aff (
@@ -269,62 +272,39 @@ finisher::finish (const draft &each)
   result.domain = isl_set_set_tuple_id (
       isl_set_align_params (
           isl_set_drop_unused_params (each.where.runs.domain.copy ()),
-          isl_set_get_space (m_scop.context.get ())),
+          isl_set_get_space (m_scop.assumed.context.get ())),
       result.id.copy ());
   result.loops = loops_around (each.where.loop);
   for (const cell &read : each.reads)
     result.reads.push_back (finish (read, result));
-  result.write = finish (each.write, result);
-  m_scop.arrays[result.write.array].is_written = true;
+  (each.guard ? result.may_writes : result.writes)
+      .push_back (finish (each.write, result));
 
   const std::vector<symbol_id> &symbols = m_result.parameters;
-  result.nodes = each.nodes;
+  for (const draft_node &step : each.nodes)
+    result.nodes.push_back (m_describer.describe (step));
   for (node &step : result.nodes)
     if (step.kind == node_kind::parameter)
       step.index = std::find (symbols.begin (), symbols.end (), step.index)
                    - symbols.begin ();
   result.value = each.value;
   result.guard = each.guard;
-  result.location = each.location;
+  result.line = LOCATION_LINE (each.location);
+  m_result.trees.statements.push_back (each.location);
   return result;
 }
 
-/* The order of the statements from BEGIN to END, which share DEPTH loops.  */
-isl::schedule
-finisher::order_of (size_t begin, size_t end, unsigned depth) const
+/* Copies to the SCoP what the check will confirm of its arrays.  */
+void
+finisher::list_assumptions ()
 {
-  const std::vector<statement> &all = m_scop.statements;
-  const statement &first = all[begin];
-  size_t next = begin + 1;
-  isl::schedule head;
-  if (first.loops.size () == depth)
-    head = isl_schedule_from_domain (
-        isl_union_set_from_set (first.domain.copy ()));
-  else
-    {
-      while (next < end && all[next].loops.size () > depth
-             && all[next].loops[depth] == first.loops[depth])
-        next++;
-      isl_union_pw_aff *time
-          = isl_union_pw_aff_empty (isl_set_get_space (m_scop.context.get ()));
-      for (size_t i = begin; i < next; i++)
-        {
-          isl_pw_aff *iterator = isl_pw_aff_var_on_domain (
-              isl_local_space_from_space (
-                  isl_set_get_space (all[i].domain.get ())),
-              isl_dim_set, depth);
-          if (m_scop.loops[first.loops[depth]].counts_down)
-            iterator = isl_pw_aff_neg (iterator);
-          time = isl_union_pw_aff_add_pw_aff (time, iterator);
-        }
-      head = isl_schedule_insert_partial_schedule (
-          order_of (begin, next, depth + 1).release (),
-          isl_multi_union_pw_aff_from_union_pw_aff (time));
-    }
-  if (next == end)
-    return head;
-  return isl_schedule_sequence (head.release (),
-                                order_of (next, end, depth).release ());
+  const std::vector<footprint> &all = m_result.facts.footprints;
+  for (const footprint &each : all)
+    if (each.array && each.needs_distinct_cells && each.dimensions.size () > 1)
+      m_scop.assumed.within_rows.push_back (*each.array);
+  for (const auto &[a, b] : m_result.facts.disjoint)
+    if (all[a].array && all[b].array)
+      m_scop.assumed.disjoint.emplace_back (*all[a].array, *all[b].array);
 }
 
 void
@@ -336,7 +316,6 @@ finisher::run ()
   list_parameters ();
   for (const draft &each : m_drafts.statements)
     m_scop.statements.push_back (finish (each));
-  m_scop.original_order = order_of (0, m_scop.statements.size (), 0);
   for (const live_out &each : m_drafts.live_outs)
     m_result.live_outs.push_back ({ each.name, array_index (each.array) });
 
@@ -346,6 +325,7 @@ finisher::run ()
       each.array = m_arrays.count (*each.array) != 0
                        ? std::optional (m_arrays[*each.array])
                        : std::nullopt;
+  list_assumptions ();
 }
 
 std::optional<refusal>
@@ -417,12 +397,14 @@ build_model (const region &region, const isl::context &isl)
     return over_budget (cause::too_many_parameters, max_parameters);
 
   result.model.isl = &isl;
-  result.model.magnitude = analysis::magnitude ();
-  result.model.is_in_parallel_region
+  result.model.assumed.magnitude = analysis::magnitude ();
+  result.model.rules = current_semantics ();
+  result.model.rules.is_in_parallel_region
       = options ().parallel
         && (is_parallel_body (cfun) || has_worksharing (cfun));
   if (const gimple *test = loop_statement (region.nests.front ()))
-    result.model.location = gimple_location (test);
+    result.trees.location = gimple_location (test);
+  result.model.line = LOCATION_LINE (result.trees.location);
   return result;
 }
 

@@ -4,7 +4,7 @@
 
 #include "loops/detect/region.h"
 #include "loops/model/preconditions.h"
-#include "loops/model/scop.h"
+#include "loops/scop-trees.h"
 #include "support/options.h"
 
 namespace peepx::loops::modelling
@@ -13,6 +13,7 @@ namespace peepx::loops::modelling
 struct modelled_region
 {
   scop model;
+  scop_trees trees;
   /* What must hold at run time for MODEL to be exact.  */
   preconditions facts;
   /* The symbol of each of the model's parameters.  */

@@ -89,7 +89,7 @@ draft_model::add_temporary (const analysis &nest, tree type, unsigned rank,
         isl_local_space_from_space (isl_space_set_alloc (nest.ctx (), 0, rank)),
         isl_dim_set, i));
 
-  array &fresh = arrays.emplace_back ();
+  draft_array &fresh = arrays.emplace_back ();
   fresh.name = name;
   fresh.kind = storage::temporary;
   fresh.element_type = TYPE_MAIN_VARIANT (type);

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "loops/model/analysis.h"
-#include "loops/model/scop.h"
+#include "loops/scop-trees.h"
 
 namespace peepx::loops::modelling
 {
@@ -30,13 +30,42 @@ bool may_coincide (const cell &a, const isl::set &a_domain, const cell &b,
 /* The iterations of the outermost DEPTH loops that hold a point of DOMAIN.  */
 isl::set outer_iterations (const isl::set &domain, unsigned depth);
 
-/* Like `statement', but a parameter node's index is a symbol_id.  */
+/* Like `node', but it holds its trees, and a parameter's index is a
+   symbol_id.  */
+struct draft_node
+{
+  node_kind kind = node_kind::invariant;
+  tree type = NULL_TREE;
+  /* A constant, an invariant, or the declaration of a call's FUNCTION; that is
+     null for an internal function.  */
+  tree value = NULL_TREE;
+  unsigned index = 0;
+  tree_code code = ERROR_MARK;
+  combined_fn function = CFN_LAST;
+  bool sets_errno = false;
+  unsigned call_number = 0;
+  std::vector<unsigned> operands;
+};
+
+/* An `array' and its `array_trees' in one.  */
+struct draft_array
+{
+  std::string name;
+  storage kind = storage::memory;
+  tree element_type = NULL_TREE;
+  unsigned rank = 0;
+  std::vector<std::optional<int64_t>> strides;
+  tree alias_pointer_type = NULL_TREE;
+  unsigned alignment = 0;
+};
+
+/* Like `statement'.  WRITE is a may-write if there is a guard.  */
 struct draft
 {
   site where;
   cell write;
   std::vector<cell> reads = {};
-  std::vector<node> nodes = {};
+  std::vector<draft_node> nodes = {};
   unsigned value = 0;
   std::optional<unsigned> guard = std::nullopt;
   location_t location = UNKNOWN_LOCATION;
@@ -49,7 +78,7 @@ struct draft
 /* The arrays and statements of a region, the latter in order.  */
 struct draft_model
 {
-  std::vector<array> arrays;
+  std::vector<draft_array> arrays;
   std::vector<draft> statements;
   std::vector<live_out> live_outs;
 

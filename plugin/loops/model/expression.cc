@@ -44,11 +44,11 @@ number_of (const gcall *call)
 } // namespace
 
 unsigned
-expression_builder::add (node fresh)
+expression_builder::add (draft_node fresh)
 {
-  std::vector<node> &nodes = m_result.nodes;
+  std::vector<draft_node> &nodes = m_result.nodes;
   for (unsigned i = 0; i < nodes.size (); i++)
-    if (const node &old = nodes[i];
+    if (const draft_node &old = nodes[i];
         old.kind == fresh.kind && old.index == fresh.index
         && old.code == fresh.code && old.value == fresh.value
         && old.function == fresh.function && old.operands == fresh.operands
@@ -68,7 +68,7 @@ unsigned
 expression_builder::operation (tree_code code, tree type,
                                std::vector<unsigned> operands)
 {
-  node fresh;
+  draft_node fresh;
   fresh.kind = node_kind::operation;
   fresh.type = type;
   fresh.code = code;
@@ -102,7 +102,9 @@ expression_builder::invariant (tree value, unsigned part)
     value = build_zero_cst (TREE_TYPE (value));
   if (TREE_CODE (value) == COMPLEX_CST)
     value = part == 0 ? TREE_REALPART (value) : TREE_IMAGPART (value);
-  node fresh;
+  draft_node fresh;
+  fresh.kind
+      = CONSTANT_CLASS_P (value) ? node_kind::constant : node_kind::invariant;
   fresh.type = TREE_TYPE (value);
   fresh.value = value;
   return part_of (add (std::move (fresh)), part);
@@ -121,7 +123,7 @@ expression_builder::read (const cell &place, tree type, bool is_guarded)
     same = reads.insert (same, here);
   same->is_guarded &= is_guarded;
 
-  node fresh;
+  draft_node fresh;
   fresh.kind = node_kind::read;
   fresh.type = part_type (type);
   fresh.index = same - reads.begin ();
@@ -272,7 +274,7 @@ expression_builder::from_counter (const polynomial &value, tree type)
       std::optional<unsigned> product;
       for (const symbol_id id : symbols)
         {
-          node leaf;
+          draft_node leaf;
           leaf.type = working;
           leaf.kind
               = m_nest.varies (id) ? node_kind::iterator : node_kind::parameter;
@@ -347,6 +349,8 @@ expression_builder::from_assignment (gassign *stmt, unsigned part)
       return part_of (
           operation (code, type, { whole (TREE_OPERAND (first, 0)) }), part);
     }
+  if (!opcode_of (code))
+    return unsupported (stmt);
   if (TREE_CODE (type) == COMPLEX_TYPE)
     if (const auto index = by_parts (stmt, part))
       return *index;
@@ -388,7 +392,7 @@ expression_builder::from_call (gcall *call, unsigned part)
       const unsigned base = value_of (gimple_call_arg (call, 0));
       return operation (MULT_EXPR, type, { base, base });
     }
-  node fresh;
+  draft_node fresh;
   fresh.kind = node_kind::call;
   fresh.type = type;
   fresh.value = gimple_call_fndecl (call);

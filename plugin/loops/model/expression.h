@@ -21,7 +21,7 @@ public:
   bool build (tree value, unsigned part, bool is_keeping);
 
 private:
-  unsigned add (node fresh);
+  unsigned add (draft_node fresh);
   unsigned operation (tree_code code, tree type,
                       std::vector<unsigned> operands);
   unsigned converted (tree type, unsigned operand);

@@ -310,7 +310,7 @@ memory_model::form_array (group &references)
   const polynomial start = polynomial::of (references.pointer)
                            + member / size * size + misalignment (first);
 
-  array result;
+  draft_array result;
   result.name = source_name (m_nest[references.pointer].value);
   result.element_type = element_type (first);
   result.alias_pointer_type = reference_alias_ptr_type (first.reference);
@@ -347,7 +347,7 @@ memory_model::form_array (group &references)
   touched.needs_distinct_cells = references.is_written;
   for (unsigned d = 0; d < result.rank; d++)
     {
-      result.strides.push_back ({ shape->strides[d].as_constant () });
+      result.strides.push_back (shape->strides[d].as_constant ());
       touched.dimensions.push_back ({ shape->strides[d], shape->extents[d] });
     }
   for (size_t k = 0; k < references.members.size (); k++)

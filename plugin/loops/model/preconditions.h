@@ -2,7 +2,9 @@
 
 #pragma once
 
-#include "loops/isl.h"
+#include "support/gcc.h"
+
+#include "loops/scop/isl.h"
 #include "loops/model/polynomial.h"
 
 namespace peepx::loops::modelling

@@ -10,7 +10,7 @@ bool
 sets_errno (const draft &each)
 {
   return std::any_of (each.nodes.begin (), each.nodes.end (),
-                      [] (const node &step) { return step.sets_errno; });
+                      [] (const draft_node &step) { return step.sets_errno; });
 }
 
 /* Makes one read of those in EACH that have become the same.  */
@@ -18,7 +18,7 @@ void
 merge_reads (draft &each)
 {
   std::vector<cell> distinct;
-  for (node &step : each.nodes)
+  for (draft_node &step : each.nodes)
     if (step.kind == node_kind::read)
       {
         const cell &read = each.reads[step.index];
@@ -64,7 +64,7 @@ private:
   bool is_cell_free (const std::vector<size_t> &users, size_t consumer) const;
 
   analysis &m_nest;
-  const std::vector<array> &m_arrays;
+  const std::vector<draft_array> &m_arrays;
   std::vector<draft> &m_all;
 };
 

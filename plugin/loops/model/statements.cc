@@ -67,7 +67,7 @@ cell
 statement_drafter::add_result (tree name)
 {
   const unsigned index = m_model.arrays.size ();
-  array &result = m_model.arrays.emplace_back ();
+  draft_array &result = m_model.arrays.emplace_back ();
   result.name = source_name (name);
   result.element_type = TYPE_MAIN_VARIANT (part_type (TREE_TYPE (name)));
   result.alias_pointer_type = build_pointer_type (result.element_type);

@@ -3,9 +3,11 @@
 
 #pragma once
 
-#include "loops/model/scop.h"
+#include "loops/scop/scop.h"
 #include "loops/schedule/index.h"
 
+#include <algorithm>
+#include <iterator>
 #include <memory>
 #include <variant>
 
@@ -42,7 +44,8 @@ struct assignment
   std::vector<node> nodes;
   unsigned value = 0;
   std::optional<unsigned> guard;
-  location_t location = UNKNOWN_LOCATION;
+  /* The statement of the SCoP that it comes from.  */
+  unsigned origin = 0;
 };
 
 /* What GCC's later passes should do with a generated loop.  */
@@ -222,9 +225,9 @@ append (code &to, code more)
   std::move (more.begin (), more.end (), std::back_inserter (to));
 }
 
-/* Whether the bounds, conditions and dividends of STEPS fit the index type, if
-   no parameter exceeds MAGNITUDE in size.  */
-bool cannot_overflow (const code &steps, std::int64_t magnitude);
+/* Whether the bounds, conditions and dividends of STEPS fit a signed type of
+ * BITS, if no parameter exceeds MAGNITUDE in size.  */
+bool cannot_overflow (const code &steps, std::int64_t magnitude, unsigned bits);
 
 /* STEPS in the manner of C, for dumps and reports.  */
 std::string describe (const scop &model, const code &steps);

@@ -6,6 +6,8 @@
 
 #include "loops/schedule/code.h"
 
+#include <map>
+
 namespace peepx::loops
 {
 namespace
@@ -47,7 +49,7 @@ public:
   explicit printer (const scop &model) : m_model (model)
   {
     for (unsigned i = 0; i < model.parameters.size (); i++)
-      m_names[coordinate_symbols + i] = model.parameters[i].id.str ();
+      m_names[coordinate_symbols + i] = model.parameters[i].str ();
   }
 
   void block (const code &steps)

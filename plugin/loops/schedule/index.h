@@ -52,4 +52,11 @@ index_expr operator+ (index_expr a, index_expr b);
 index_expr operator- (index_expr a, index_expr b);
 index_expr operator* (index_expr a, std::int64_t factor);
 
+/* The least multiple of UNIT that is at least VALUE, which is not negative.  */
+constexpr std::int64_t
+next_multiple (std::int64_t value, std::int64_t unit)
+{
+  return (value + unit - 1) / unit * unit;
+}
+
 } // namespace peepx::loops

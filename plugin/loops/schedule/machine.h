@@ -1,44 +1,50 @@
-/* What the scheduler needs to know of the target.  */
+/* What the scheduler needs to know of the target.
+
+   The sizes are plain data.  What the vector unit can do depends on a type and
+   an operation, so those are questions.  In the plugin GCC answers them: see
+   loops/target.h.  The unit tests have a machine of their own.  */
 
 #pragma once
 
-#include "loops/model/scop.h"
+#include "loops/scop/expression.h"
+
+#include <cstdint>
 
 namespace peepx::loops
 {
 
-std::int64_t first_cache_bytes ();
-std::int64_t second_cache_bytes ();
+class machine
+{
+public:
+  virtual ~machine () = default;
 
-/* SIZE, or the user's limit on the side of a tile, as a multiple of GRAIN.  */
-std::int64_t tile_side (std::int64_t size, std::int64_t grain = 1);
+  /* The numbers of lanes that vectors of ELEMENT can have, widest first.  Empty
+     if it has no vectors.  */
+  virtual std::vector<unsigned>
+  vector_widths (const scalar_type &element) const = 0;
 
-/* The stack that generated code may take for operands packed by lane and by
-   row, and for expanded temporaries.  */
-unsigned panel_budget ();
-unsigned row_panel_budget ();
-unsigned scratch_budget ();
+  /* How many registers are free to hold WIDTH values of ELEMENT each.  WIDTH is
+     1, or one of vector_widths.  */
+  virtual unsigned register_count (const scalar_type &element,
+                                   unsigned width) const = 0;
 
-/* The numbers of lanes that vectors of ELEMENT can have, widest first.  */
-std::vector<unsigned> vector_widths (tree element);
+  /* Whether the target computes operation or call WHAT, one of NODES, in WIDTH
+     lanes at once, in vectors no longer than those of LIKE.  */
+  virtual bool has_vector_form (const node &what,
+                                const std::vector<node> &nodes, unsigned width,
+                                const scalar_type &like) const = 0;
 
-/* The most lanes of ELEMENT, if GCC's vectorizer would settle for fewer; or 0.
- */
-unsigned lanes_beyond_preference (tree element);
+  /* Whether ONE is a call that the target has no instruction for.  */
+  virtual bool is_library_call (const node &one) const = 0;
 
-/* The type of WIDTH values of type ELEMENT side by side: ELEMENT itself if
-   WIDTH is 1, and a mask if it is boolean, for comparing values like LIKE.  */
-tree lanes_type (tree element, unsigned width, tree like);
-
-/* How many registers can hold a value of TYPE.  */
-unsigned register_count (tree type);
-
-/* Whether the target computes operation or call WHAT, one of NODES, in WIDTH
-   lanes at once, in vectors as long as those of LIKE.  */
-bool has_vector_form (const node &what, const std::vector<node> &nodes,
-                      unsigned width, tree like);
-
-/* The internal function that does the work of the call WHAT, or IFN_LAST.  */
-internal_fn internal_form (const node &what);
+  /* The data caches of one core.  */
+  std::int64_t l1_cache_bytes = 0, l2_cache_bytes = 0;
+  /* The size of a general register.  */
+  unsigned word_bytes = 0;
+  /* The width of the signed type in which loop bounds are computed.  */
+  unsigned index_bits = 0;
+  /* The compiler itself unrolls loops into about this many instructions.  */
+  int unrolled_insns = 0;
+};
 
 } // namespace peepx::loops

@@ -4,6 +4,9 @@
 
 #include "loops/schedule/code.h"
 
+#include <cmath>
+#include <map>
+
 namespace peepx::loops
 {
 namespace
@@ -173,12 +176,12 @@ private:
 } // namespace
 
 bool
-cannot_overflow (const code &steps, std::int64_t magnitude)
+cannot_overflow (const code &steps, std::int64_t magnitude, unsigned bits)
 {
   checker walk (magnitude);
   walk.check (steps);
   /* The generator takes differences of bounds, and steps past them.  */
-  return walk.largest < std::ldexp (0.9, TYPE_PRECISION (sizetype) - 2);
+  return walk.largest < std::ldexp (0.9, bits - 2);
 }
 
 } // namespace peepx::loops

@@ -12,12 +12,22 @@
    each group isl finds a band of loops that may be permuted and tiled at will,
    and the accesses decide what is done with it.  Where there is no such band,
    or no use for it, one loop is kept and the search goes on inside.  Every
-   dependence is kept, so each cell sees its operations in their order.  */
+   dependence is kept, so each cell sees its operations in their order.
+
+   No file here includes a GCC header.  Each folder uses only those above it:
+
+     analysis/    statements, dataflow, dependences and bands
+     cost/        prices, and the sizes from which a tactic pays
+     ast/         from domains to loops, bounds and conditions
+     registers/   register tiles and their kernels
+     prepare/     peeling and unrolling, ahead of all else
+     tactics/     the ways to run a group, and the choice among them  */
 
 #pragma once
 
 #include "loops/refusal.h"
 #include "loops/schedule/code.h"
+#include "loops/schedule/environment.h"
 
 namespace peepx::loops
 {
@@ -34,7 +44,7 @@ struct plan
   unsigned panel_bytes = 0, scratch_bytes = 0;
 };
 
-/* Changes nothing in the function, and sets its own isl budget.  */
-or_refusal<plan> make_plan (const scop &scop);
+/* The plan for SCOP, which does not refer to it.  Sets its own isl budget.  */
+or_refusal<plan> make_plan (const scop &scop, const environment &env);
 
 } // namespace peepx::loops

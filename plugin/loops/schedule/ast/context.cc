@@ -1,0 +1,28 @@
+#include "loops/schedule/ast/context.h"
+
+namespace peepx::loops
+{
+
+void
+candidate::add (candidate later)
+{
+  append (steps, std::move (later.steps));
+  if (worthwhile && later.worthwhile)
+    worthwhile = isl_set_coalesce (
+        isl_set_union (worthwhile.release (), later.worthwhile.release ()));
+  else if (later.worthwhile)
+    worthwhile = later.worthwhile;
+  for (const std::string &what : later.notes)
+    note (what);
+  panel_bytes = std::max (panel_bytes, later.panel_bytes);
+  scratch_bytes = std::max (scratch_bytes, later.scratch_bytes);
+}
+
+void
+candidate::note (const std::string &what)
+{
+  if (std::find (notes.begin (), notes.end (), what) == notes.end ())
+    notes.push_back (what);
+}
+
+} // namespace peepx::loops

@@ -1,0 +1,48 @@
+/* Where in the new code a group will run, and the code that is proposed for
+   it.  */
+
+#pragma once
+
+#include "loops/schedule/ast/symbols.h"
+#include "loops/schedule/environment.h"
+
+namespace peepx::loops
+{
+
+/* What the loops around a group have settled.  Each level of the search has a
+   copy of its own, so a tactic that gives up leaves no trace in it.  */
+struct ast_context
+{
+  const environment *env = nullptr;
+  symbol_table *symbols = nullptr;
+  /* What holds there of the parameters and of the symbols bound so far.  */
+  isl::set context;
+  /* The next parallel loop should run on threads.  */
+  bool wants_threads = false;
+  /* Taken by the temporaries of enclosing tiles.  */
+  unsigned scratch_bytes = 0;
+  /* The statements are a strip of several nests, taken in turn.  */
+  bool is_fused = false;
+  /* The inner loops of a sum are known not to fit in the panel.  */
+  bool has_long_window = false;
+};
+
+/* One way to run a group.  It is right at all sizes.  */
+struct candidate
+{
+  code steps;
+  /* The SCoP's parameters for which it beats the source.  */
+  isl::set worthwhile = {};
+  /* What was done, in the words of the remark.  */
+  std::vector<std::string> notes = {};
+  unsigned panel_bytes = 0, scratch_bytes = 0;
+  /* How many clusters it runs.  Only fusion takes several.  */
+  unsigned clusters = 1;
+
+  /* Adds LATER, to run afterwards.  The two use their buffers in turn.  */
+  void add (candidate later);
+  /* Adds WHAT to the notes, unless it is there.  */
+  void note (const std::string &what);
+};
+
+} // namespace peepx::loops
