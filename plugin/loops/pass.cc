@@ -22,12 +22,16 @@
 #include "loops/detect/reallocation.h"
 #include "loops/detect/record-copies.h"
 #include "loops/detect/vector-math.h"
+#include "loops/generate/buffers.h"
+#include "loops/generate/commit.h"
 #include "loops/generate/generate.h"
+#include "loops/generate/late.h"
 #include "loops/schedule/plan.h"
 #include "loops/scop/text.h"
 #include "loops/target.h"
 #include "support/pass.h"
 #include "support/remarks.h"
+#include "support/self-contained.h"
 
 namespace peepx
 {
@@ -35,6 +39,10 @@ namespace loops
 {
 namespace
 {
+
+/* Each costs a pass over the function, here and in many of GCC's passes.  */
+const tuning max_regions{ "loops-max-regions", 128, 0, 1000000,
+                          "most regions of one function that are rescheduled" };
 
 bool
 is_nest (const class loop *loop)
@@ -49,13 +57,6 @@ may_reallocate (loop_p loop)
   for (loop_p inner = loop->inner; inner && !found; inner = inner->next)
     found = may_reallocate (inner);
   return found;
-}
-
-location_t
-location_of (loop_p loop)
-{
-  const gimple *test = loop_statement (loop);
-  return test ? gimple_location (test) : UNKNOWN_LOCATION;
 }
 
 /* The last line of the source of LOOP, if it is in the same file as START.  */
@@ -107,6 +108,22 @@ keep_short_loops_whole (function *fn)
       = build_optimization_node (&opts, &set);
 }
 
+/* Turns -Wstrict-overflow off until the current function has been compiled.
+   Later passes would report what they assume of the counters and tests that we
+   add, mostly against the function as a whole, so no mark on a statement can
+   stop them.  Meanwhile the level is kept as its negative.  */
+void
+mute_overflow_warnings ()
+{
+  warn_strict_overflow = -std::abs (warn_strict_overflow);
+}
+
+void
+restore_overflow_warnings (void *, void *)
+{
+  warn_strict_overflow = std::abs (warn_strict_overflow);
+}
+
 class optimizer
 {
 public:
@@ -115,17 +132,21 @@ public:
   /* Returns whether any nest was rescheduled.  */
   bool run ()
   {
+    split_chosen_loads ();
     visit_inside (loops_for_fn (m_function)->tree_root);
-    return m_has_changed;
+    if (!m_new_code.empty () && commit (m_new_code))
+      for (const new_code &each : m_new_code)
+        report (each);
+    return !m_new_code.empty ();
   }
 
 private:
   /* Optimizes the nests directly or indirectly inside LOOP.  */
   void visit_inside (loop_p loop);
-  void prepare (const std::vector<loop_p> &nests);
   void visit_sequence (const std::vector<loop_p> &nests);
   std::optional<refusal> optimize_region (const region &candidate);
-  void report (loop_p nest, const refusal &reason) const;
+  void report (location_t where, const refusal &reason) const;
+  void report (const new_code &code) const;
 
   function *m_function;
   /* The headers of loops that only cut a collapsed nest into rectangles.  */
@@ -137,16 +158,29 @@ private:
   detector m_detector;
   /* Made on first use: most functions never get that far.  */
   std::optional<isl::context> m_isl;
-  bool m_has_changed = false;
+  std::vector<new_code> m_new_code;
 };
 
 void
-optimizer::report (loop_p nest, const refusal &reason) const
+optimizer::report (location_t where, const refusal &reason) const
 {
   if (remarks_wanted ())
-    remark_missed (pass_id::loops, m_function->decl, location_of (nest),
+    remark_missed (pass_id::loops, m_function->decl, where,
                    "nest left as it is: " + reason.message (),
                    reason.advice ());
+}
+
+void
+optimizer::report (const new_code &code) const
+{
+  if (code.versions.empty ())
+    return report (code.location, refusal{ cause::too_much_stack });
+  const version &best = code.versions.front ();
+  change_details details;
+  details.schedule = best.summary + "\n" + best.listing;
+  details.last_line = code.last_line;
+  remark_done (pass_id::loops, m_function->decl, code.location,
+               "nest rescheduled: " + best.summary, details);
 }
 
 void
@@ -156,27 +190,12 @@ optimizer::visit_inside (loop_p loop)
   if (std::none_of (siblings.begin (), siblings.end (), is_nest))
     return;
   for (const std::vector<loop_p> &nests : m_detector.sequences (siblings))
-    {
-      prepare (nests);
-      visit_sequence (nests);
-    }
+    visit_sequence (nests);
   for (loop_p each : siblings)
     if (is_nest (each) && m_detector.fault (each))
       {
-        report (each, *m_detector.fault (each));
+        report (loop_location (each), *m_detector.fault (each));
         visit_inside (each);
-      }
-}
-
-void
-optimizer::prepare (const std::vector<loop_p> &nests)
-{
-  for (loop_p each : nests)
-    if (is_nest (each) && has_chosen_loads (each)
-        && claim_change (pass_id::loops, m_function->decl, location_of (each)))
-      {
-        split_chosen_loads (each);
-        execute_update_addresses_taken ();
       }
 }
 
@@ -207,14 +226,18 @@ optimizer::visit_sequence (const std::vector<loop_p> &nests)
         visit_sequence (part);
       return;
     }
-  report (nests.front (), *reason);
-  if (reason->why != cause::not_profitable || may_reallocate (nests.front ()))
+  report (loop_location (nests.front ()), *reason);
+  if (reason->why != cause::too_many_regions
+      && (reason->why != cause::not_profitable
+          || may_reallocate (nests.front ())))
     visit_inside (nests.front ());
 }
 
 std::optional<refusal>
 optimizer::optimize_region (const region &candidate)
 {
+  if (long (m_new_code.size ()) >= max_regions.get ())
+    return modelling::over_budget (cause::too_many_regions, max_regions);
   auto modelled
       = modelling::build_model (candidate, m_isl ? *m_isl : m_isl.emplace ());
   if (const auto *reason = std::get_if<refusal> (&modelled))
@@ -243,28 +266,38 @@ optimizer::optimize_region (const region &candidate)
   if (!claim_change (pass_id::loops, m_function->decl, where))
     return std::nullopt;
 
-  change_details details;
-  if (remarks_wanted ())
-    details.schedule
-        = chosen.summary + "\n" + describe (nest.model, chosen.steps);
-  details.last_line = last_line (candidate.nests.back (), where);
+  std::vector<plan> plans = { chosen };
+  if (chosen.needs_buffers () && buffers_are_pooled ())
+    if (auto spare = make_plan (nest.model, environment_for (target, 0));
+        std::holds_alternative<plan> (spare))
+      plans.push_back (std::get<plan> (std::move (spare)));
+
+  new_code &code = m_new_code.emplace_back ();
+  code.location = where;
+  code.last_line = last_line (candidate.nests.back (), where);
   m_isl->set_budget (0);
   keep_short_loops_whole (m_function);
-  version_region (candidate, nest, tests, [&] (edge room) {
-    generate (nest.model, nest.trees, chosen, room);
-  });
-  remark_done (pass_id::loops, m_function->decl, where,
-               "nest rescheduled: " + chosen.summary, details);
-  m_has_changed = true;
+  code.first_test = version_region (
+      candidate, nest, tests, [&] (edge room, basic_block original) {
+        code.versions
+            = generate (nest.model, nest.trees, plans, room, original);
+      });
   return std::nullopt;
 }
 
 unsigned
 optimize_loops (function *fn)
 {
-  if ((!has_nest (fn) && !has_collapsed_loop (fn))
-      || lookup_attribute ("peepx loops", DECL_ATTRIBUTES (fn->decl)))
+  if ((!has_nest (fn) && !has_collapsed_loop (fn)) || is_generated (fn->decl))
     return 0;
+  mute_overflow_warnings ();
+  /* The new loops would be a function of their own.  */
+  if (const char *reason = why_self_contained (fn->decl))
+    {
+      remark_missed (pass_id::loops, fn->decl, UNKNOWN_LOCATION,
+                     std::string ("function left alone: ") + reason);
+      return 0;
+    }
 
   loop_optimizer_init (LOOPS_NORMAL);
   if (fold_impossible_exits (fn))
@@ -273,8 +306,11 @@ optimize_loops (function *fn)
       cleanup_tree_cfg ();
       loop_optimizer_init (LOOPS_NORMAL);
     }
+  const bool has_unfolded = has_collapsed_loop (fn);
   const bool has_changed = optimizer (fn).run ();
   loop_optimizer_finalize ();
+  if (!has_changed && !has_unfolded)
+    restore_overflow_warnings (nullptr, nullptr);
   return TODO_cleanup_cfg | (has_changed ? TODO_rebuild_alias : 0);
 }
 
@@ -284,6 +320,9 @@ optimize_loops (function *fn)
 opt_pass *
 make_loops_pass (gcc::context *context)
 {
+  register_callback (plugin_name, PLUGIN_ALL_PASSES_END,
+                     loops::restore_overflow_warnings, nullptr);
+  loops::register_late_callbacks ();
   return make_function_pass (context, pass_id::loops, GIMPLE_PASS,
                              "peepx-loops", loops::optimize_loops);
 }

@@ -42,6 +42,7 @@ enum class cause
   unsafe_hoist,
   unsafe_condition,
   never_valid,
+  no_multiplier,
   no_effect,
   /* Budgets.  */
   too_deep,
@@ -49,10 +50,13 @@ enum class cause
   too_many_parameters,
   too_many_arrays,
   too_many_operations,
+  too_many_regions,
   /* Found by scheduling.  */
   dependences,
   not_profitable,
-  cannot_generate
+  cannot_generate,
+  /* Found by compiling the new code.  */
+  too_much_stack
 };
 
 struct refusal

@@ -7,33 +7,43 @@ namespace peepx::loops
 namespace
 {
 
-const tuning stack_bytes{
-  "loops-stack-bytes", 40960, 3072, 1 << 20,
-  "stack for a nest's packed operands and expanded scalars"
-};
-
 const tuning operations{ "loops-schedule-operations", 1000000, 1, LONG_MAX,
                          "isl operations for scheduling one nest" };
 
 const tuning largest_tile{ "loops-largest-tile", 4096, 2, 1 << 20,
                            "iterations along any side of a cache tile" };
 
-/* Stays well under the limits that the user has asked to be warned of.  */
-unsigned
-stack_budget ()
-{
-  HOST_WIDE_INT limit
-      = std::min<HOST_WIDE_INT> (warn_frame_larger_than_size, warn_stack_usage);
-  constexpr HOST_WIDE_INT spills = 2048;
-  return std::clamp<HOST_WIDE_INT> (limit - spills, 0, stack_bytes.get ());
-}
-
+/* A type whose values can lie side by side in a vector.  The 12 bytes of a
+   32-bit x86's long double cannot.  */
 bool
 is_plain_number (tree type)
 {
-  return SCALAR_FLOAT_TYPE_P (type)
-         || (TREE_CODE (type) == INTEGER_TYPE
-             && type_has_mode_precision_p (type));
+  return (SCALAR_FLOAT_TYPE_P (type)
+          || (TREE_CODE (type) == INTEGER_TYPE
+              && type_has_mode_precision_p (type)))
+         && pow2p_hwi (int_size_in_bytes (type));
+}
+
+/* Whether the vector width that GCC prefers is the user's choice.  On x86 it is
+   otherwise a guess of -mtune's, made for code with little arithmetic.  */
+bool
+user_chose_vector_width ()
+{
+#ifdef TARGET_PREFER_AVX128
+  return global_options_set.x_prefer_vector_width_type != PVW_NONE;
+#else
+  return true;
+#endif
+}
+
+/* Whether the user's options allow vectors of WIDTH lanes of ELEMENT.  */
+bool
+is_allowed_width (tree element, unsigned width)
+{
+  machine_mode preferred
+      = targetm.vectorize.preferred_simd_mode (SCALAR_TYPE_MODE (element));
+  return !user_chose_vector_width ()
+         || maybe_ge (GET_MODE_NUNITS (preferred), width);
 }
 
 bool
@@ -105,6 +115,7 @@ vector_widths (tree element)
       {
         tree vector = lanes_type (element, width, element);
         if (VECTOR_MODE_P (TYPE_MODE (vector))
+            && is_allowed_width (element, width)
             && target_supports_op_p (vector, PLUS_EXPR, optab_default))
           widths.push_back (width);
       }
@@ -133,6 +144,23 @@ lanes_type (tree element, unsigned width, tree like)
   if (TREE_CODE (element) == BOOLEAN_TYPE)
     return truth_type_for (lanes_type (like, width, like));
   return build_vector_type (TYPE_MAIN_VARIANT (element), width);
+}
+
+unsigned
+register_count (tree type)
+{
+  unsigned general = 0, other = 0;
+  for (unsigned regno = 0; regno < FIRST_PSEUDO_REGISTER; regno++)
+    if (!fixed_regs[regno]
+        && targetm.hard_regno_mode_ok (regno, TYPE_MODE (type)))
+      {
+        if (TEST_HARD_REG_BIT (reg_class_contents[GENERAL_REGS], regno))
+          general++;
+        else
+          other++;
+      }
+  /* Addresses and counters take half of the general registers.  */
+  return INTEGRAL_TYPE_P (type) || other == 0 ? general / 2 : other;
 }
 
 internal_fn
@@ -167,19 +195,7 @@ unsigned
 gcc_machine::register_count (const scalar_type &element, unsigned width) const
 {
   tree scalar = m_trees.types[element.number];
-  tree type = lanes_type (scalar, width, scalar);
-  unsigned general = 0, other = 0;
-  for (unsigned regno = 0; regno < FIRST_PSEUDO_REGISTER; regno++)
-    if (!fixed_regs[regno]
-        && targetm.hard_regno_mode_ok (regno, TYPE_MODE (type)))
-      {
-        if (TEST_HARD_REG_BIT (reg_class_contents[GENERAL_REGS], regno))
-          general++;
-        else
-          other++;
-      }
-  /* Addresses and counters take half of the general registers.  */
-  return INTEGRAL_TYPE_P (type) || other == 0 ? general / 2 : other;
+  return loops::register_count (lanes_type (scalar, width, scalar));
 }
 
 bool
@@ -254,12 +270,6 @@ environment_for (const machine &target, unsigned buffer_bytes)
   env.ignores_sizes = options ().stress;
   env.dump = dump_file;
   return env;
-}
-
-unsigned
-buffer_bytes ()
-{
-  return stack_budget ();
 }
 
 } // namespace peepx::loops

@@ -21,6 +21,9 @@ unsigned lanes_beyond_preference (tree element);
    WIDTH is 1, and a mask if it is boolean, for comparing values like LIKE.  */
 tree lanes_type (tree element, unsigned width, tree like);
 
+/* How many registers can hold a value of TYPE.  */
+unsigned register_count (tree type);
+
 /* The internal function that does the work of the call WHAT, or IFN_LAST.  */
 internal_fn internal_form (const scop_trees &trees, const node &what);
 
@@ -44,7 +47,5 @@ private:
 
 /* TARGET with the user's options, and BUFFER_BYTES for buffers.  */
 environment environment_for (const machine &target, unsigned buffer_bytes);
-
-unsigned buffer_bytes ();
 
 } // namespace peepx::loops

@@ -45,6 +45,7 @@ branch (basic_block bb, tree condition, bool wanted, basic_block target,
   gcond *test = gimple_build_cond (wanted ? NE_EXPR : EQ_EXPR, condition,
                                    boolean_false_node, NULL_TREE, NULL_TREE);
   gimple_set_location (test, location);
+  suppress_warning (test);
   append (bb, test);
   basic_block next
       = new_block_after (bb, bb->count.apply_probability (leaving.invert ()));
@@ -61,9 +62,12 @@ repeat (basic_block header, basic_block latch,
   edge entry = single_pred_edge (header);
   basic_block after = branch (latch, trips.goes_on, true, header,
                               profile_probability::likely (), location);
-  gphi *phi = create_phi_node (trips.counter, header);
-  add_phi_arg (phi, trips.first, entry, location);
-  add_phi_arg (phi, trips.next, find_edge (latch, header), location);
+  for (const test_sequence::variable &each : trips.variables)
+    {
+      gphi *phi = create_phi_node (each.now, header);
+      add_phi_arg (phi, each.first, entry, location);
+      add_phi_arg (phi, each.next, find_edge (latch, header), location);
+    }
   return after;
 }
 
@@ -95,6 +99,11 @@ std::map<unsigned, tree>
 load_results (modelled_region &modelled, basic_block bb)
 {
   std::map<unsigned, tree> results;
+  auto add = [&] (gassign *stmt) {
+    gimple_set_location (stmt, modelled.trees.location);
+    suppress_warning (stmt);
+    append (bb, stmt);
+  };
   for (const live_out &each : modelled.live_outs)
     {
       tree type = modelled.trees.element_of (modelled.model.arrays[each.array]);
@@ -104,14 +113,15 @@ load_results (modelled_region &modelled, basic_block bb)
       modelled.trees.arrays[each.array].base = build_fold_addr_expr (variable);
 
       tree value = make_ssa_name (type);
-      append (bb, gimple_build_assign (value, variable));
+      add (gimple_build_assign (value, variable));
+      /* While the variable lives, no later call can be a sibling call.  */
+      add (gimple_build_assign (variable, build_clobber (type, CLOBBER_EOL)));
       tree &whole = results[SSA_NAME_VERSION (each.name)];
       if (whole)
         {
           tree real_part
               = std::exchange (whole, make_ssa_name (TREE_TYPE (each.name)));
-          append (bb,
-                  gimple_build_assign (whole, COMPLEX_EXPR, real_part, value));
+          add (gimple_build_assign (whole, COMPLEX_EXPR, real_part, value));
         }
       else
         whole = value;
@@ -174,10 +184,10 @@ merge_values (const std::vector<basic_block> &blocks,
 
 } // namespace
 
-void
+gcond *
 version_region (const region &original, modelled_region &modelled,
                 test_sequence &tests,
-                const std::function<void (edge)> &generate)
+                const std::function<void (edge, basic_block)> &generate)
 {
   const std::vector<basic_block> blocks
       = blocks_between (original.entry, original.exit);
@@ -196,7 +206,7 @@ version_region (const region &original, modelled_region &modelled,
   edge from_new = make_single_succ_edge (done, join, EDGE_FALLTHRU);
   merge_values (blocks, load_results (modelled, done), from_old, from_new);
 
-  generate (room);
+  generate (room, fallback);
 
   free_dominance_info (CDI_DOMINATORS);
   calculate_dominance_info (CDI_DOMINATORS);
@@ -204,6 +214,7 @@ version_region (const region &original, modelled_region &modelled,
   fix_loop_structure (nullptr);
   mark_virtual_operands_for_renaming (cfun);
   update_ssa (TODO_update_ssa);
+  return as_a<gcond *> (last_stmt (first));
 }
 
 } // namespace peepx::loops::modelling

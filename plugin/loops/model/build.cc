@@ -402,9 +402,12 @@ build_model (const region &region, const isl::context &isl)
   result.model.rules.is_in_parallel_region
       = options ().parallel
         && (is_parallel_body (cfun) || has_worksharing (cfun));
-  if (const gimple *test = loop_statement (region.nests.front ()))
-    result.trees.location = gimple_location (test);
-  result.model.line = LOCATION_LINE (result.trees.location);
+  scop_trees &trees = result.trees;
+  trees.location = loop_location (region.nests.front ());
+  result.model.line = LOCATION_LINE (trees.location);
+  for (location_t &each : trees.statements)
+    if (LOCATION_LOCUS (each) == UNKNOWN_LOCATION)
+      each = trees.location;
   return result;
 }
 
