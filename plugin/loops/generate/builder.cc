@@ -1,6 +1,6 @@
 #include "loops/generate/builder.h"
 
-#include "loops/schedule/machine.h"
+#include "loops/target.h"
 #include "support/new-function.h"
 
 namespace peepx::loops
