@@ -108,7 +108,7 @@ team_size (frame &here, tree is_worth_a_team)
   tree size = out.variable (unsigned_type_node);
   out.write (size, build_one_cst (unsigned_type_node));
   out.branch (is_worth_a_team, [&] {
-    tree first = out.read (first_process_id (here.model.location));
+    tree first = out.read (first_process_id (here.trees.location));
     tree is_child = here.compare (NE_EXPR, process_id (out), first);
     out.write (size, out.convert (unsigned_type_node, is_child));
   });
@@ -220,7 +220,7 @@ run_on_threads (frame &here, tree is_worth_a_team, bool needs_buffers,
   tree start = sent.write (here.out);
 
   function_builder out ("thread", void_type_node, { ptr_type_node },
-                        here.model.location);
+                        here.trees.location);
   tree received = out.parameter (0);
   auto receive
       = [&] (unsigned at) { return out.read (sent.field (received, at)); };
@@ -234,7 +234,7 @@ run_on_threads (frame &here, tree is_worth_a_team, bool needs_buffers,
     *values[at] = receive (at);
 
   auto work = [&] (tree own_slot, team_member member) {
-    frame worker (here.model, here.schedule, out, shared, own_slot,
+    frame worker (here.model, here.trees, here.schedule, out, shared, own_slot,
                   here.thread_functions);
     body (worker, member);
   };
