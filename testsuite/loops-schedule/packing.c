@@ -40,3 +40,4 @@ main (void)
 }
 
 /* { dg-final { scan-remark-times ", packing" 4 } } */
+/* { dg-final { scan-assembler {\ti?div[lq]\t} on i386 } } */

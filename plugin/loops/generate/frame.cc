@@ -111,6 +111,11 @@ frame::staging (unsigned bytes)
 static bool
 needs_library (tree_code code, tree divisor)
 {
+  /* x86 has only a pattern that gives the remainder too.  */
+#ifdef HAVE_divmodsi4
+  if (HAVE_divmodsi4)
+    return false;
+#endif
   const machine_mode mode = TYPE_MODE (index_type ());
   return (code == TRUNC_DIV_EXPR || code == FLOOR_DIV_EXPR
           || code == TRUNC_MOD_EXPR)
