@@ -5,6 +5,7 @@
 
 #include "loops/generate/builder.h"
 #include "loops/schedule/plan.h"
+#include "loops/scop-trees.h"
 
 namespace peepx::loops
 {
@@ -18,8 +19,8 @@ struct bindings
   std::vector<std::vector<tree>> strides;
   /* By array: the value of a temporary on entry.  */
   std::vector<tree> temporaries;
-  /* The values of `invariant' nodes, and what stands for each here.  */
-  std::vector<std::pair<tree, tree>> invariants;
+  /* What stands here for each of scop::invariants.  */
+  std::vector<tree> invariants;
 
   /* The values that another function would have to be given.  */
   std::vector<tree *> to_pass ();
@@ -31,8 +32,9 @@ public:
   /* SLOT is the address of the pool's slot that the function holds, or null if
      its buffers are on the stack.  THREAD_FUNCTIONS collects the functions that
      are made for teams of threads.  */
-  frame (const scop &scop, const plan &plan, function_builder &out,
-         bindings known, tree slot, std::vector<tree> &thread_functions);
+  frame (const scop &scop, const scop_trees &trees, const plan &plan,
+         function_builder &out, bindings known, tree slot,
+         std::vector<tree> &thread_functions);
 
   tree index (const index_expr &e);
   tree condition (const index_expr &e);
@@ -66,6 +68,7 @@ public:
   bindings snapshot ();
 
   const scop &model;
+  const scop_trees &trees;
   const plan &schedule;
   function_builder &out;
   bindings known;
@@ -77,7 +80,6 @@ private:
   tree divide_bit_by_bit (tree_code code, tree dividend, tree divisor);
   tree wrapping_index (const index_expr &e);
   tree place_of (const cell &place);
-  tree invariant (const node &one);
 
   std::vector<tree> m_variables;
   bool m_is_in_subscript = false;
