@@ -5,30 +5,36 @@
          for (k...)                else
            c[i][j] += ...            the nest as it was
 
-   detect/ finds sequences of nests without side effects.  model/ describes one
-   by sets and affine maps, assuming what ordinary code satisfies.  schedule/
-   chooses the new order, check/ tests the assumptions at run time, and
-   generate/ writes the code.  A region that fails at any step is tried again in
-   smaller pieces, and is not touched until all steps but the last are done. */
+   Data moves one way, through a folder for each stage:
 
+     canonicalize/   rewrites the function into forms that can be modelled
+     detect/         finds regions: sequences of nests without side effects
+     extract/        describes a region as a SCoP (scop/), assuming what
+                     ordinary code satisfies
+     schedule/       chooses the new order
+     check/          builds the run-time tests of those assumptions
+     generate/       writes the new code
+
+   A region that is refused at any stage is tried again in smaller parts.  After
+   the first stage, nothing changes the function until a region has passed all
+   but the last; then its tests and its new code are committed together.  */
+
+#include "loops/canonicalize/canonicalize.h"
 #include "loops/check/check.h"
 #include "loops/check/version.h"
-#include "loops/detect/block-calls.h"
-#include "loops/detect/chosen-loads.h"
-#include "loops/detect/collapsed-loops.h"
-#include "loops/detect/impossible-exits.h"
-#include "loops/detect/joined-exits.h"
-#include "loops/detect/loop-blocks.h"
-#include "loops/detect/reallocation.h"
-#include "loops/detect/record-copies.h"
-#include "loops/detect/vector-math.h"
+#include "loops/detect/region.h"
+#include "loops/extract/extract.h"
 #include "loops/generate/buffers.h"
 #include "loops/generate/commit.h"
 #include "loops/generate/generate.h"
 #include "loops/generate/late.h"
+#include "loops/query/error-blocks.h"
+#include "loops/query/loop-tree.h"
 #include "loops/schedule/plan.h"
 #include "loops/scop/text.h"
 #include "loops/target.h"
+#include "loops/vector-math.h"
+#include "support/options.h"
 #include "support/pass.h"
 #include "support/remarks.h"
 #include "support/self-contained.h"
@@ -50,10 +56,12 @@ is_nest (const class loop *loop)
   return loop->inner != nullptr;
 }
 
+/* Whether LOOP or a loop inside it has error blocks, which the model assumes
+   never to run.  */
 bool
 may_reallocate (loop_p loop)
 {
-  bool found = !reallocation_blocks (loop).empty ();
+  bool found = !error_blocks (loop).empty ();
   for (loop_p inner = loop->inner; inner && !found; inner = inner->next)
     found = may_reallocate (inner);
   return found;
@@ -71,27 +79,6 @@ last_line (loop_p loop, location_t start)
           && gimple_filename (stmt) == LOCATION_FILE (start))
         line = std::max (line, gimple_lineno (stmt));
   return line;
-}
-
-/* NESTS, cut on both sides of the one that holds CULPRIT; if none does, cut
-   everywhere.  */
-std::vector<std::vector<loop_p>>
-split (const std::vector<loop_p> &nests, const gimple *culprit)
-{
-  basic_block bb = culprit ? gimple_bb (culprit) : nullptr;
-  const auto guilty
-      = std::find_if (nests.begin (), nests.end (), [bb] (loop_p each) {
-          return bb && flow_bb_inside_loop_p (each, bb);
-        });
-  if (guilty != nests.end ())
-    return { { nests.begin (), guilty },
-             { *guilty },
-             { guilty + 1, nests.end () } };
-  std::vector<std::vector<loop_p>> result;
-  result.reserve (nests.size ());
-  for (loop_p each : nests)
-    result.push_back ({ each });
-  return result;
 }
 
 /* Small sizes run the original loops, whose speed would otherwise depend on
@@ -124,15 +111,19 @@ restore_overflow_warnings (void *, void *)
   warn_strict_overflow = std::abs (warn_strict_overflow);
 }
 
+/* Searches one function for the largest regions that can be rescheduled, from
+   the outermost loops inward.  */
 class optimizer
 {
 public:
-  explicit optimizer (function *fn) : m_function (fn) {}
+  optimizer (function *fn, const canonical_form &form)
+      : m_function (fn), m_form (form)
+  {
+  }
 
   /* Returns whether any nest was rescheduled.  */
   bool run ()
   {
-    split_chosen_loads ();
     visit_inside (loops_for_fn (m_function)->tree_root);
     if (!m_new_code.empty () && commit (m_new_code))
       for (const new_code &each : m_new_code)
@@ -143,19 +134,14 @@ public:
 private:
   /* Optimizes the nests directly or indirectly inside LOOP.  */
   void visit_inside (loop_p loop);
-  void visit_sequence (const std::vector<loop_p> &nests);
+  void visit_sequence (const loop_sequence &nests);
   std::optional<refusal> optimize_region (const region &candidate);
   void report (location_t where, const refusal &reason) const;
   void report (const new_code &code) const;
 
   function *m_function;
-  /* The headers of loops that only cut a collapsed nest into rectangles.  */
-  const std::set<basic_block> m_rectangle_loops
-      = unfold_collapsed_loops (m_function);
-  joined_exits m_joined_exits;
-  block_calls m_block_calls;
-  record_copies m_record_copies;
-  detector m_detector;
+  const canonical_form &m_form;
+  loop_validator m_validator;
   /* Made on first use: most functions never get that far.  */
   std::optional<isl::context> m_isl;
   std::vector<new_code> m_new_code;
@@ -183,32 +169,37 @@ optimizer::report (const new_code &code) const
                "nest rescheduled: " + best.summary, details);
 }
 
+/* Tries the valid loops directly inside LOOP, and then looks inside the
+   others.  */
 void
 optimizer::visit_inside (loop_p loop)
 {
   const std::vector<loop_p> siblings = inner_loops (loop);
   if (std::none_of (siblings.begin (), siblings.end (), is_nest))
     return;
-  for (const std::vector<loop_p> &nests : m_detector.sequences (siblings))
+  for (const loop_sequence &nests : find_sequences (siblings, m_validator))
     visit_sequence (nests);
   for (loop_p each : siblings)
-    if (is_nest (each) && m_detector.fault (each))
+    if (is_nest (each) && m_validator.refusal_of (each))
       {
-        report (loop_location (each), *m_detector.fault (each));
+        report (loop_location (each), *m_validator.refusal_of (each));
         visit_inside (each);
       }
 }
 
+/* Tries NESTS as one region; failing that its parts, and for a single nest the
+   loops inside.  A nest with no faster order has no part with one either.  */
 void
-optimizer::visit_sequence (const std::vector<loop_p> &nests)
+optimizer::visit_sequence (const loop_sequence &nests)
 {
   if (std::none_of (nests.begin (), nests.end (), is_nest))
     return;
-  if (nests.size () == 1 && m_rectangle_loops.count (nests[0]->header) != 0)
+  /* A loop over rectangles is not affine, and is no loop of the author's: to
+     try it would only give a puzzling remark.  */
+  if (nests.size () == 1
+      && m_form.rectangle_loops.count (nests[0]->header) != 0)
     return visit_inside (nests[0]);
-  region candidate = region_of (nests);
-  candidate.block_stores = m_block_calls.stores ();
-  const auto reason = optimize_region (candidate);
+  const auto reason = optimize_region (region_of (nests));
   if (!reason)
     {
       /* An array that is allocated on the first trip fails the check.  */
@@ -222,7 +213,8 @@ optimizer::visit_sequence (const std::vector<loop_p> &nests)
       if (dump_file)
         fprintf (dump_file, "splitting this sequence: %s\n",
                  reason->message ().c_str ());
-      for (const std::vector<loop_p> &part : split (nests, reason->statement))
+      for (const loop_sequence &part :
+           split_sequence (nests, reason->statement))
         visit_sequence (part);
       return;
     }
@@ -233,13 +225,15 @@ optimizer::visit_sequence (const std::vector<loop_p> &nests)
     visit_inside (nests.front ());
 }
 
+/* Takes CANDIDATE through the stages.  Returns why it was left alone, unless
+   that was only because `limit' is used up.  */
 std::optional<refusal>
 optimizer::optimize_region (const region &candidate)
 {
   if (long (m_new_code.size ()) >= max_regions.get ())
-    return modelling::over_budget (cause::too_many_regions, max_regions);
-  auto modelled
-      = modelling::build_model (candidate, m_isl ? *m_isl : m_isl.emplace ());
+    return over_budget (cause::too_many_regions, max_regions);
+  auto modelled = modelling::extract_scop (candidate, m_form,
+                                           m_isl ? *m_isl : m_isl.emplace ());
   if (const auto *reason = std::get_if<refusal> (&modelled))
     return *reason;
   auto &nest = std::get<modelling::modelled_region> (modelled);
@@ -272,23 +266,27 @@ optimizer::optimize_region (const region &candidate)
         std::holds_alternative<plan> (spare))
       plans.push_back (std::get<plan> (std::move (spare)));
 
+  /* The region is now committed.  From here on nothing can be refused, so isl
+     needs no budget.  */
   new_code &code = m_new_code.emplace_back ();
   code.location = where;
   code.last_line = last_line (candidate.nests.back (), where);
   m_isl->set_budget (0);
   keep_short_loops_whole (m_function);
   code.first_test = version_region (
-      candidate, nest, tests, [&] (edge room, basic_block original) {
+      candidate, nest, tests, [&] (edge place, basic_block original) {
         code.versions
-            = generate (nest.model, nest.trees, plans, room, original);
+            = generate (nest.model, nest.trees, plans, place, original);
       });
   return std::nullopt;
 }
 
+/* The functions that hold our new code come through here too.  They are not
+   optimized again.  */
 unsigned
 optimize_loops (function *fn)
 {
-  if ((!has_nest (fn) && !has_collapsed_loop (fn)) || is_generated (fn->decl))
+  if (!may_have_nest (fn) || is_generated (fn->decl))
     return 0;
   mute_overflow_warnings ();
   /* The new loops would be a function of their own.  */
@@ -300,16 +298,11 @@ optimize_loops (function *fn)
     }
 
   loop_optimizer_init (LOOPS_NORMAL);
-  if (fold_impossible_exits (fn))
-    {
-      loop_optimizer_finalize ();
-      cleanup_tree_cfg ();
-      loop_optimizer_init (LOOPS_NORMAL);
-    }
-  const bool has_unfolded = has_collapsed_loop (fn);
-  const bool has_changed = optimizer (fn).run ();
+  const canonical_form form = canonicalize ();
+  const bool has_changed = optimizer (fn, form).run ();
+  restore (form);
   loop_optimizer_finalize ();
-  if (!has_changed && !has_unfolded)
+  if (!has_changed && form.rectangle_loops.empty ())
     restore_overflow_warnings (nullptr, nullptr);
   return TODO_cleanup_cfg | (has_changed ? TODO_rebuild_alias : 0);
 }

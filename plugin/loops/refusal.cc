@@ -1,6 +1,7 @@
 #include "loops/refusal.h"
 
 #include "support/gcc.h"
+#include "support/options.h"
 
 namespace peepx::loops
 {
@@ -168,6 +169,13 @@ std::string
 refusal::advice () const
 {
   return wording_of (why).advice;
+}
+
+refusal
+over_budget (cause why, const tuning &limit)
+{
+  return { why, nullptr,
+           std::string (limit.name) + "=" + std::to_string (limit.get ()) };
 }
 
 } // namespace peepx::loops

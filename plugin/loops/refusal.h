@@ -1,4 +1,9 @@
-/* Why a nest is left as it was.  */
+/* Why a nest is left as it was.  Every stage gives up by returning a refusal,
+   and the pass turns the last one for a nest into a remark:
+
+     nest left as it is: a subscript depends on data: `*_7 = _9' at line 4
+
+   To add a cause, give it its words and any advice in refusal.cc.  */
 
 #pragma once
 
@@ -7,6 +12,11 @@
 
 /* The scheduler refuses too, and includes no GCC header.  */
 struct gimple;
+
+namespace peepx
+{
+class tuning;
+} // namespace peepx
 
 namespace peepx::loops
 {
@@ -25,7 +35,7 @@ enum class cause
   is_volatile,
   may_throw,
   simd_loop,
-  /* Found by modelling.  */
+  /* Found by extraction, or while the check is built.  */
   unknown_trip_count,
   data_dependent,
   indirect,
@@ -62,7 +72,7 @@ enum class cause
 struct refusal
 {
   cause why;
-  /* The statement at fault; null stands for the nest as a whole.  */
+  /* The statement to blame; null stands for the nest as a whole.  */
   gimple *statement = nullptr;
   /* Words to add to those that WHY has of its own.  */
   std::string detail = {};
@@ -72,6 +82,9 @@ struct refusal
   /* What the author could change; empty if nothing helps.  */
   std::string advice () const;
 };
+
+/* A refusal that names the option LIMIT and its value.  */
+refusal over_budget (cause why, const tuning &limit);
 
 /* A T, or the reason why there is none.  */
 template <typename T>

@@ -9,6 +9,7 @@
 namespace peepx::loops::modelling
 {
 
+/* The least and the greatest of some values, as computed at run time.  */
 struct interval
 {
   integer least;
@@ -31,9 +32,11 @@ public:
   {
   }
 
+  /* Adds all the tests, and gives the region's trees their values.  */
   void run (const isl::set &worthwhile);
 
 private:
+  /* values.cc: these compute each value once, with any tests that it needs.  */
   tree available (tree value);
   tree value_of (symbol_id id);
   void walk (const row_table &table);
@@ -44,6 +47,7 @@ private:
   tree wrapped (const polynomial &value);
   tree as_pointer (const polynomial &address);
 
+  /* check.cc.  */
   isl::ast_build builder_for (isl_space *space) const;
   tree is_in (const isl::set &set);
   void require (const isl::set &allowed);
@@ -67,6 +71,7 @@ private:
   std::map<symbol_id, integer> m_parameters;
   std::map<unsigned, byte_range> m_ranges;
   std::vector<std::pair<isl::set, interval>> m_bounds;
+  /* How many of the assumptions have been tested so far.  */
   size_t m_assumptions_required = 0;
 };
 

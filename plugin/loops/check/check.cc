@@ -25,6 +25,7 @@ least_total (const isl::set &worthwhile)
 {
   if (isl_set_n_basic_set (worthwhile.get ()) < 2)
     return std::nullopt;
+  /* The least sum of the parameters over all the pieces.  */
   isl::aff total
       = isl_aff_zero_on_domain_space (isl_set_get_space (worthwhile.get ()));
   for (int i = 0; i < isl_set_dim (worthwhile.get (), isl_dim_param); i++)
@@ -41,6 +42,7 @@ least_total (const isl::set &worthwhile)
 
 } // namespace
 
+/* A builder of expressions in the parameters of SPACE, which it takes over.  */
 isl::ast_build
 check_builder::builder_for (isl_space *space) const
 {
@@ -67,6 +69,7 @@ check_builder::is_in (const isl::set &set)
       isl_ast_build_expr_from_set (build.get (), plain.release ()), m_lookup);
 }
 
+/* Requires the parameters to lie in ALLOWED.  */
 void
 check_builder::require (const isl::set &allowed)
 {
@@ -98,6 +101,8 @@ check_builder::bounds (const isl::set &values)
   return ends;
 }
 
+/* A product is bounded term by term.  Its factor may be negative, so either end
+   of a term's values may give the least.  */
 void
 check_builder::require (const assumption &assumed)
 {
@@ -181,6 +186,8 @@ check_builder::require_distinct_cells (const footprint &array)
     }
 }
 
+/* The bytes from the first to the last cell of the footprint INDEX.  That is
+   more than is touched, but takes only a few operations to compare.  */
 const byte_range &
 check_builder::range_of (unsigned index)
 {
@@ -236,6 +243,8 @@ check_builder::are_interleaved (const footprint &a, const footprint &b,
         each, m_tests.sum (span (each.dimensions[1]), m_tests.constant (1)));
   };
 
+  /* With one pitch, all the rows of B start at the same column of A.  They are
+     clear if that is past the width of A, and B ends before the next row.  */
   const integer pitch = pitch_of (a);
   const integer divisor
       = m_tests.bounded (MAX_EXPR, pitch, m_tests.constant (1));
@@ -257,6 +266,7 @@ check_builder::require_disjoint (unsigned a, unsigned b)
 {
   const byte_range &one = range_of (a);
   const byte_range &other = range_of (b);
+  /* Unsigned differences need no test of which range comes first.  */
   tree ahead = m_tests.binary (MINUS_EXPR, sizetype, other.start, one.start);
   tree behind = m_tests.binary (MINUS_EXPR, sizetype, one.start, other.start);
   tree starts_after = m_tests.compare (GE_EXPR, ahead, one.length);
@@ -267,6 +277,7 @@ check_builder::require_disjoint (unsigned a, unsigned b)
                                               m_facts.footprints[b], ahead)));
 }
 
+/* Computes the base and the strides by which the new code reaches TOUCHED.  */
 void
 check_builder::describe (const footprint &touched, array_trees &result)
 {
@@ -279,6 +290,8 @@ check_builder::describe (const footprint &touched, array_trees &result)
         = wrapped (touched.dimensions[d].factor * touched.element_size);
 }
 
+/* The cheapest and likeliest failure comes first, and overlap, which needs
+   everything else, comes last.  */
 void
 check_builder::run (const isl::set &worthwhile)
 {

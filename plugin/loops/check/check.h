@@ -1,9 +1,23 @@
-/* The run-time check that guards the new code.  */
+/* The run-time check that guards the new code.
+
+     preconditions                        tests, in order
+     worthwhile: n >= 24                  n >= 24
+     p0 = m->cols, read if n > 0          p0 = m->cols, and |p0| < 2^31
+     c stays within its rows              |p0| > n - 1
+     c does not overlap a                 a - c >= bytes of c,
+                                          and c - a >= bytes of a
+
+   The first test that fails leads to the original nest, so each may rely on
+   those before it.  That is what makes the load of m->cols safe.
+
+   The tests are built apart from the function (tests.h), so that a region can
+   still be refused without trace. version.h then commits them.  */
 
 #pragma once
 
 #include "loops/check/tests.h"
-#include "loops/model/build.h"
+#include "loops/extract/modelled-region.h"
+#include "loops/refusal.h"
 
 namespace peepx::loops::modelling
 {

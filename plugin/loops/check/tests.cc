@@ -6,12 +6,14 @@ namespace peepx::loops::modelling
 namespace
 {
 
+/* Every result is at most this in size, or else has been tested.  */
 uint64_t
 greatest_integer ()
 {
   return tree_to_uhwi (TYPE_MAX_VALUE (test_sequence::integer_type ()));
 }
 
+/* Whether the target does CODE on integers as wide as an address.  */
 bool
 has_instruction (rtx_code code)
 {
@@ -80,6 +82,7 @@ code_for (isl_ast_expr_op_type operation)
 
 } // namespace
 
+/* Tests that were never committed give their SSA names back.  */
 test_sequence::~test_sequence ()
 {
   for (const test &each : release ())
@@ -92,6 +95,8 @@ test_sequence::~test_sequence ()
     }
 }
 
+/* Closes the open statements with CONDITION.  GCC's folder gives no line to the
+   statements that it makes, so they get theirs here.  */
 void
 test_sequence::end_test (tree condition, std::optional<repetition> repeats)
 {
@@ -175,6 +180,7 @@ test_sequence::constant (int64_t value)
   return { build_int_cst (integer_type (), value), absu_hwi (value) };
 }
 
+/* Tests only the ends that the type of VALUE leaves in doubt.  */
 integer
 test_sequence::within (tree value, int64_t least, int64_t greatest)
 {
@@ -208,6 +214,7 @@ test_sequence::arithmetic (tree_code code, integer a, integer b,
                bound.to_uhwi () };
     }
 
+  /* GCC expands these inline, by halves if it has no wider product.  */
   m_needs_library |= code == MULT_EXPR && !has_instruction (MULT);
   tree pair = gimple_build (&m_open, m_location,
                             code == PLUS_EXPR    ? CFN_ADD_OVERFLOW
@@ -245,6 +252,7 @@ test_sequence::product (integer a, integer b)
   return arithmetic (MULT_EXPR, a, b, widest_int (a.bound) * b.bound);
 }
 
+/* The least integer has no absolute value of its own type.  */
 integer
 test_sequence::absolute (integer a)
 {
@@ -264,6 +272,7 @@ test_sequence::divide_by_bits (tree dividend, tree divisor)
   variable quotient{ fresh (), size_zero_node, NULL_TREE };
   variable rest{ fresh (), dividend, NULL_TREE };
 
+  /* Shifting the remainder down, and not the divisor up, cannot overflow.  */
   tree top = binary (RSHIFT_EXPR, sizetype, rest.now, bit.now);
   tree fits = convert (sizetype, compare (GE_EXPR, top, divisor));
   tree mask = binary (MINUS_EXPR, sizetype, size_zero_node, fits);
@@ -278,6 +287,7 @@ test_sequence::divide_by_bits (tree dividend, tree divisor)
   return { quotient.next, rest.next };
 }
 
+/* Nothing here is a signed division, which could overflow or call libgcc.  */
 std::pair<tree, tree>
 test_sequence::divide (tree dividend, tree divisor)
 {
@@ -336,6 +346,8 @@ test_sequence::select (tree condition, integer a, integer b)
            std::max (a.bound, b.bound) };
 }
 
+/* Both arms of a selection are computed.  They are affine, so neither can
+   trap.  */
 integer
 test_sequence::evaluate (const isl::ast_expr &expression,
                          const lookup &parameter)
@@ -384,6 +396,7 @@ test_sequence::evaluate (const isl::ast_expr &expression,
   return result;
 }
 
+/* isl's `and then' and `or else' become plain ones, for the same reason.  */
 tree
 test_sequence::holds (const isl::ast_expr &expression, const lookup &parameter)
 {

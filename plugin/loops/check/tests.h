@@ -1,5 +1,9 @@
 /* A run of tests, built apart from the function so that it can be thrown away,
-   and the integer arithmetic that they are made of.  */
+   and the integer arithmetic that they are made of.
+
+   Each integer carries a bound on its size, known at compile time.  The sum of
+   two parameters is plainly small, and is one instruction.  The product of
+   three may not be, and comes with a test for overflow.  */
 
 #pragma once
 
@@ -53,6 +57,7 @@ public:
      last test always passes.  */
   std::vector<test> release ();
 
+  /* Ends a test: what is added after this runs only if CONDITION is true.  */
   void require (tree condition);
   /* Requires CONDITION, which must add no test, of each integer from FIRST to
      LAST.  There must be one.  */
@@ -63,6 +68,7 @@ public:
   /* Whether some test multiplies, on a machine that calls libgcc for that.  */
   bool needs_library () const { return m_needs_library; }
 
+  /* These append to the open test, and fold what they can.  */
   void add (gimple *stmt)
   {
     gimple_seq_add_stmt_without_update (&m_open, stmt);

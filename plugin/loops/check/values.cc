@@ -23,7 +23,8 @@ escape_of (tree pointer)
 
 } // namespace
 
-/* VALUE, or a copy that is computed ahead of the region.  */
+/* VALUE, or a copy that is computed ahead of the region.  If the copy could
+   trap, it comes after a test that the source would run it too.  */
 tree
 check_builder::available (tree value)
 {
@@ -42,14 +43,17 @@ check_builder::available (tree value)
           require_assumptions (plan.assumptions_needed);
           require (plan.runs_when);
         }
-      if (plan.witness)
-        available (plan.witness);
+      /* That load is what shows the record to exist, so it goes first.  */
+      if (plan.same_object_load)
+        available (plan.same_object_load);
       tree copy = replay (plan.statement);
       m_replayed[version] = copy;
     }
   return m_replayed[version];
 }
 
+/* A copy of STMT, on the copies of its operands.  It loses what `restrict'
+   promised, which may have held only inside the nest.  */
 tree
 check_builder::replay (gassign *stmt)
 {
@@ -125,6 +129,7 @@ check_builder::walk (const row_table &table)
                        place, build_int_cst (ptr_type_node, 0))));
     return value;
   };
+  /* The first two entries give the pitch, and a loop confirms the rest.  */
   tree first = entry (rows.least.value);
   auto past_first = [&] (tree pointer) {
     return m_tests.binary (MINUS_EXPR, sizetype,
@@ -181,6 +186,7 @@ check_builder::value_of (symbol_id id)
       each.divisor);
 }
 
+/* The parameter ID, once it has been required to lie in its range.  */
 integer
 check_builder::parameter (symbol_id id)
 {
@@ -194,6 +200,7 @@ check_builder::parameter (symbol_id id)
   return m_parameters[id];
 }
 
+/* Likewise for the parameter that isl calls NAME.  */
 integer
 check_builder::parameter (const isl::id &name)
 {
@@ -203,6 +210,7 @@ check_builder::parameter (const isl::id &name)
   return parameter (found - m_facts.symbols.begin ());
 }
 
+/* The very VALUE, which may hold only parameters.  */
 integer
 check_builder::evaluate (const polynomial &value)
 {

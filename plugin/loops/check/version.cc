@@ -1,5 +1,7 @@
 #include "loops/check/version.h"
 
+#include "loops/cfg-update.h"
+
 namespace peepx::loops::modelling
 {
 
@@ -27,6 +29,7 @@ append (basic_block bb, gimple_seq statements)
   gsi_insert_seq_after (&end, statements, GSI_CONTINUE_LINKING);
 }
 
+/* An empty block in the same loop as BEFORE, as yet without edges.  */
 basic_block
 new_block_after (basic_block before, profile_count count)
 {
@@ -184,6 +187,8 @@ merge_values (const std::vector<basic_block> &blocks,
 
 } // namespace
 
+/* The region itself is neither copied nor changed, so the version that runs
+   when a test fails is compiled just as it would be without the pass.  */
 gcond *
 version_region (const region &original, modelled_region &modelled,
                 test_sequence &tests,
@@ -193,6 +198,8 @@ version_region (const region &original, modelled_region &modelled,
       = blocks_between (original.entry, original.exit);
   free_dominance_info (CDI_DOMINATORS);
 
+  /* The region gets an entry and an exit of its own, to branch to and merge
+     at.  */
   basic_block join = split_edge (original.exit);
   edge from_old = single_pred_edge (join);
   basic_block first = split_edge (original.entry);
@@ -202,16 +209,13 @@ version_region (const region &original, modelled_region &modelled,
   basic_block passed = insert_tests (first, tests.release (), fallback,
                                      modelled.trees.location);
   basic_block done = new_block_after (passed, passed->count);
-  edge room = make_single_succ_edge (passed, done, EDGE_FALLTHRU);
+  edge place = make_single_succ_edge (passed, done, EDGE_FALLTHRU);
   edge from_new = make_single_succ_edge (done, join, EDGE_FALLTHRU);
   merge_values (blocks, load_results (modelled, done), from_old, from_new);
 
-  generate (room, fallback);
+  generate (place, fallback);
 
-  free_dominance_info (CDI_DOMINATORS);
-  calculate_dominance_info (CDI_DOMINATORS);
-  loops_state_set (LOOPS_NEED_FIXUP);
-  fix_loop_structure (nullptr);
+  update_loop_tree ();
   mark_virtual_operands_for_renaming (cfun);
   update_ssa (TODO_update_ssa);
   return as_a<gcond *> (last_stmt (first));

@@ -8,7 +8,8 @@
 #pragma once
 
 #include "loops/check/tests.h"
-#include "loops/model/build.h"
+#include "loops/detect/region.h"
+#include "loops/extract/modelled-region.h"
 
 namespace peepx::loops::modelling
 {

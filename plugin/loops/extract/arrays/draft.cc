@@ -1,0 +1,121 @@
+#include "loops/extract/arrays/draft.h"
+
+namespace peepx::loops::modelling
+{
+
+namespace
+{
+
+/* From iterations of the outermost DEPTH loops to what PLACE names in them.  */
+isl::map
+cells_by_iteration (const cell &place, const isl::set &domain, unsigned depth)
+{
+  isl_map *result = isl_map_from_domain (domain.copy ());
+  for (const isl::pw_aff &subscript : place.subscripts)
+    result = isl_map_flat_range_product (
+        result, isl_map_from_pw_aff (subscript.copy ()));
+  return isl_map_project_out (result, isl_dim_in, depth,
+                              isl_set_dim (domain.get (), isl_dim_set) - depth);
+}
+
+} // namespace
+
+bool
+cell::is_same (const cell &other) const
+{
+  return array == other.array
+         && std::equal (
+             subscripts.begin (), subscripts.end (), other.subscripts.begin (),
+             [] (const isl::pw_aff &a, const isl::pw_aff &b) {
+               return isl_pw_aff_is_equal (a.get (), b.get ()) == isl_bool_true;
+             });
+}
+
+cell
+cell::at_depth (unsigned depth) const
+{
+  cell result = *this;
+  for (isl::pw_aff &subscript : result.subscripts)
+    {
+      const isl_size present = isl_pw_aff_dim (subscript.get (), isl_dim_in);
+      subscript = isl_pw_aff_add_dims (subscript.release (), isl_dim_in,
+                                       depth - present);
+    }
+  return result;
+}
+
+bool
+may_coincide (const cell &a, const isl::set &a_domain, const cell &b,
+              const isl::set &b_domain, unsigned depth)
+{
+  if (a.array != b.array)
+    return false;
+  const isl::map both
+      = isl_map_intersect (cells_by_iteration (a, a_domain, depth).release (),
+                           cells_by_iteration (b, b_domain, depth).release ());
+  return isl_map_is_empty (both.get ()) != isl_bool_true;
+}
+
+isl::set
+outer_iterations (const isl::set &domain, unsigned depth)
+{
+  return isl_set_project_out (domain.copy (), isl_dim_set, depth,
+                              isl_set_dim (domain.get (), isl_dim_set) - depth);
+}
+
+bool
+draft::reads_array (unsigned array) const
+{
+  return std::any_of (reads.begin (), reads.end (), [array] (const cell &read) {
+    return read.array == array;
+  });
+}
+
+const cell *
+draft::copied_cell () const
+{
+  return nodes[value].kind == node_kind::read ? &reads[nodes[value].index]
+                                              : nullptr;
+}
+
+cell
+draft_model::add_temporary (const context &shared, tree type, unsigned rank,
+                            const std::string &name)
+{
+  cell result;
+  result.array = arrays.size ();
+  for (unsigned i = 0; i < rank; i++)
+    result.subscripts.emplace_back (isl_pw_aff_var_on_domain (
+        isl_local_space_from_space (
+            isl_space_set_alloc (shared.symbols.ctx (), 0, rank)),
+        isl_dim_set, i));
+
+  draft_array &fresh = arrays.emplace_back ();
+  fresh.name = name;
+  fresh.kind = storage::temporary;
+  fresh.element_type = TYPE_MAIN_VARIANT (type);
+  fresh.rank = rank;
+  return result;
+}
+
+bool
+is_scalar_type (tree type)
+{
+  tree part = part_type (type);
+  return INTEGRAL_TYPE_P (part) || POINTER_TYPE_P (part)
+         || SCALAR_FLOAT_TYPE_P (part);
+}
+
+std::string
+source_name (tree value)
+{
+  if (value && TREE_CODE (value) == ADDR_EXPR)
+    value = TREE_OPERAND (value, 0);
+  else if (value && TREE_CODE (value) == SSA_NAME)
+    value = SSA_NAME_VAR (value);
+  return value && DECL_P (value) && DECL_NAME (value)
+             ? IDENTIFIER_POINTER (DECL_NAME (value))
+             : "";
+}
+
+} // namespace peepx::loops::modelling
