@@ -1,5 +1,5 @@
-/* For the two stages that change the function, canonicalize/ and check/: brings
-   what GCC knows of it up to date.  */
+/* For the two stages that change the function, canonicalize/ and generate/:
+   brings what GCC knows of it up to date.  */
 
 #pragma once
 

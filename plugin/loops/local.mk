@@ -105,8 +105,8 @@ peepx_so_SOURCES += \
   plugin/loops/check/check-builder.h \
   plugin/loops/check/check.cc \
   plugin/loops/check/check.h \
+  plugin/loops/check/expressions.cc \
+  plugin/loops/check/overlap.cc \
   plugin/loops/check/tests.cc \
   plugin/loops/check/tests.h \
-  plugin/loops/check/values.cc \
-  plugin/loops/check/version.cc \
-  plugin/loops/check/version.h
+  plugin/loops/check/values.cc

@@ -21,13 +21,13 @@
 
 #include "loops/canonicalize/canonicalize.h"
 #include "loops/check/check.h"
-#include "loops/check/version.h"
 #include "loops/detect/region.h"
 #include "loops/extract/extract.h"
-#include "loops/generate/buffers.h"
-#include "loops/generate/commit.h"
+#include "loops/generate/commit/callbacks.h"
+#include "loops/generate/commit/commit.h"
+#include "loops/generate/function/declaration.h"
 #include "loops/generate/generate.h"
-#include "loops/generate/late.h"
+#include "loops/generate/memory/limits.h"
 #include "loops/query/error-blocks.h"
 #include "loops/query/loop-tree.h"
 #include "loops/schedule/plan.h"
@@ -268,16 +268,10 @@ optimizer::optimize_region (const region &candidate)
 
   /* The region is now committed.  From here on nothing can be refused, so isl
      needs no budget.  */
-  new_code &code = m_new_code.emplace_back ();
-  code.location = where;
-  code.last_line = last_line (candidate.nests.back (), where);
   m_isl->set_budget (0);
   keep_short_loops_whole (m_function);
-  code.first_test = version_region (
-      candidate, nest, tests, [&] (edge place, basic_block original) {
-        code.versions
-            = generate (nest.model, nest.trees, plans, place, original);
-      });
+  m_new_code.push_back (generate (candidate, nest, tests, plans));
+  m_new_code.back ().last_line = last_line (candidate.nests.back (), where);
   return std::nullopt;
 }
 
@@ -315,7 +309,7 @@ make_loops_pass (gcc::context *context)
 {
   register_callback (plugin_name, PLUGIN_ALL_PASSES_END,
                      loops::restore_overflow_warnings, nullptr);
-  loops::register_late_callbacks ();
+  loops::register_generator_callbacks ();
   return make_function_pass (context, pass_id::loops, GIMPLE_PASS,
                              "peepx-loops", loops::optimize_loops);
 }

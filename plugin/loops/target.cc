@@ -163,6 +163,17 @@ register_count (tree type)
   return INTEGRAL_TYPE_P (type) || other == 0 ? general / 2 : other;
 }
 
+bool
+has_divide_instruction ()
+{
+  /* x86 has only a pattern that gives the remainder too.  */
+#ifdef HAVE_divmodsi4
+  if (HAVE_divmodsi4)
+    return true;
+#endif
+  return have_insn_for (DIV, TYPE_MODE (sizetype)) != 0;
+}
+
 internal_fn
 internal_form (const scop_trees &trees, const node &what)
 {

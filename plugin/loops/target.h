@@ -24,6 +24,9 @@ tree lanes_type (tree element, unsigned width, tree like);
 /* How many registers can hold a value of TYPE.  */
 unsigned register_count (tree type);
 
+/* Whether the target divides integers as wide as an address without libgcc.  */
+bool has_divide_instruction ();
+
 /* The internal function that does the work of the call WHAT, or IFN_LAST.  */
 internal_fn internal_form (const scop_trees &trees, const node &what);
 

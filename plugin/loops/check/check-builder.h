@@ -54,12 +54,14 @@ private:
   interval bounds (const isl::set &values);
   void require (const assumption &assumed);
   void require_assumptions (size_t count);
+  void describe (const footprint &touched, array_trees &result);
+
+  /* overlap.cc.  */
   void require_distinct_cells (const footprint &array);
   integer span (const scaled_range &dimension);
   const byte_range &range_of (unsigned footprint);
   tree are_interleaved (const footprint &a, const footprint &b, tree distance);
   void require_disjoint (unsigned a, unsigned b);
-  void describe (const footprint &touched, array_trees &result);
 
   modelled_region &m_region;
   const preconditions &m_facts;

@@ -11,7 +11,7 @@
    those before it.  That is what makes the load of m->cols safe.
 
    The tests are built apart from the function (tests.h), so that a region can
-   still be refused without trace. version.h then commits them.  */
+   still be refused without trace. generate/ then inserts them.  */
 
 #pragma once
 

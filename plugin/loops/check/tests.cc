@@ -1,5 +1,7 @@
 #include "loops/check/tests.h"
 
+#include "loops/target.h"
+
 namespace peepx::loops::modelling
 {
 
@@ -13,71 +15,27 @@ greatest_integer ()
   return tree_to_uhwi (TYPE_MAX_VALUE (test_sequence::integer_type ()));
 }
 
-/* Whether the target does CODE on integers as wide as an address.  */
+/* RV32I, for one, has none.  */
 bool
-has_instruction (rtx_code code)
+has_multiply_instruction ()
 {
-  return have_insn_for (code, TYPE_MODE (sizetype)) != 0;
+  return have_insn_for (MULT, TYPE_MODE (sizetype)) != 0;
 }
 
-bool
-can_divide ()
+/* The result of CODE on A and B together with whether it overflowed, as the two
+   parts of a complex number.  GCC expands that inline.  */
+tree
+with_overflow (gimple_builder &out, tree_code code, tree a, tree b)
 {
-  /* x86 has only a pattern that gives the remainder too.  */
-#ifdef HAVE_divmodsi4
-  if (HAVE_divmodsi4)
-    return true;
-#endif
-  return has_instruction (DIV);
-}
-
-std::vector<isl::ast_expr>
-operands_of (const isl::ast_expr &expression)
-{
-  std::vector<isl::ast_expr> result;
-  for (int i = 0; i < isl_ast_expr_get_op_n_arg (expression.get ()); i++)
-    result.emplace_back (isl_ast_expr_get_op_arg (expression.get (), i));
-  return result;
-}
-
-/* The code for an operation of isl whose result is no larger than its
-   operands, or that gives a truth value.  */
-tree_code
-code_for (isl_ast_expr_op_type operation)
-{
-  switch (operation)
-    {
-    case isl_ast_expr_op_min:
-      return MIN_EXPR;
-    case isl_ast_expr_op_max:
-      return MAX_EXPR;
-    /* But for fdiv_q, isl uses these only where rounding does not matter.  */
-    case isl_ast_expr_op_div:
-    case isl_ast_expr_op_pdiv_q:
-    case isl_ast_expr_op_fdiv_q:
-      return FLOOR_DIV_EXPR;
-    case isl_ast_expr_op_pdiv_r:
-    case isl_ast_expr_op_zdiv_r:
-      return FLOOR_MOD_EXPR;
-    case isl_ast_expr_op_and:
-    case isl_ast_expr_op_and_then:
-      return BIT_AND_EXPR;
-    case isl_ast_expr_op_or:
-    case isl_ast_expr_op_or_else:
-      return BIT_IOR_EXPR;
-    case isl_ast_expr_op_eq:
-      return EQ_EXPR;
-    case isl_ast_expr_op_le:
-      return LE_EXPR;
-    case isl_ast_expr_op_lt:
-      return LT_EXPR;
-    case isl_ast_expr_op_ge:
-      return GE_EXPR;
-    case isl_ast_expr_op_gt:
-      return GT_EXPR;
-    default:
-      return ERROR_MARK;
-    }
+  gimple_seq statements = nullptr;
+  tree pair = gimple_build (&statements,
+                            code == PLUS_EXPR    ? CFN_ADD_OVERFLOW
+                            : code == MINUS_EXPR ? CFN_SUB_OVERFLOW
+                                                 : CFN_MUL_OVERFLOW,
+                            build_complex_type (test_sequence::integer_type ()),
+                            a, b);
+  out.add (statements);
+  return pair;
 }
 
 } // namespace
@@ -95,20 +53,21 @@ test_sequence::~test_sequence ()
     }
 }
 
-/* Closes the open statements with CONDITION.  GCC's folder gives no line to the
-   statements that it makes, so they get theirs here.  */
+/* Closes the open statements with CONDITION.  */
 void
 test_sequence::end_test (tree condition, std::optional<repetition> repeats)
 {
-  for (gimple *stmt = m_open; stmt; stmt = stmt->next)
-    {
-      if (LOCATION_LOCUS (gimple_location (stmt)) <= BUILTINS_LOCATION)
-        gimple_set_location (stmt, m_location);
-      /* Any warning is the original nest's to earn.  */
-      suppress_warning (stmt);
-    }
-  m_tests.push_back (
-      { std::exchange (m_open, nullptr), condition, std::move (repeats) });
+  m_tests.push_back ({ m_out.take (), condition, std::move (repeats) });
+}
+
+void
+test_sequence::add_copy (gassign *copy, location_t source)
+{
+  const location_t nest = m_out.location ();
+  if (LOCATION_LOCUS (source) > BUILTINS_LOCATION)
+    m_out.set_location (source);
+  m_out.add (copy);
+  m_out.set_location (nest);
 }
 
 std::vector<test_sequence::test>
@@ -142,17 +101,11 @@ test_sequence::require_each (integer first, integer last,
 }
 
 tree
-test_sequence::convert (tree type, tree value)
-{
-  return gimple_convert (&m_open, m_location, type, value);
-}
-
-tree
 test_sequence::binary (tree_code code, tree type, tree a, tree b)
 {
   if (code == MULT_EXPR && !CONSTANT_CLASS_P (a) && !CONSTANT_CLASS_P (b))
-    m_needs_library |= !has_instruction (MULT);
-  return gimple_build (&m_open, m_location, code, type, a, b);
+    m_needs_library |= !has_multiply_instruction ();
+  return m_out.fold (code, type, a, b);
 }
 
 tree
@@ -215,16 +168,11 @@ test_sequence::arithmetic (tree_code code, integer a, integer b,
     }
 
   /* GCC expands these inline, by halves if it has no wider product.  */
-  m_needs_library |= code == MULT_EXPR && !has_instruction (MULT);
-  tree pair = gimple_build (&m_open, m_location,
-                            code == PLUS_EXPR    ? CFN_ADD_OVERFLOW
-                            : code == MINUS_EXPR ? CFN_SUB_OVERFLOW
-                                                 : CFN_MUL_OVERFLOW,
-                            build_complex_type (type), a.value, b.value);
-  tree result = gimple_build (&m_open, m_location, REALPART_EXPR, type, pair);
-  require (compare (
-      EQ_EXPR, gimple_build (&m_open, m_location, IMAGPART_EXPR, type, pair),
-      build_zero_cst (type)));
+  m_needs_library |= code == MULT_EXPR && !has_multiply_instruction ();
+  tree pair = with_overflow (m_out, code, a.value, b.value);
+  tree result = m_out.fold (REALPART_EXPR, type, pair);
+  require (compare (EQ_EXPR, m_out.fold (IMAGPART_EXPR, type, pair),
+                    build_zero_cst (type)));
   return { result, greatest_integer () + 1 };
 }
 
@@ -256,7 +204,7 @@ test_sequence::product (integer a, integer b)
 integer
 test_sequence::absolute (integer a)
 {
-  tree size = gimple_build (&m_open, m_location, ABSU_EXPR, sizetype, a.value);
+  tree size = m_out.fold (ABSU_EXPR, sizetype, a.value);
   return a.bound > greatest_integer ()
              ? within (size, 0, INT64_MAX)
              : integer{ convert (integer_type (), size), a.bound };
@@ -310,7 +258,8 @@ test_sequence::divide (tree dividend, tree divisor)
   tree a = flipped (convert (sizetype, dividend));
   tree b = convert (sizetype, divisor);
   const auto [quotient, rest]
-      = can_divide () || (CONSTANT_CLASS_P (a) && CONSTANT_CLASS_P (b))
+      = has_divide_instruction ()
+                || (CONSTANT_CLASS_P (a) && CONSTANT_CLASS_P (b))
             ? std::pair{ binary (TRUNC_DIV_EXPR, sizetype, a, b),
                          binary (TRUNC_MOD_EXPR, sizetype, a, b) }
             : divide_by_bits (a, b);
@@ -341,84 +290,8 @@ test_sequence::bounded (tree_code code, integer a, integer b)
 integer
 test_sequence::select (tree condition, integer a, integer b)
 {
-  return { gimple_build (&m_open, m_location, COND_EXPR, integer_type (),
-                         condition, a.value, b.value),
+  return { m_out.fold (COND_EXPR, integer_type (), condition, a.value, b.value),
            std::max (a.bound, b.bound) };
-}
-
-/* Both arms of a selection are computed.  They are affine, so neither can
-   trap.  */
-integer
-test_sequence::evaluate (const isl::ast_expr &expression,
-                         const lookup &parameter)
-{
-  const isl_ast_expr_type kind = isl_ast_expr_get_type (expression.get ());
-  if (kind == isl_ast_expr_id)
-    return parameter (isl_ast_expr_get_id (expression.get ()));
-  if (kind == isl_ast_expr_int)
-    {
-      const isl::val value = isl_ast_expr_get_val (expression.get ());
-      if (value && std::abs (isl_val_get_d (value.get ())) < 0x1p62)
-        return constant (isl_val_get_num_si (value.get ()));
-    }
-  /* isl has run out of budget, or has come up with a huge constant.  */
-  const std::vector<isl::ast_expr> operands
-      = kind == isl_ast_expr_op ? operands_of (expression)
-                                : std::vector<isl::ast_expr> ();
-  if (operands.empty ())
-    {
-      m_cannot_pass = true;
-      return constant (1);
-    }
-
-  const auto operation = isl_ast_expr_get_op_type (expression.get ());
-  if (operation == isl_ast_expr_op_select || operation == isl_ast_expr_op_cond)
-    {
-      tree condition = holds (operands[0], parameter);
-      const integer if_true = evaluate (operands[1], parameter);
-      return select (condition, if_true, evaluate (operands[2], parameter));
-    }
-  integer result = evaluate (operands[0], parameter);
-  if (operation == isl_ast_expr_op_minus)
-    return difference (constant (0), result);
-  for (size_t i = 1; i < operands.size (); i++)
-    {
-      const integer next = evaluate (operands[i], parameter);
-      if (operation == isl_ast_expr_op_add)
-        result = sum (result, next);
-      else if (operation == isl_ast_expr_op_sub)
-        result = difference (result, next);
-      else if (operation == isl_ast_expr_op_mul)
-        result = product (result, next);
-      else
-        result = bounded (code_for (operation), result, next);
-    }
-  return result;
-}
-
-/* isl's `and then' and `or else' become plain ones, for the same reason.  */
-tree
-test_sequence::holds (const isl::ast_expr &expression, const lookup &parameter)
-{
-  if (isl_ast_expr_get_type (expression.get ()) == isl_ast_expr_op)
-    {
-      const tree_code code
-          = code_for (isl_ast_expr_get_op_type (expression.get ()));
-      const std::vector<isl::ast_expr> operands = operands_of (expression);
-      if (code == BIT_AND_EXPR || code == BIT_IOR_EXPR)
-        {
-          tree first = holds (operands[0], parameter);
-          return binary (code, boolean_type_node, first,
-                         holds (operands[1], parameter));
-        }
-      if (TREE_CODE_CLASS (code) == tcc_comparison)
-        {
-          tree first = evaluate (operands[0], parameter).value;
-          return compare (code, first, evaluate (operands[1], parameter).value);
-        }
-    }
-  return compare (NE_EXPR, evaluate (expression, parameter).value,
-                  constant (0).value);
 }
 
 } // namespace peepx::loops::modelling

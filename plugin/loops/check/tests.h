@@ -7,7 +7,7 @@
 
 #pragma once
 
-#include "support/gcc.h"
+#include "support/gimple-builder.h"
 
 #include "loops/scop/isl.h"
 
@@ -49,7 +49,7 @@ public:
     std::optional<repetition> repeats = std::nullopt;
   };
 
-  explicit test_sequence (location_t location) : m_location (location) {}
+  explicit test_sequence (location_t location) : m_out (location) {}
   test_sequence (const test_sequence &) = delete;
   ~test_sequence ();
 
@@ -68,12 +68,14 @@ public:
   /* Whether some test multiplies, on a machine that calls libgcc for that.  */
   bool needs_library () const { return m_needs_library; }
 
+  /* For statements of the open test that need no care.  */
+  gimple_builder &out () { return m_out; }
+  /* Adds COPY, of a statement that the source has at SOURCE.  A fault in it is
+     then reported at the line that would have had it anyway.  */
+  void add_copy (gassign *copy, location_t source);
+
   /* These append to the open test, and fold what they can.  */
-  void add (gimple *stmt)
-  {
-    gimple_seq_add_stmt_without_update (&m_open, stmt);
-  }
-  tree convert (tree type, tree value);
+  tree convert (tree type, tree value) { return m_out.convert (type, value); }
   tree binary (tree_code code, tree type, tree a, tree b);
   tree compare (tree_code code, tree a, tree b);
   tree either (tree a, tree b);
@@ -107,9 +109,9 @@ private:
                       const widest_int &bound);
   std::pair<tree, tree> divide_by_bits (tree dividend, tree divisor);
 
-  location_t m_location;
   std::vector<test> m_tests;
-  gimple_seq m_open = nullptr;
+  /* Its waiting statements are those of the open test.  */
+  gimple_builder m_out;
   bool m_cannot_pass = false;
   bool m_needs_library = false;
 };

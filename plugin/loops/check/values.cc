@@ -72,12 +72,11 @@ check_builder::replay (gassign *stmt)
     {
       tree modular = unsigned_type_for (type);
       tree operand = available (gimple_assign_rhs1 (stmt));
-      tree result = make_ssa_name (modular);
-      m_tests.add (
-          code == ABS_EXPR
-              ? gimple_build_assign (result, ABSU_EXPR, operand)
-              : gimple_build_assign (result, NEGATE_EXPR,
-                                     m_tests.convert (modular, operand)));
+      tree result
+          = code == ABS_EXPR
+                ? m_tests.out ().verbatim (ABSU_EXPR, modular, operand)
+                : m_tests.out ().verbatim (NEGATE_EXPR, modular,
+                                           m_tests.convert (modular, operand));
       return m_tests.convert (type, result);
     }
 
@@ -96,8 +95,7 @@ check_builder::replay (gassign *stmt)
   tree result = make_ssa_name (type);
   gassign *copy = gimple_build_assign (result, code, operands[0], operands[1],
                                        operands[2]);
-  gimple_set_location (copy, gimple_location (stmt));
-  m_tests.add (copy);
+  m_tests.add_copy (copy, gimple_location (stmt));
   return result;
 }
 
@@ -121,13 +119,10 @@ check_builder::walk (const row_table &table)
     tree model = gimple_assign_rhs1 (table.loads.front ());
     tree place = m_tests.binary (POINTER_PLUS_EXPR, ptr_type_node, start,
                                  times (row, size_int (table.entry_size)));
-    tree value = make_ssa_name (TYPE_MAIN_VARIANT (TREE_TYPE (model)));
-    m_tests.add (gimple_build_assign (
-        value, build2 (MEM_REF,
-                       build_aligned_type (TREE_TYPE (value),
-                                           get_object_alignment (model)),
-                       place, build_int_cst (ptr_type_node, 0))));
-    return value;
+    tree type = build_aligned_type (TYPE_MAIN_VARIANT (TREE_TYPE (model)),
+                                    get_object_alignment (model));
+    return m_tests.out ().assign (
+        build2 (MEM_REF, type, place, build_int_cst (ptr_type_node, 0)));
   };
   /* The first two entries give the pitch, and a loop confirms the rest.  */
   tree first = entry (rows.least.value);
@@ -143,7 +138,7 @@ check_builder::walk (const row_table &table)
     /* Each row may be an object of its own, which the new code reaches from
        the first in a way that GCC's points-to analysis does not follow.  */
     tree pointer = entry (row);
-    m_tests.add (escape_of (pointer));
+    m_tests.out ().add (escape_of (pointer));
     tree expected
         = m_tests.binary (MINUS_EXPR, sizetype, times (row, pitch), skipped);
     return m_tests.compare (EQ_EXPR, past_first (pointer), expected);
@@ -177,7 +172,7 @@ check_builder::value_of (symbol_id id)
     if (symbols.size () == 1
         && m_facts.symbols[symbols[0]].kind == symbol_kind::pointer)
       {
-        m_tests.add (escape_of (value_of (symbols[0])));
+        m_tests.out ().add (escape_of (value_of (symbols[0])));
         is_distance = true;
       }
   return m_tests.quotient (
@@ -256,10 +251,8 @@ check_builder::as_pointer (const polynomial &address)
       {
         tree pointer = value_of (symbols[0]);
         tree offset = wrapped (address - polynomial::of (symbols[0]));
-        tree base = make_ssa_name (ptr_type_node);
-        m_tests.add (
-            gimple_build_assign (base, POINTER_PLUS_EXPR, pointer, offset));
-        return base;
+        return m_tests.out ().verbatim (POINTER_PLUS_EXPR, ptr_type_node,
+                                        pointer, offset);
       }
   gcc_unreachable ();
 }

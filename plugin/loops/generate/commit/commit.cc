@@ -1,8 +1,9 @@
-#include "loops/generate/commit.h"
+#include "loops/generate/commit/commit.h"
 
-#include "loops/generate/buffers.h"
-#include "loops/generate/frame-sizes.h"
-#include "loops/generate/late.h"
+#include "loops/generate/commit/callbacks.h"
+#include "loops/generate/commit/frame-sizes.h"
+#include "loops/generate/function/declaration.h"
+#include "loops/generate/memory/limits.h"
 
 namespace peepx::loops
 {
@@ -31,6 +32,7 @@ functions_of (const std::vector<new_code> &nests)
   return all;
 }
 
+/* Leaves all of the new code of NEST unreachable, and the check with it.  */
 void
 bypass (const new_code &nest)
 {
@@ -108,7 +110,8 @@ fit_to_stack (std::vector<new_code> &nests)
   if (plain.status == outcome::in_copy)
     return std::nullopt;
 
-  /* The caller's frame changes with each version that goes.  */
+  /* The caller's frame changes with each version that goes, so it alone is
+     measured again.  What cannot be measured is not known to be safe.  */
   frame_map frames;
   for (bool has_changed = true; has_changed && !functions_of (nests).empty ();)
     {
@@ -142,7 +145,9 @@ is_small (const version &one)
   return one.thread_functions.empty () && guess <= 1400;
 }
 
-/* Measuring compiles everything twice.  */
+/* Measuring compiles everything twice, so it is skipped where nobody asks for
+   the figures and they cannot matter.  Sanitizers and unrolling upset the
+   guess.  */
 bool
 must_measure (const std::vector<new_code> &nests)
 {

@@ -4,7 +4,7 @@
 
 #pragma once
 
-#include "loops/generate/builder.h"
+#include "loops/generate/function/builder.h"
 
 namespace peepx::loops
 {

@@ -1,5 +1,11 @@
 /* What has to happen to generated functions after the loop pass is over.  GCC
-   compiles them at the end of the unit, after their callers.  */
+   compiles them at the end of the unit, after their callers.  By then:
+
+   - the caller's figure for -fstack-usage has been written, so what they take
+     is added to it beforehand;
+   - the caller's section is known, and they are put in it;
+   - the user has had all the warnings that the nest deserves, so they get none.
+ */
 
 #pragma once
 
@@ -15,7 +21,7 @@ void note_generated_callees (const std::vector<tree> &functions,
                              HOST_WIDE_INT bytes);
 
 /* Call it once.  */
-void register_late_callbacks ();
+void register_generator_callbacks ();
 
 /* Whether PASS, as PLUGIN_PASS_EXECUTION gives it, is called NAME.  */
 bool is_named (void *pass, std::string_view name);

@@ -1,5 +1,4 @@
-/* Where generated code keeps packed operands and expanded scalars, and how much
-   stack it may take.
+/* Where generated code keeps packed operands and expanded scalars.
 
    The buffers of a nest take tens of KiB, which is more than the whole stack of
    many a thread.  Nor can they come from malloc or mmap: a signal handler may
@@ -18,12 +17,11 @@
 
    Nothing here calls or waits, so a signal handler can run a nest in the middle
    of another.  A slot that is never given back, after a longjmp or in the child
-   of a fork, merely stays taken.  Bare metal has no RAM to spare, and gets no
-   buffers.  */
+   of a fork, merely stays taken.  */
 
 #pragma once
 
-#include "loops/generate/builder.h"
+#include "loops/generate/function/builder.h"
 
 namespace peepx::loops
 {
@@ -33,25 +31,10 @@ constexpr unsigned buffer_alignment = 64;
 /* A slot has room for a plan's buffers and for the sums of one tile.  */
 constexpr unsigned slot_bytes = 44 * 1024;
 
-/* These are about the current function.  */
-
-/* Whether it runs under an operating system, as an ordinary program.  */
-bool is_hosted ();
-/* Whether buffers come from the pool, rather than from the stack.  */
-bool buffers_are_pooled ();
-/* What a plan may take for its buffers; perhaps 0.  */
-unsigned buffer_bytes ();
-/* How much more stack it may take for a nest than without the plugin.  */
-HOST_WIDE_INT stack_allowance ();
-
 /* Runs BODY with the address of a slot, and returns whether there was one.
-   HELD, if given, is the address of one that the thread already holds, or a
-   null pointer.  */
+   BODY must not leave by a jump.  If HELD is given, and at run time is not a
+   null pointer, that slot is used and none is taken.  */
 tree with_slot (function_builder &out, tree held,
                 const std::function<void (tree)> &body);
-
-/* Records -ffreestanding on the functions of the unit, for the link-time
-   compiler, which is not told of it.  */
-void mark_freestanding_functions ();
 
 } // namespace peepx::loops

@@ -1,5 +1,14 @@
 /* Makes the new code of a function part of the unit, less any that would take
-   more stack than is allowed.  */
+   more stack than is allowed.  On a Cortex-M0, where the allowance is 256
+   bytes:
+
+     product without the new code      112
+     product with it                   120
+     product.loops.0                   136      120 + 136 - 112 = 144: it stays
+
+   Frames are mostly spills, which no one can foretell, so they are measured
+   (frame-sizes.h).  A version that does not fit is withdrawn: its gate is made
+   false, and GCC's clean-up deletes the call.  */
 
 #pragma once
 
@@ -7,17 +16,6 @@
 
 namespace peepx::loops
 {
-
-/* What has been put beside one nest.  */
-struct new_code
-{
-  /* To make it true sends every call to the original nest.  */
-  gcond *first_test = nullptr;
-  /* The fastest comes first.  */
-  std::vector<version> versions;
-  location_t location = UNKNOWN_LOCATION;
-  int last_line = 0;
-};
 
 /* Takes the versions that need too much stack out of NESTS and out of the
    current function, and adds the others to the unit.  Returns false in a copy

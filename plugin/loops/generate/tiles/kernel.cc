@@ -1,44 +1,54 @@
-/* A kernel packs what the panel still lacks, loads its sums, runs along the
-   depth and stores them.
+/* The loop along the depth, and the way of the sums in and out of registers. */
 
-   A tile at the edge of the domain runs the same loop as a full one.  Its spare
-   rows and lanes repeat the last real one, so they touch no memory and raise no
-   exception that the source does not.  */
-
-#include "loops/generate/tile.h"
+#include "loops/generate/tiles/kernel.h"
 
 #include "loops/target.h"
 
 namespace peepx::loops
 {
-
-kernel_writer::kernel_writer (frame &here, const register_tile_step &tile,
-                              const kernel &kernel)
-    : m_here (here), m_out (here.out), m_tile (tile), m_kernel (kernel),
-      m_what (*kernel.what), m_shape (tile.shape),
-      m_element (here.trees.element_of (here.model.arrays[m_what.write.array]))
+namespace
 {
-  m_out.set_location (m_here.trees.statements[m_what.origin]);
+
+tree
+lane_of (gimple_builder &out, tree vector, unsigned lane)
+{
+  tree element = TREE_TYPE (TREE_TYPE (vector));
+  return out.extract (element, vector,
+                      lane * tree_to_uhwi (TYPE_SIZE (element)));
+}
+
+} // namespace
+
+kernel_writer::kernel_writer (function_context &context,
+                              const register_tile_step &tile,
+                              const kernel &kernel)
+    : m_context (context), m_out (context.out), m_tile (tile),
+      m_kernel (kernel), m_what (*kernel.what), m_shape (tile.shape),
+      m_element (context.element_of (m_what.write))
+{
+  m_out.move_to (m_context.trees.statements[m_what.origin]);
   for (auto [dimension, holder] : tile.fixed)
     coordinate (dimension) = coordinate (holder);
+  /* Spare rows repeat the last.  */
   for (unsigned row = 0; tile.row && row < m_shape.rows; row++)
     m_rows.push_back (
         row == 0 ? coordinate (tile.rows.first)
-                 : here.arithmetic (MIN_EXPR, here.add (m_rows.front (), row),
-                                    coordinate (tile.rows.last)));
+                 : m_out.arithmetic (MIN_EXPR, m_out.sum (m_rows.front (), row),
+                                     coordinate (tile.rows.last)));
   if (tile.lane)
     {
       m_first_lane = coordinate (tile.lanes.first);
       m_last_lane = coordinate (tile.lanes.last);
       if (tile.panels > 1)
-        m_panel_number = here.arithmetic (
+        m_panel_number = m_out.arithmetic (
             EXACT_DIV_EXPR,
-            here.subtract (m_first_lane, coordinate (tile.panel_lanes.first)),
+            m_out.difference (m_first_lane,
+                              coordinate (tile.panel_lanes.first)),
             index_constant (m_shape.lanes ()));
       if (tile.row)
-        m_is_full = here.compare (EQ_EXPR,
-                                  here.add (m_first_lane, m_shape.lanes () - 1),
-                                  m_last_lane);
+        m_is_full = m_out.compare (
+            EQ_EXPR, m_out.sum (m_first_lane, m_shape.lanes () - 1),
+            m_last_lane);
     }
 }
 
@@ -63,15 +73,15 @@ kernel_writer::each_step (tree first, tree last, loop_kind kind,
   tree row
       = m_kernel.packed.empty () ? NULL_TREE : m_out.variable (ptr_type_node);
   if (row)
-    m_out.write (row, panel_row (first));
+    m_out.store (row, panel_row (first));
   std::function<void (std::size_t)> inside = [&] (std::size_t level) {
     if (level == m_tile.window.size ())
       {
         enter_depth (coordinate (m_tile.depth));
-        tree now = row ? m_out.read (row) : NULL_TREE;
+        tree now = row ? m_out.assign (row) : NULL_TREE;
         body (now);
         if (row)
-          m_out.write (row,
+          m_out.store (row,
                        m_out.offset (now, size_int (m_tile.panel_row_bytes)));
         return;
       }
@@ -99,8 +109,8 @@ kernel_writer::prefetch_next_sums ()
   for (unsigned row = 0; row < m_shape.rows; row++)
     {
       coordinate (*m_tile.row)
-          = m_here.add (m_rows.front (), m_shape.rows + row);
-      prefetch_lanes (m_what.write, function_builder::cache::first, true);
+          = m_out.sum (m_rows.front (), m_shape.rows + row);
+      prefetch_lanes (m_what.write, cache_level::first, true);
     }
 }
 
@@ -112,10 +122,10 @@ kernel_writer::prefetch_rows ()
   constexpr int depths_ahead = 8;
   for (unsigned read : m_kernel.jumping_reads)
     {
-      enter_depth (m_here.add (depth, depths_ahead));
+      enter_depth (m_out.sum (depth, depths_ahead));
       enter_row (m_shape.rows - 1);
-      m_out.prefetch (m_here.address (m_what.reads[read]),
-                      function_builder::cache::first);
+      prefetch (m_out, m_context.address (m_what.reads[read]),
+                cache_level::first);
     }
   enter_depth (depth);
 }
@@ -123,29 +133,26 @@ kernel_writer::prefetch_rows ()
 /* Fetches a tile's width of cells from PLACE on.  The line that holds the first
    may have come with the cells before it.  */
 void
-kernel_writer::prefetch_lanes (const cell &place, function_builder::cache level,
+kernel_writer::prefetch_lanes (const cell &place, cache_level level,
                                bool with_first)
 {
   constexpr int line_bytes = 64;
-  tree start = m_here.address (place);
-  int bytes = m_shape.vectors
-              * vector_bytes (
-                  m_here.trees.element_of (m_here.model.arrays[place.array]));
+  tree start = m_context.address (place);
+  int bytes = m_shape.vectors * vector_bytes (m_context.element_of (place));
   if (with_first)
-    m_out.prefetch (start, level);
+    prefetch (m_out, start, level);
   for (int at = bytes - 1; at > 0; at -= line_bytes)
-    m_out.prefetch (m_out.offset (start, size_int (at)), level);
+    prefetch (m_out, m_out.offset (start, size_int (at)), level);
 }
 
-/* Whether A and B differ in any bit.  */
+/* Whether A and B differ in any bit.  As numbers, -0.0 would pass for 0.0.  */
 tree
 kernel_writer::differs (tree a, tree b)
 {
   tree bits = build_nonstandard_integer_type (
       tree_to_uhwi (TYPE_SIZE (m_element)), true);
-  a = m_out.compute (VIEW_CONVERT_EXPR, bits, a);
-  return m_here.compare (NE_EXPR, a,
-                         m_out.compute (VIEW_CONVERT_EXPR, bits, b));
+  a = m_out.fold (VIEW_CONVERT_EXPR, bits, a);
+  return m_out.compare (NE_EXPR, a, m_out.fold (VIEW_CONVERT_EXPR, bits, b));
 }
 
 /* Fills the staging buffer with copies of the last lane.  */
@@ -157,53 +164,57 @@ kernel_writer::pad_sums ()
   for (unsigned row = 0; row < m_shape.rows; row++)
     {
       enter_row (row);
-      tree copies = m_here.load (m_what.write);
+      tree copies = m_context.load (m_what.write);
       if (m_shape.width > 1)
         copies = m_out.splat (type, copies);
       for (unsigned column = 0; column < m_shape.vectors; column++)
-        m_out.write (buffer_memory (m_staging, type,
+        m_out.store (buffer_memory (m_staging, type,
                                     (row * m_shape.vectors + column)
                                         * vector_bytes (m_element)),
                      copies);
     }
 }
 
-/* Copies between the cells and the staging buffer.  */
+/* Copies between the cells and the staging buffer.  Where the source stores
+   under a condition, a cell that has not changed may be read-only, or another
+   thread's to read, and is left alone.  */
 void
 kernel_writer::copy_sums (bool is_out)
 {
   int bytes = int_size_in_bytes (m_element);
   auto copy = [&] (unsigned row, tree lane) {
     enter_row (row);
-    coordinate (*m_tile.lane) = m_here.add (m_first_lane, lane);
-    tree cell = m_here.memory (m_what.write, m_here.address (m_what.write),
-                               m_element);
+    coordinate (*m_tile.lane) = m_out.sum (m_first_lane, lane);
+    tree cell = m_context.memory (m_what.write,
+                                  m_context.address (m_what.write), m_element);
     tree staged
-        = buffer_memory (m_out.offset (m_staging, m_here.scale (lane, bytes)),
+        = buffer_memory (m_out.offset (m_staging, m_out.scale (lane, bytes)),
                          m_element, row * m_shape.lanes () * bytes);
-    tree value = m_out.read (is_out ? staged : cell);
+    tree value = m_out.assign (is_out ? staged : cell);
     m_out.branch (is_out && m_kernel.stores_only_changes
-                      ? differs (value, m_out.read (unshare_expr (cell)))
+                      ? differs (value, m_out.assign (unshare_expr (cell)))
                       : boolean_true_node,
-                  [&] { m_out.write (is_out ? cell : staged, value); });
+                  [&] { m_out.store (is_out ? cell : staged, value); });
   };
   if (!is_out)
     pad_sums ();
-  m_out.count (index_constant (0), m_here.subtract (m_last_lane, m_first_lane),
+  m_out.count (index_constant (0), m_out.difference (m_last_lane, m_first_lane),
                index_constant (1), loop_kind::brief, [&] (tree lane) {
                  for (unsigned row = 0; row < m_shape.rows; row++)
                    copy (row, lane);
                });
 }
 
-/* Loads the sums into their registers, or stores them.  */
+/* Loads the sums into their registers, or stores them.  Whole vectors move
+   directly only if the tile is full and its lanes are adjacent in memory.
+   Otherwise they pass through the staging buffer, a cell at a time.  */
 void
 kernel_writer::move_sums (bool is_out)
 {
   tree type = vector_of (m_element);
   int bytes = vector_bytes (m_element);
   auto move = [&] (tree sum, tree memory) {
-    m_out.write (is_out ? memory : sum, m_out.read (is_out ? sum : memory));
+    m_out.store (is_out ? memory : sum, m_out.assign (is_out ? sum : memory));
   };
   auto directly = [&] {
     if (m_tile.lane)
@@ -211,15 +222,16 @@ kernel_writer::move_sums (bool is_out)
     for (unsigned row = 0; row < m_shape.rows; row++)
       {
         enter_row (row);
-        tree address = m_here.address (m_what.write);
+        tree address = m_context.address (m_what.write);
         for (unsigned column = 0; column < m_shape.vectors; column++)
           move (m_sums[row * m_shape.vectors + column],
-                m_here.memory (m_what.write, address, type, column * bytes));
+                m_context.memory (m_what.write, address, type, column * bytes));
       }
   };
   auto staged = [&] {
-    if (!m_staging || m_here.slot)
-      m_staging = m_here.staging (m_sums.size () * bytes);
+    /* An address in the slot is a value, and holds only in this branch.  */
+    if (!m_staging || m_context.slot)
+      m_staging = m_context.staging (m_sums.size () * bytes);
     if (!is_out)
       copy_sums (false);
     for (unsigned at = 0; at < m_sums.size (); at++)
@@ -244,6 +256,8 @@ kernel_writer::update_sums (tree panel_row)
       for (unsigned column = 0; column < m_shape.vectors; column++)
         action (row, column);
   };
+  /* `vector' remembers what it has written, so asking for the nodes in this
+     order is what orders the statements.  */
   std::vector<unsigned> users (m_what.nodes.size ());
   for (const node &one : m_what.nodes)
     for (unsigned operand : one.operands)
@@ -254,33 +268,37 @@ kernel_writer::update_sums (tree panel_row)
       bool is_step
           = n == m_what.value
             || (one.operands.size () > 1 && users[n] == 1
-                && TREE_CODE (m_here.trees.type_of (one)) != BOOLEAN_TYPE);
+                && TREE_CODE (m_context.trees.type_of (one)) != BOOLEAN_TYPE);
       if (is_step && (m_kernel.variations[n] & by_sum))
         each_sum ([&] (unsigned r, unsigned c) { vector (n, r, c); });
     }
   each_sum ([&] (unsigned r, unsigned c) {
-    m_out.write (
+    m_out.store (
         m_sums[r * m_shape.vectors + c],
         m_out.convert (vector_of (m_element), vector (m_what.value, r, c)));
   });
 }
 
+/* A complex product by the textbook formula is ISO C's unless it gives a NaN.
+   The comparison is quiet.  */
 tree
 kernel_writer::has_no_nan ()
 {
   tree none = boolean_true_node;
   for (tree sum : m_sums)
     {
-      tree all = m_out.read (sum);
+      tree all = m_out.assign (sum);
       for (unsigned lane = 0; lane < m_shape.width; lane++)
         {
-          tree one = m_shape.width == 1 ? all : m_out.lane_of (all, lane);
-          none = m_here.both (none, m_here.compare (ORDERED_EXPR, one, one));
+          tree one = m_shape.width == 1 ? all : lane_of (m_out, all, lane);
+          none = m_out.both (none, m_out.compare (ORDERED_EXPR, one, one));
         }
     }
   return none;
 }
 
+/* A kernel that gives up has stored nothing, so plain loops can start afresh.
+ */
 tree
 kernel_writer::run (tree first, tree last)
 {
@@ -292,8 +310,7 @@ kernel_writer::run (tree first, tree last)
              [&] (tree row) { update_sums (row); });
   tree is_exact = m_kernel.gives_up_on_nan ? has_no_nan () : boolean_true_node;
   m_out.branch (is_exact, [&] { move_sums (true); });
-  return m_out.compute (COND_EXPR, index_type (), is_exact,
-                        m_here.add (last, 1), first);
+  return m_out.select (is_exact, m_out.sum (last, 1), first);
 }
 
 } // namespace peepx::loops

@@ -1,10 +1,13 @@
-#include "loops/generate/float-state.h"
+#include "loops/generate/threads/float-state.h"
+
+#include "loops/generate/function/intrinsics.h"
 
 namespace peepx::loops
 {
 namespace
 {
 
+/* READ and WRITE are instructions, whose one operand has TYPE.  */
 struct float_register
 {
   const char *read, *write;
@@ -14,6 +17,8 @@ struct float_register
   unsigned flags;
 };
 
+/* Those of the current function's target: x86, AArch64, Arm or RISC-V, each
+   known by a macro that only it defines.  */
 std::vector<float_register>
 float_registers ()
 {
@@ -53,16 +58,17 @@ tree
 get (function_builder &out, const float_register &which)
 {
   tree operand = operand_for (out, which);
-  out.assemble (which.read, which.is_in_memory ? "m" : "r", operand, NULL_TREE);
-  return out.read (operand);
+  volatile_asm (out, which.read, which.is_in_memory ? "m" : "r", operand,
+                NULL_TREE);
+  return out.assign (operand);
 }
 
 void
 set (function_builder &out, const float_register &which, tree value)
 {
   tree operand = operand_for (out, which);
-  out.write (operand, value);
-  out.assemble (which.write, which.is_in_memory ? "m" : "r", NULL_TREE,
+  out.store (operand, value);
+  volatile_asm (out, which.write, which.is_in_memory ? "m" : "r", NULL_TREE,
                 operand);
 }
 
@@ -90,9 +96,9 @@ raised_exceptions (function_builder &out)
 {
   for (const float_register &each : float_registers ())
     if (each.flags)
-      return out.compute (BIT_AND_EXPR, unsigned_type_node,
-                          out.convert (unsigned_type_node, get (out, each)),
-                          build_int_cst (unsigned_type_node, each.flags));
+      return out.fold (BIT_AND_EXPR, unsigned_type_node,
+                       out.convert (unsigned_type_node, get (out, each)),
+                       build_int_cst (unsigned_type_node, each.flags));
   return NULL_TREE;
 }
 
@@ -104,7 +110,7 @@ add_exceptions (function_builder &out, tree flags)
       {
         tree more = out.convert (each.type, flags);
         set (out, each,
-             out.compute (BIT_IOR_EXPR, each.type, get (out, each), more));
+             out.fold (BIT_IOR_EXPR, each.type, get (out, each), more));
       }
 }
 

@@ -1,6 +1,7 @@
-#include "loops/generate/late.h"
+#include "loops/generate/commit/callbacks.h"
 
-#include "loops/generate/buffers.h"
+#include "loops/generate/function/declaration.h"
+#include "loops/generate/memory/limits.h"
 #include "support/pass.h"
 
 #include <diagnostic.h>
@@ -111,14 +112,15 @@ note_generated_callees (const std::vector<tree> &functions, HOST_WIDE_INT bytes)
 }
 
 void
-register_late_callbacks ()
+register_generator_callbacks ()
 {
-  static std::optional<bool> users_setting;
+  /* The callbacks share it, and are never removed.  */
+  auto *users_setting = new std::optional<bool>;
   register_callback (plugin_name, PLUGIN_PASS_EXECUTION, before_pass, nullptr);
   register_callback (plugin_name, PLUGIN_ALL_PASSES_START, silence_warnings,
-                     &users_setting);
+                     users_setting);
   register_callback (plugin_name, PLUGIN_ALL_PASSES_END, restore_warnings,
-                     &users_setting);
+                     users_setting);
   register_callback (
       plugin_name, PLUGIN_ALL_IPA_PASSES_START,
       [] (void *, void *) { mark_freestanding_functions (); }, nullptr);

@@ -1,8 +1,19 @@
-/* Panels: buffers with the values that several tiles share.  Each
-   tile's worth of lanes has one, with a row for each depth.  One more holds
-   what is computed for each row of the tile.  */
+/* Packing: copies the values that several tiles share into panels, so that the
+   kernel reads them as aligned vectors, in order, from the first cache.
 
-#include "loops/generate/tile.h"
+   Each tile's worth of lanes has a panel, with a row for each depth.  What is
+   packed is the value of a node, not only a cell: for (x[k][j] - mean[j]) it is
+   the difference.  One more panel holds what is computed for each row.
+
+     panel row k:   | node 1, lanes 0..L | node 2, lanes 0..L | ...
+
+   There are three ways to fill one, by how the source lies in memory:
+
+     b[k][j]    adjacent along the lanes    vectors are copied
+     b[j][k]    adjacent along the depth    vectors are loaded and transposed
+     otherwise, and at the edge             one value at a time  */
+
+#include "loops/generate/tiles/kernel.h"
 
 #include "loops/target.h"
 
@@ -40,14 +51,22 @@ joined (function_builder &out, std::vector<tree> blocks)
 {
   while (blocks.size () > 1)
     {
+      tree half = TREE_TYPE (blocks.front ());
+      tree twice = build_vector_type (TREE_TYPE (half),
+                                      2 * TYPE_VECTOR_SUBPARTS (half));
       for (std::size_t at = 0; at < blocks.size () / 2; at++)
-        blocks[at] = out.join (blocks[2 * at], blocks[2 * at + 1]);
+        blocks[at]
+            = out.construct (twice, { blocks[2 * at], blocks[2 * at + 1] });
       blocks.resize (blocks.size () / 2);
     }
   return blocks.front ();
 }
 
-/* Transposes each square of blocks that VECTORS hold.  */
+/* Transposes each square of blocks that VECTORS hold, by interleaving pairs of
+   them log2 (side) times.  For blocks of two lanes:
+
+     a0 a1 | c0 c1        a0 b0 | c0 d0
+     b0 b1 | d0 d1        a1 b1 | c1 d1  */
 std::vector<tree>
 transposed (function_builder &out, std::vector<tree> vectors, unsigned width)
 {
@@ -72,21 +91,19 @@ transposed (function_builder &out, std::vector<tree> vectors, unsigned width)
 } // namespace
 
 tree
-new_panel_contents (function_builder &out)
+new_panel_records (function_builder &out)
 {
   return out.stack_buffer ((1 + most_panels) * record_bytes, field_bytes);
 }
 
 void
-forget_panels (function_builder &out, tree contents,
-               const new_panel_step &which)
+forget_panels (function_builder &out, tree records, const new_panel_step &which)
 {
   for (unsigned record = 0; record <= which.for_lanes; record++)
     {
-      out.write (field_of (contents, field::owner, record),
-                 index_constant (-1));
+      out.store (field_of (records, field::owner, record), index_constant (-1));
       for (field each : { field::first, field::last, field::fetched })
-        out.write (field_of (contents, each, record), index_constant (0));
+        out.store (field_of (records, each, record), index_constant (0));
     }
 }
 
@@ -94,12 +111,12 @@ forget_panels (function_builder &out, tree contents,
 tree
 kernel_writer::panel_row (tree depth)
 {
-  tree steps = m_here.arithmetic (
-      MULT_EXPR, m_here.subtract (depth, coordinate (m_tile.depths.first)),
-      m_here.index (m_tile.window_steps));
-  steps = m_here.add (steps, m_here.scale (m_panel_number, m_tile.panel_steps));
-  return m_out.offset (m_here.panel (),
-                       m_here.scale (steps, m_tile.panel_row_bytes));
+  tree steps = m_out.arithmetic (
+      MULT_EXPR, m_out.difference (depth, coordinate (m_tile.depths.first)),
+      m_context.index (m_tile.window_steps));
+  steps = m_out.sum (steps, m_out.scale (m_panel_number, m_tile.panel_steps));
+  return m_out.offset (m_context.panel (),
+                       m_out.scale (steps, m_tile.panel_row_bytes));
 }
 
 /* Where packed node N starts in a row of the panel, or -1 if it is not one.  */
@@ -112,8 +129,7 @@ kernel_writer::panel_offset (unsigned n) const
     return -1;
   int widest = 0;
   for (unsigned other : packed)
-    widest = std::max (
-        widest, vector_bytes (m_here.trees.type_of (m_what.nodes[other])));
+    widest = std::max (widest, vector_bytes (type_of (other)));
   return (at - packed.begin ()) * widest * m_shape.vectors;
 }
 
@@ -124,16 +140,16 @@ kernel_writer::row_slot (unsigned n, unsigned row)
   int start = m_tile.panels * m_tile.panel_steps * m_tile.panel_row_bytes;
   for (unsigned other : m_kernel.packed_by_row)
     {
-      tree type = m_here.trees.type_of (m_what.nodes[other]);
+      tree type = type_of (other);
       int bytes = int_size_in_bytes (type);
       int row_bytes = ROUND_UP (m_tile.panel_steps * bytes, block_bytes);
       if (other == n)
         {
-          tree step = m_here.subtract (coordinate (m_tile.depth),
-                                       coordinate (m_tile.depths.first));
+          tree step = m_out.difference (coordinate (m_tile.depth),
+                                        coordinate (m_tile.depths.first));
           return buffer_memory (
-              m_out.offset (m_here.panel (), m_here.scale (step, bytes)), type,
-              start + row * row_bytes);
+              m_out.offset (m_context.panel (), m_out.scale (step, bytes)),
+              type, start + row * row_bytes);
         }
       start += m_shape.rows * row_bytes;
     }
@@ -144,7 +160,7 @@ kernel_writer::row_slot (unsigned n, unsigned row)
 bool
 kernel_writer::is_transposed (unsigned n) const
 {
-  tree type = m_here.trees.type_of (m_what.nodes[n]);
+  tree type = type_of (n);
   int bytes = int_size_in_bytes (type);
   return (m_kernel.variations[n] & by_lane) && !m_kernel.is_vector[n]
          && m_kernel.is_adjacent_in_depth[n] && m_tile.window.empty ()
@@ -152,6 +168,7 @@ kernel_writer::is_transposed (unsigned n) const
          && vector_bytes (type) >= int (block_bytes);
 }
 
+/* Whether every packed node can be computed a vector at a time.  */
 bool
 kernel_writer::packs_by_vector (bool may_transpose) const
 {
@@ -160,7 +177,8 @@ kernel_writer::packs_by_vector (bool may_transpose) const
     {
       const node &one = m_what.nodes[n];
       if (!(m_kernel.variations[n] & by_lane))
-        can.push_back (TREE_CODE (m_here.trees.type_of (one)) != BOOLEAN_TYPE);
+        can.push_back (TREE_CODE (m_context.trees.type_of (one))
+                       != BOOLEAN_TYPE);
       else
         can.push_back (
             (may_transpose && is_transposed (n))
@@ -177,22 +195,22 @@ kernel_writer::packs_by_vector (bool may_transpose) const
 void
 kernel_writer::prefetch_next_panel (bool with_transposed)
 {
-  constexpr auto level = function_builder::cache::second;
+  constexpr auto level = cache_level::second;
   for (unsigned n = 0; n < m_what.nodes.size (); n++)
     if (const node &one = m_what.nodes[n];
         one.kind == node_kind::read
         && (m_kernel.variations[n] & ~by_row) == (by_lane | by_depth))
       {
         const cell &place = m_what.reads[one.index];
-        tree next = m_here.add (m_first_lane, m_shape.lanes () * m_tile.panels);
+        tree next = m_out.sum (m_first_lane, m_shape.lanes () * m_tile.panels);
         coordinate (*m_tile.lane) = next;
         if (m_kernel.is_vector[n])
           prefetch_lanes (place, level, false);
         else if (with_transposed && is_transposed (n))
-          m_out.count (next, m_here.add (next, m_shape.lanes () - 1),
+          m_out.count (next, m_out.sum (next, m_shape.lanes () - 1),
                        index_constant (1), loop_kind::brief, [&] (tree lane) {
                          coordinate (*m_tile.lane) = lane;
-                         m_out.prefetch (m_here.address (place), level);
+                         prefetch (m_out, m_context.address (place), level);
                        });
       }
 }
@@ -202,16 +220,16 @@ void
 kernel_writer::prefetch_some_depths (tree record)
 {
   constexpr int depths_a_tile = 8;
-  tree fetched = m_out.read (field_of (record, field::fetched));
-  tree depth = m_here.add (coordinate (m_tile.depths.first), fetched);
+  tree fetched = m_out.assign (field_of (record, field::fetched));
+  tree depth = m_out.sum (coordinate (m_tile.depths.first), fetched);
   m_out.branch (
-      m_here.compare (LE_EXPR, depth, coordinate (m_tile.depths.last)),
+      m_out.compare (LE_EXPR, depth, coordinate (m_tile.depths.last)),
       [&] {
-        m_out.write (field_of (record, field::fetched),
-                     m_here.add (fetched, depths_a_tile));
+        m_out.store (field_of (record, field::fetched),
+                     m_out.sum (fetched, depths_a_tile));
         for (int step = 0; step < depths_a_tile; step++)
           {
-            enter_depth (m_here.add (depth, step));
+            enter_depth (m_out.sum (depth, step));
             prefetch_next_panel (step == depths_a_tile - 1);
           }
       },
@@ -223,7 +241,7 @@ std::vector<tree>
 kernel_writer::load_transposed (unsigned n, tree depth)
 {
   const cell &place = m_what.reads[m_what.nodes[n].index];
-  tree element = m_here.trees.type_of (m_what.nodes[n]);
+  tree element = type_of (n);
   const unsigned side = block_bytes / int_size_in_bytes (element);
   tree block = build_vector_type (element, side);
   coordinate (m_tile.depth) = depth;
@@ -236,9 +254,10 @@ kernel_writer::load_transposed (unsigned n, tree depth)
           std::vector<tree> blocks;
           for (unsigned lane = at; lane < m_shape.width; lane += side)
             {
-              coordinate (*m_tile.lane) = m_here.add (m_first_lane, lane);
-              blocks.push_back (m_out.read (m_here.memory (
-                  place, m_here.address (place), block, square * block_bytes)));
+              coordinate (*m_tile.lane) = m_out.sum (m_first_lane, lane);
+              blocks.push_back (m_out.assign (
+                  m_context.memory (place, m_context.address (place), block,
+                                    square * block_bytes)));
             }
           vectors.push_back (joined (m_out, blocks));
         }
@@ -262,30 +281,30 @@ kernel_writer::pack_transposed (tree first, tree last)
     tree row = panel_row (depth);
     for (unsigned step = 0; step < transposed_depths; step++)
       {
-        enter_depth (m_here.add (depth, step));
+        enter_depth (m_out.sum (depth, step));
         for (const auto &[n, vectors] : loaded)
           m_vectors[{ n, 0, 0 }] = vectors[step];
         for (unsigned n : m_kernel.packed)
           {
-            tree type = m_here.trees.type_of (m_what.nodes[n]);
+            tree type = type_of (n);
             tree slot = m_out.offset (
-                row, m_here.scale (lane, int_size_in_bytes (type)));
-            m_out.write (buffer_memory (slot, vector_of (type),
+                row, m_out.scale (lane, int_size_in_bytes (type)));
+            m_out.store (buffer_memory (slot, vector_of (type),
                                         panel_offset (n)
                                             + step * m_tile.panel_row_bytes),
                          vector (n, 0, 0));
           }
       }
   };
-  tree end = m_here.add (last, 1);
-  tree left_over = m_here.subtract (
-      end, m_here.arithmetic (BIT_AND_EXPR, m_here.subtract (end, first),
-                              index_constant (transposed_depths - 1)));
+  tree end = m_out.sum (last, 1);
+  tree left_over = m_out.difference (
+      end, m_out.arithmetic (BIT_AND_EXPR, m_out.difference (end, first),
+                             index_constant (transposed_depths - 1)));
   m_out.count (
       index_constant (0), index_constant (m_shape.lanes () - 1),
       index_constant (m_shape.width), loop_kind::brief, [&] (tree lane) {
-        m_first_lane = m_here.add (tile_start, lane);
-        m_out.count (first, m_here.add (left_over, -1),
+        m_first_lane = m_out.sum (tile_start, lane);
+        m_out.count (first, m_out.sum (left_over, -1),
                      index_constant (transposed_depths), loop_kind::hot,
                      [&] (tree depth) { pack_depths (lane, depth); });
       });
@@ -293,6 +312,7 @@ kernel_writer::pack_transposed (tree first, tree last)
   return left_over;
 }
 
+/* For a full tile.  */
 void
 kernel_writer::pack_vectors (tree first, tree last)
 {
@@ -302,9 +322,9 @@ kernel_writer::pack_vectors (tree first, tree last)
     for (unsigned n : m_kernel.packed)
       for (unsigned column = 0; column < m_shape.vectors; column++)
         {
-          tree type = m_here.trees.type_of (m_what.nodes[n]);
+          tree type = type_of (n);
           int offset = panel_offset (n) + column * vector_bytes (type);
-          m_out.write (buffer_memory (row, vector_of (type), offset),
+          m_out.store (buffer_memory (row, vector_of (type), offset),
                        vector (n, 0, column));
         }
   });
@@ -319,14 +339,15 @@ kernel_writer::pack_scalars (tree first, tree last)
       = std::gcd (m_shape.lanes (), m_kernel.packed.size () > 2 ? 1u : 4u);
   auto pack_lane = [&] (tree row, tree lane) {
     m_scalars.clear ();
-    coordinate (*m_tile.lane) = m_here.arithmetic (
-        MIN_EXPR, m_here.add (m_first_lane, lane), m_last_lane);
+    /* Spare lanes repeat the last.  */
+    coordinate (*m_tile.lane) = m_out.arithmetic (
+        MIN_EXPR, m_out.sum (m_first_lane, lane), m_last_lane);
     for (unsigned n : m_kernel.packed)
       {
-        tree type = m_here.trees.type_of (m_what.nodes[n]);
+        tree type = type_of (n);
         tree slot
-            = m_out.offset (row, m_here.scale (lane, int_size_in_bytes (type)));
-        m_out.write (buffer_memory (slot, type, panel_offset (n)),
+            = m_out.offset (row, m_out.scale (lane, int_size_in_bytes (type)));
+        m_out.store (buffer_memory (slot, type, panel_offset (n)),
                      scalar (n, 0));
       }
   };
@@ -334,11 +355,12 @@ kernel_writer::pack_scalars (tree first, tree last)
                index_constant (together), loop_kind::brief, [&] (tree lane) {
                  each_step (first, last, loop_kind::hot, [&] (tree row) {
                    for (unsigned next = 0; next < together; next++)
-                     pack_lane (row, m_here.add (lane, next));
+                     pack_lane (row, m_out.sum (lane, next));
                  });
                });
 }
 
+/* Fills the panel for these lanes in the fastest way that they allow.  */
 void
 kernel_writer::pack_lanes (tree first, tree last)
 {
@@ -347,14 +369,14 @@ kernel_writer::pack_lanes (tree first, tree last)
         m_is_full, [&] { pack_vectors (first, last); },
         [&] { pack_scalars (first, last); });
   tree next = m_out.variable (index_type ());
-  m_out.write (next, first);
+  m_out.store (next, first);
   if (packs_by_vector (true))
     m_out.branch (m_is_full,
-                  [&] { m_out.write (next, pack_transposed (first, last)); });
-  pack_scalars (m_out.read (next), last);
+                  [&] { m_out.store (next, pack_transposed (first, last)); });
+  pack_scalars (m_out.assign (next), last);
 }
 
-/* GCC vectorizes this along the depth.  */
+/* Fills the panel for rows.  GCC vectorizes this along the depth.  */
 void
 kernel_writer::pack_rows (tree first, tree last)
 {
@@ -364,7 +386,7 @@ kernel_writer::pack_rows (tree first, tree last)
       for (unsigned row = 0; row < m_shape.rows; row++)
         {
           tree value = scalar (n, row);
-          m_out.write (row_slot (n, row), value);
+          m_out.store (row_slot (n, row), value);
         }
   };
   m_out.count (first, last, index_constant (1), loop_kind::independent, pack,
@@ -372,30 +394,34 @@ kernel_writer::pack_rows (tree first, tree last)
 }
 
 /* Packs only the depths that a kernel is about to use: the source may not
-   read the others, and may not have computed them yet.  */
+   read the others, and may not have computed them yet.  In a triangular solver,
+   each tile of rows so adds a few depths to what the one before it packed.  */
 void
-kernel_writer::top_up (tree record, unsigned number, tree first, tree last,
-                       void (kernel_writer::*pack) (tree, tree))
+kernel_writer::pack_missing (tree record, unsigned number, tree first,
+                             tree last,
+                             void (kernel_writer::*pack) (tree, tree))
 {
   auto get
-      = [&] (field which) { return m_out.read (field_of (record, which)); };
+      = [&] (field which) { return m_out.assign (field_of (record, which)); };
   auto set = [&] (field which, tree value) {
-    m_out.write (field_of (record, which), value);
+    m_out.store (field_of (record, which), value);
   };
-  tree owner = index_constant (number), before = m_here.add (first, -1);
-  tree joins = m_here.compare (EQ_EXPR, get (field::owner), owner);
-  joins = m_here.both (joins,
-                       m_here.compare (GE_EXPR, first, get (field::first)));
-  joins = m_here.both (joins,
-                       m_here.compare (LE_EXPR, before, get (field::last)));
+  tree owner = index_constant (number), before = m_out.sum (first, -1);
+  /* A record holds one range.  Unless the new one joins it, the panel starts
+   * empty.  */
+  tree joins = m_out.compare (EQ_EXPR, get (field::owner), owner);
+  joins
+      = m_out.both (joins, m_out.compare (GE_EXPR, first, get (field::first)));
+  joins
+      = m_out.both (joins, m_out.compare (LE_EXPR, before, get (field::last)));
   m_out.branch (joins, {}, [&] {
     set (field::owner, owner);
     set (field::first, first);
     set (field::last, before);
   });
-  tree next = m_here.add (get (field::last), 1);
+  tree next = m_out.sum (get (field::last), 1);
   m_out.branch (
-      m_here.compare (LE_EXPR, next, last),
+      m_out.compare (LE_EXPR, next, last),
       [&] {
         (this->*pack) (next, last);
         set (field::last, last);
@@ -404,17 +430,17 @@ kernel_writer::top_up (tree record, unsigned number, tree first, tree last,
 }
 
 void
-kernel_writer::refill (tree contents, unsigned number, tree first, tree last)
+kernel_writer::refill (tree records, unsigned number, tree first, tree last)
 {
   if (m_kernel.packed.empty ())
     return;
   tree record = m_out.offset (
-      contents, m_here.scale (m_here.add (m_panel_number, 1), record_bytes));
-  top_up (record, number, first, last, &kernel_writer::pack_lanes);
+      records, m_out.scale (m_out.sum (m_panel_number, 1), record_bytes));
+  pack_missing (record, number, first, last, &kernel_writer::pack_lanes);
   if (m_tile.row && m_tile.window.empty ())
     prefetch_some_depths (record);
   if (!m_kernel.packed_by_row.empty ())
-    top_up (contents, number, first, last, &kernel_writer::pack_rows);
+    pack_missing (records, number, first, last, &kernel_writer::pack_rows);
 }
 
 } // namespace peepx::loops

@@ -1,7 +1,7 @@
-#include "loops/generate/frame-sizes.h"
+#include "loops/generate/commit/frame-sizes.h"
 
-#include "loops/generate/builder.h"
-#include "loops/generate/late.h"
+#include "loops/generate/commit/callbacks.h"
+#include "loops/generate/function/declaration.h"
 #include "support/pass.h"
 
 #include <sys/resource.h>
@@ -50,6 +50,7 @@ current_frame ()
   return size;
 }
 
+/* Runs before each pass of the copy.  */
 void
 report_frame (void *pass, void *data)
 {
@@ -63,6 +64,8 @@ report_frame (void *pass, void *data)
   state.has_measured_caller |= cfun->decl == state.caller;
 }
 
+/* Runs after each function.  GCC would get to the generated ones only at the
+   end of the unit, so they are compiled here, straight after their caller.  */
 void
 finish_trial (void *, void *data)
 {
@@ -109,6 +112,7 @@ void
 become_trial (int pipe, const std::vector<tree> &generated)
 {
   stop_output ();
+  /* Back ends work out a frame's size only if asked, as by -fstack-usage.  */
   flag_stack_usage_info = true;
   if (!cfun->su)
     {
@@ -143,6 +147,7 @@ measure_frames (const std::vector<tree> &generated,
       result.status = measurement::outcome::in_copy;
       return result;
     }
+  /* The records alone tell whether the copy got to the end.  */
   close (ends[1]);
   for (frame_record record;
        read (ends[0], &record, sizeof record) == sizeof record;)

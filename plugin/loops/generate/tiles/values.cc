@@ -1,12 +1,21 @@
-/* The values of a kernel's nodes at one depth, each computed once.  */
+/* The values of a kernel's nodes at one depth, each computed once.
 
-#include "loops/generate/tile.h"
+   How a node varies decides how many copies of it there are.  In a product with
+   6 rows of 2 vectors:
 
+     a[i][k]            by row             6 scalars, each broadcast
+     b[k][j]            by lane            2 vectors, from the panel
+     a * b, c + a * b   by row and lane    12 vectors  */
+
+#include "loops/generate/tiles/kernel.h"
+
+#include "loops/generate/function/operations.h"
 #include "loops/target.h"
 
 namespace peepx::loops
 {
 
+/* Values of another depth are forgotten.  */
 void
 kernel_writer::enter_depth (tree depth)
 {
@@ -32,41 +41,35 @@ kernel_writer::scalar (unsigned n, unsigned row)
   if (value)
     return value;
   if (tree slot = m_panel_row ? row_slot (n, row) : NULL_TREE)
-    return value = m_out.read (slot);
+    return value = m_out.assign (slot);
   std::vector<tree> operands;
   for (unsigned operand : m_what.nodes[n].operands)
     operands.push_back (scalar (operand, row));
   enter_row (row);
-  return value = m_here.evaluate (m_what, m_what.nodes[n], operands);
+  return value = m_context.evaluate (m_what, m_what.nodes[n], operands);
 }
 
+/* The operation or call ONE on the vectors OPERANDS.  */
 tree
-kernel_writer::vector_operation (const node &one, std::vector<tree> operands)
+kernel_writer::vector_operation (const node &one,
+                                 const std::vector<tree> &operands)
 {
   if (m_shape.width == 1)
-    return m_here.evaluate (m_what, one, operands);
-  tree type = vector_of (m_here.trees.type_of (one));
+    return m_context.evaluate (m_what, one, operands);
+  tree type = vector_of (m_context.trees.type_of (one));
   if (one.kind == node_kind::call)
-    {
-      auto_vec<tree> arguments;
-      for (tree operand : operands)
-        arguments.safe_push (operand);
-      return m_out.call (gimple_build_call_internal_vec (
-                             internal_form (m_here.trees, one), arguments),
-                         type);
-    }
-  if (CONVERT_EXPR_CODE_P (code_of (one)))
+    return m_out.call (internal_form (m_context.trees, one), type, operands);
+  const tree_code code = code_of (one);
+  /* The scheduler allows a change of sign, or of width by a factor of two.  */
+  if (CONVERT_EXPR_CODE_P (code))
     return tree_int_cst_equal (TYPE_SIZE (type),
                                TYPE_SIZE (TREE_TYPE (operands[0])))
                ? m_out.convert (type, operands[0])
-               : m_out.call (
-                   gimple_build_call_internal (IFN_VEC_CONVERT, 1, operands[0]),
-                   type);
-  if (TREE_CODE_CLASS (code_of (one)) == tcc_comparison)
+               : m_out.call (IFN_VEC_CONVERT, type, operands);
+  if (TREE_CODE_CLASS (code) == tcc_comparison)
     type = truth_type_for (TREE_TYPE (operands[0]));
-  return m_out.apply (code_of (one) == COND_EXPR ? VEC_COND_EXPR
-                                                 : code_of (one),
-                      type, operands);
+  return apply_operation (m_out, code == COND_EXPR ? VEC_COND_EXPR : code, type,
+                          operands);
 }
 
 /* Node N, which has no operands, for each lane of vector COLUMN in turn.  */
@@ -77,11 +80,10 @@ kernel_writer::gather (unsigned n, unsigned column)
   for (unsigned lane = 0; lane < m_shape.width; lane++)
     {
       coordinate (*m_tile.lane)
-          = m_here.add (m_first_lane, column * m_shape.width + lane);
-      lanes.push_back (m_here.evaluate (m_what, m_what.nodes[n], {}));
+          = m_out.sum (m_first_lane, column * m_shape.width + lane);
+      lanes.push_back (m_context.evaluate (m_what, m_what.nodes[n], {}));
     }
-  return m_out.vector_from (vector_of (m_here.trees.type_of (m_what.nodes[n])),
-                            lanes);
+  return m_out.vector_from (vector_of (type_of (n)), lanes);
 }
 
 /* Node N for ROW, and for the lanes of vector COLUMN.  */
@@ -97,24 +99,23 @@ kernel_writer::vector (unsigned n, unsigned row, unsigned column)
   if (!(bits & (by_lane | by_sum)))
     return value = m_shape.width == 1
                        ? scalar (n, row)
-                       : m_out.splat (vector_of (m_here.trees.type_of (one)),
-                                      scalar (n, row));
-  tree type = vector_of (m_here.trees.type_of (one));
-  int bytes_on = column * vector_bytes (m_here.trees.type_of (one));
+                       : m_out.splat (vector_of (type_of (n)), scalar (n, row));
+  tree type = vector_of (type_of (n));
+  int bytes_on = column * vector_bytes (type_of (n));
   if (int offset = panel_offset (n); m_panel_row && offset >= 0)
-    return value
-           = m_out.read (buffer_memory (m_panel_row, type, offset + bytes_on));
+    return value = m_out.assign (
+               buffer_memory (m_panel_row, type, offset + bytes_on));
   if (one.kind == node_kind::read && (bits & by_sum))
     return value = m_out.convert (
-               type, m_out.read (m_sums[row * m_shape.vectors + column]));
+               type, m_out.assign (m_sums[row * m_shape.vectors + column]));
   if (!m_kernel.is_vector[n])
     return value = gather (n, column);
   if (one.kind == node_kind::read)
     {
       const cell &place = m_what.reads[one.index];
       coordinate (*m_tile.lane) = m_first_lane;
-      return value = m_out.read (
-                 m_here.memory (place, m_here.address (place), type, bytes_on));
+      return value = m_out.assign (m_context.memory (
+                 place, m_context.address (place), type, bytes_on));
     }
   std::vector<tree> operands;
   for (unsigned operand : one.operands)

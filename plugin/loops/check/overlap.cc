@@ -1,0 +1,151 @@
+/* The tests that different subscripts, and different arrays, name different
+   cells.
+
+   The model takes a[i * m + j] for a[i][j], which is true only while j stays
+   within a row, and it takes two pointers for two arrays.  Either could hide a
+   dependence:
+
+     for i < n, j < p:  c[i * m + j] += a[...]      |m| > p - 1
+                                                    c's bytes lie apart from a's
+ */
+
+#include "loops/check/check-builder.h"
+
+namespace peepx::loops::modelling
+{
+
+/* How many elements lie between the ends of DIMENSION.  */
+integer
+check_builder::span (const scaled_range &dimension)
+{
+  const interval ends = bounds (dimension.values);
+  const integer steps
+      = m_tests.absolute (m_tests.difference (ends.greatest, ends.least));
+  return m_tests.product (steps,
+                          m_tests.absolute (evaluate (dimension.factor)));
+}
+
+/* Each stride must exceed the spans of all smaller ones together.  Which of
+   two variable strides is the smaller is known only at run time.  */
+void
+check_builder::require_distinct_cells (const footprint &array)
+{
+  const std::vector<scaled_range> &all = array.dimensions;
+  std::vector<integer> strides;
+  std::vector<integer> spans;
+  for (const scaled_range &each : all)
+    {
+      strides.push_back (m_tests.absolute (evaluate (each.factor)));
+      spans.push_back (span (each));
+    }
+
+  for (size_t d = 0; d < all.size (); d++)
+    {
+      integer inside = m_tests.constant (0);
+      for (size_t e = 0; e < all.size (); e++)
+        if (e != d && all[e].factor.degree () > 0
+            && all[d].factor.degree () > 0)
+          inside = m_tests.sum (
+              inside,
+              m_tests.select (
+                  m_tests.compare (LE_EXPR, strides[e].value, strides[d].value),
+                  spans[e], m_tests.constant (0)));
+        else if (e > d)
+          inside = m_tests.sum (inside, spans[e]);
+      m_tests.require (
+          m_tests.compare (GT_EXPR, strides[d].value, inside.value));
+    }
+}
+
+/* The bytes from the first to the last cell of the footprint INDEX.  That is
+   more than is touched, but takes only a few operations to compare.  */
+const byte_range &
+check_builder::range_of (unsigned index)
+{
+  if (m_ranges.count (index) != 0)
+    return m_ranges[index];
+  const footprint &touched = m_facts.footprints[index];
+  const integer size = m_tests.constant (touched.element_size);
+  integer first = m_tests.constant (0);
+  integer count = m_tests.constant (1);
+  for (const scaled_range &each : touched.dimensions)
+    {
+      const integer stride = evaluate (each.factor);
+      const interval ends = bounds (each.values);
+      const integer a = m_tests.product (stride, ends.least);
+      const integer b = m_tests.product (stride, ends.greatest);
+      first = m_tests.sum (first, m_tests.bounded (MIN_EXPR, a, b));
+      count = m_tests.sum (count, m_tests.absolute (m_tests.difference (a, b)));
+    }
+
+  /* As an integer, it is no more than half of all addresses, so none is counted
+     twice.  */
+  const integer length = m_tests.product (count, size);
+  tree offset = m_tests.binary (MULT_EXPR, sizetype,
+                                m_tests.convert (sizetype, first.value),
+                                size_int (touched.element_size));
+  tree start
+      = m_tests.binary (PLUS_EXPR, sizetype, wrapped (touched.base), offset);
+  return m_ranges[index] = { start, m_tests.convert (sizetype, length.value) };
+}
+
+/* Whether two matrices, whose ranges overlap and start DISTANCE apart, take
+   turns along the same rows, as blocks side by side in a larger one do.  */
+tree
+check_builder::are_interleaved (const footprint &a, const footprint &b,
+                                tree distance)
+{
+  auto is_matrix = [] (const footprint &each) {
+    return each.dimensions.size () == 2
+           && each.dimensions[0].factor.degree () > 0
+           && each.dimensions[1].factor.degree () == 0;
+  };
+  if (!is_matrix (a) || !is_matrix (b))
+    return boolean_false_node;
+  auto in_bytes = [this] (const footprint &each, integer elements) {
+    return m_tests.product (elements, m_tests.constant (each.element_size));
+  };
+  auto pitch_of = [&] (const footprint &each) {
+    return in_bytes (each,
+                     m_tests.absolute (evaluate (each.dimensions[0].factor)));
+  };
+  auto width_of = [&] (const footprint &each) {
+    return in_bytes (
+        each, m_tests.sum (span (each.dimensions[1]), m_tests.constant (1)));
+  };
+
+  /* With one pitch, all the rows of B start at the same column of A.  They are
+     clear if that is past the width of A, and B ends before the next row.  */
+  const integer pitch = pitch_of (a);
+  const integer divisor
+      = m_tests.bounded (MAX_EXPR, pitch, m_tests.constant (1));
+  tree column_value
+      = m_tests.divide (m_tests.convert (ssizetype, distance), divisor.value)
+            .second;
+  const integer column{ column_value, divisor.bound };
+  tree same_pitch = m_tests.compare (EQ_EXPR, pitch.value, pitch_of (b).value);
+  tree starts_after
+      = m_tests.compare (GE_EXPR, column.value, width_of (a).value);
+  tree ends_before = m_tests.compare (
+      LE_EXPR, m_tests.sum (column, width_of (b)).value, pitch.value);
+  return m_tests.both (same_pitch, m_tests.both (starts_after, ends_before));
+}
+
+/* Neither range starts within the other, counting round the address space.  */
+void
+check_builder::require_disjoint (unsigned a, unsigned b)
+{
+  const byte_range &one = range_of (a);
+  const byte_range &other = range_of (b);
+  /* Unsigned differences need no test of which range comes first.  */
+  tree ahead = m_tests.binary (MINUS_EXPR, sizetype, other.start, one.start);
+  tree behind = m_tests.binary (MINUS_EXPR, sizetype, one.start, other.start);
+  tree starts_after = m_tests.compare (GE_EXPR, ahead, one.length);
+  tree apart = m_tests.both (starts_after,
+                             m_tests.compare (GE_EXPR, behind, other.length));
+  m_tests.require (
+      m_tests.either (apart, are_interleaved (m_facts.footprints[a],
+                                              m_facts.footprints[b], ahead)));
+}
+
+} // namespace peepx::loops::modelling

@@ -1,0 +1,103 @@
+#include "loops/generate/memory/limits.h"
+
+#include "support/options.h"
+
+/* Only the front ends of the C family define it.  */
+extern int flag_hosted __attribute__ ((weak));
+/* Its header is not one that a plugin can include.  */
+bool can_compare_and_swap_p (machine_mode, bool);
+
+namespace peepx::loops
+{
+namespace
+{
+
+const tuning stack_bytes{
+  "loops-stack-bytes", 0, 0, 1 << 20,
+  "if not 0, stack for a nest's packed operands and expanded scalars"
+};
+
+constexpr char freestanding_attribute[] = "peepx freestanding";
+/* Leaves part of a slot for the sums of a tile.  */
+constexpr unsigned pooled_buffer_bytes = 40 * 1024;
+
+bool
+unit_is_freestanding ()
+{
+  return &flag_hosted && !flag_hosted;
+}
+
+/* Kernels are built without floating point, and their .bss is real memory.
+   AArch64's tiny code model reaches only 1 MiB.  */
+bool
+can_afford_pool ()
+{
+#ifdef TARGET_OUTLINE_ATOMICS
+  if (aarch64_cmodel == AARCH64_CMODEL_TINY
+      || aarch64_cmodel == AARCH64_CMODEL_TINY_PIC)
+    return false;
+#endif
+  return is_hosted () && have_insn_for (PLUS, SFmode);
+}
+
+} // namespace
+
+/* Only a target with a Linux C library has OPTION_GLIBC, whichever library that
+ * is.  */
+bool
+is_hosted ()
+{
+#ifdef TARGET_PREFER_AVX128
+  if (ix86_cmodel == CM_KERNEL)
+    return false;
+#endif
+#ifdef OPTION_GLIBC
+  return !unit_is_freestanding ()
+         && !lookup_attribute (freestanding_attribute,
+                               DECL_ATTRIBUTES (current_function_decl));
+#else
+  return false;
+#endif
+}
+
+bool
+buffers_are_pooled ()
+{
+  return stack_bytes.get () == 0 && can_afford_pool ()
+         && can_compare_and_swap_p (SImode, false)
+         && builtin_decl_explicit_p (BUILT_IN_ATOMIC_EXCHANGE_4);
+}
+
+unsigned
+buffer_bytes ()
+{
+  if (buffers_are_pooled ())
+    return pooled_buffer_bytes;
+  /* Stays well under the limits that the user has asked to be warned of.  */
+  constexpr HOST_WIDE_INT spills = 2048;
+  const HOST_WIDE_INT limit
+      = std::min<HOST_WIDE_INT> (warn_frame_larger_than_size, warn_stack_usage);
+  return std::clamp<HOST_WIDE_INT> (limit - spills, 0, stack_bytes.get ());
+}
+
+HOST_WIDE_INT
+stack_allowance ()
+{
+  /* Whoever grants buffers grants the spills and tiles that go with them.  */
+  const long buffers = stack_bytes.get ();
+  return (is_hosted () ? 2048 : 256) + buffers + std::min (buffers, 4096L);
+}
+
+void
+mark_freestanding_functions ()
+{
+  if (!flag_generate_lto || !unit_is_freestanding ())
+    return;
+  cgraph_node *node;
+  FOR_EACH_DEFINED_FUNCTION (node)
+    DECL_ATTRIBUTES (node->decl)
+        = tree_cons (get_identifier (freestanding_attribute), NULL_TREE,
+                     DECL_ATTRIBUTES (node->decl));
+}
+
+} // namespace peepx::loops

@@ -1,0 +1,63 @@
+/* Puts new code beside a region, which stays as it is for when a test fails.
+
+                                tests ─────fail─────┐
+                                  │                 │
+        region        ──►      call 1 ──declines─┐  │
+          │                       │           call 2│
+                                  │◄─────────────┘  │
+                              live-outs          region
+                                  └────► join ◄─────┘
+
+   The region is neither copied nor changed, so it is compiled just as it would
+   be without the pass.  */
+
+#pragma once
+
+#include "loops/check/tests.h"
+#include "loops/detect/region.h"
+#include "loops/extract/modelled-region.h"
+#include "support/gimple-builder.h"
+
+namespace peepx::loops
+{
+
+/* From its construction until `finish', the current function is not valid.  */
+class versioned_region
+{
+public:
+  /* Inserts TESTS before ORIGINAL.  Gives each live-out of MODELLED a variable,
+     and makes that the base of its array, for the new code to leave it in.  */
+  versioned_region (const region &original,
+                    modelling::modelled_region &modelled,
+                    modelling::test_sequence &tests);
+
+  /* It leads to the original region when it is true.  */
+  gcond *first_test () const { return m_first_test; }
+
+  /* Makes CALL where the tests have passed and no earlier call has run.  If it
+     has a value, false says that it declined.  Returns a test that is always
+     true and leads to it, which GCC folds when the pass is over.  */
+  gcond *add_call (gcall *call);
+
+  /* Sends what no call has run to the original region, and brings SSA form,
+     loops and dominators up to date.  */
+  void finish ();
+
+private:
+  gcond *branch (basic_block from, tree_code code, tree condition,
+                 basic_block then, basic_block otherwise,
+                 profile_probability taken);
+  basic_block insert_tests (basic_block first, modelling::test_sequence &tests);
+  basic_block repeat (basic_block header, basic_block latch,
+                      const modelling::test_sequence::repetition &trips);
+  std::map<unsigned, tree> load_results (modelling::modelled_region &modelled);
+
+  gimple_builder m_out;
+  gcond *m_first_test;
+  /* Where the original region starts, and where a call that has run goes on. */
+  basic_block m_fallback, m_done;
+  /* Where the next call goes.  It has no successor yet.  */
+  basic_block m_open;
+};
+
+} // namespace peepx::loops
