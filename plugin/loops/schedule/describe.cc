@@ -159,6 +159,8 @@ private:
   unsigned m_indent = 0, m_loops = 0;
 };
 
+/* Counters are named by depth, so that the text does not depend on how many
+   symbols were used up by tactics that gave up.  */
 std::string
 printer::next_counter () const
 {

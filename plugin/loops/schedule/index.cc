@@ -18,6 +18,8 @@ index_expr::variable (symbol name)
   return { op::variable, name, {} };
 }
 
+/* GCC would fold these too.  Folding here keeps dumps readable, and lets
+   callers ask `is (1)' of a condition.  */
 index_expr
 index_expr::binary (op code, index_expr a, index_expr b)
 {

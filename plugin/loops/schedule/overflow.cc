@@ -12,11 +12,15 @@ namespace peepx::loops
 namespace
 {
 
+/* Doubles cannot overflow themselves, and the margin that cannot_overflow
+   leaves is far greater than their rounding.  */
 struct interval
 {
   double low = 0, high = 0;
 };
 
+/* The values of CODE on OPERANDS.  A selection has its arms last, and a
+   divisor is a positive constant.  */
 interval
 result_of (index_expr::op code, const std::vector<interval> &operands)
 {
@@ -50,6 +54,8 @@ result_of (index_expr::op code, const std::vector<interval> &operands)
     }
 }
 
+/* Walks the code in order, with the range of each symbol that is bound so
+   far.  Any other symbol is a parameter.  */
 class checker
 {
 public:
@@ -107,6 +113,7 @@ public:
   void operator() (const reserve_step &) {}
   void operator() (const new_panel_step &) {}
 
+  /* The greatest size of any value met.  */
   double largest = 0;
 
 private:
@@ -138,6 +145,8 @@ private:
         check_wrapping (subscript);
   }
 
+  /* Sums and products may wrap, since an address is right modulo its size.
+     The operands of anything else must be exact.  */
   void check_wrapping (const index_expr &e)
   {
     using op = index_expr::op;

@@ -30,6 +30,7 @@ word_length (std::string_view text)
   return std::find_if (text.begin (), text.end (), ends_word) - text.begin ();
 }
 
+/* DIGITS as a T, if that is all they are and it fits.  */
 template <typename T>
 std::optional<T>
 as_number (std::string_view digits)
@@ -87,6 +88,8 @@ lexer::word ()
   return take (word_length (line ()));
 }
 
+/* Reads ahead in a copy, so that a phrase which matches only in part takes
+   nothing.  */
 bool
 lexer::accept (std::string_view phrase)
 {

@@ -15,6 +15,8 @@ namespace
 /* The scheduler keeps no more symbols than this for a statement's loops.  */
 constexpr int most_dimensions = 32;
 
+/* Each parse_ method takes what follows the word that announced it.  After a
+   fault they go on to no effect, and the SCoP is thrown away.  */
 class parser
 {
 public:
@@ -362,6 +364,8 @@ parser::parse_node (const statement &owner)
   return result;
 }
 
+/* Nodes are numbered in order, so the list ends where the next number is
+   missing.  */
 void
 parser::parse_value (statement &owner)
 {
@@ -460,6 +464,7 @@ parser::parse ()
     m_in.fail_expecting ("a declaration or `end of SCoP'");
   if (!m_in.failed ())
     return std::move (m_scop);
+  /* Text that isl could not read must not pass for a spent budget later.  */
   isl_ctx_reset_error (ctx ());
   return m_in.error ();
 }

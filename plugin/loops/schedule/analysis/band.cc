@@ -31,6 +31,7 @@ isl::schedule
 run_scheduler (const dependence_graph &source)
 {
   isl_ctx *ctx = isl_set_get_ctx (source.stmts.front ().domain.get ());
+  /* A band for each statement apart would be of no use.  */
   isl_options_set_schedule_whole_component (ctx, 1);
   isl_options_set_schedule_max_coefficient (ctx, steepest_skew);
 
@@ -72,7 +73,12 @@ as_function (const isl::map &map)
   return function;
 }
 
-/* Moves STMT to where PLACEMENT puts it, unless that folds it up.  */
+/* Moves STMT to where PLACEMENT puts it, unless that folds it up.  Its
+   subscripts must be rewritten, which takes the inverse as one affine
+   function.  A statement with fewer loops than the band has that only on its
+   own domain:
+
+     S0[i, j] -> [i, j, 0]                 back: [i, j, k] -> S0[i, j]  */
 bool
 embed (poly_stmt &stmt, const isl::map &placement)
 {
@@ -85,6 +91,7 @@ embed (poly_stmt &stmt, const isl::map &placement)
   isl::set placed = isl_set_apply (stmt.domain.copy (), placement.copy ());
   stmt.change_coordinates (back);
   stmt.domain = placed;
+  /* All statements now share every loop, and none is a loop of the source.  */
   stmt.loops.assign (isl_map_dim (placement.get (), isl_dim_out), 0);
   return true;
 }
@@ -157,6 +164,8 @@ find_band (const dependence_graph &source, std::FILE *dump)
     return std::nullopt;
   isl::schedule_node top
       = isl_schedule_node_child (isl_schedule_get_root (order.get ()), 0);
+  /* A shallower band leaves loops inside that cannot be tiled with it;
+     keeping an outer loop does better then.  */
   if (isl_schedule_node_get_type (top.get ()) != isl_schedule_node_band
       || isl_schedule_node_band_n_member (top.get ())
              != int (depth_of (source.stmts)))

@@ -8,6 +8,7 @@ namespace peepx::loops
 namespace
 {
 
+/* isl's question about an edge, with vertices as values.  */
 isl_bool
 follows (isl_val *later, isl_val *earlier, void *leads_to)
 {
@@ -23,6 +24,7 @@ add_component (isl_val_list *vertices, void *found)
     members.push_back (isl_val_get_num_si (
         isl::val (isl_val_list_get_at (vertices, i)).get ()));
   isl_val_list_free (vertices);
+  /* isl ran out of steps while it built the list.  */
   if (members.empty ())
     return isl_stat_error;
   std::sort (members.begin (), members.end ());
@@ -30,6 +32,7 @@ add_component (isl_val_list *vertices, void *found)
   return isl_stat_ok;
 }
 
+/* Whether some vertex of FROM leads to one of TO.  */
 bool
 has_edge (const adjacency &leads_to, const std::vector<unsigned> &from,
           const std::vector<unsigned> &to)

@@ -6,7 +6,15 @@ namespace
 {
 
 /* The order of the statements from BEGIN to END, which share DEPTH loops: a
-   sequence of statements and of loops, each a band of one member.  */
+   sequence of statements and of loops, each a band of one member.
+
+     for (i...) {                          band { S0[i] -> i; S1[i, j] -> i }
+       S0;                                   sequence
+       for (j...)                              S0
+         S1;                                   band { S1[i, j] -> j }
+     }
+
+   The leaves hold whole spaces, since the accesses have the domains.  */
 isl::schedule
 source_order (const group &stmts, unsigned begin, unsigned end, unsigned depth)
 {

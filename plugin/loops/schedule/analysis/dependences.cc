@@ -9,6 +9,7 @@ namespace peepx::loops
 namespace
 {
 
+/* Every pair of a point in the space of A and one in that of B.  */
 isl::map
 all_pairs (const poly_stmt &a, const poly_stmt &b)
 {
@@ -17,7 +18,11 @@ all_pairs (const poly_stmt &a, const poly_stmt &b)
       isl_set_universe (isl_set_get_space (b.domain.get ())));
 }
 
-/* The pairs of instances where the source runs that of A first.  */
+/* The pairs of instances where the source runs that of A first: in an
+   earlier iteration of a loop that they share, or in the same iteration of
+   all those if A_IS_WRITTEN_FIRST.  With two shared loops that is
+
+     i < i'  or  (i = i' and j < j')  or  (i = i' and j = j')  */
 isl::map
 precedes (const poly_stmt &a, const poly_stmt &b, bool a_is_written_first)
 {
@@ -56,6 +61,8 @@ meetings (const poly_stmt &a, const poly_stmt &b)
   return found;
 }
 
+/* Apart, the first would overwrite the one scalar in each iteration before
+   the second had read any of its values.  */
 bool
 share_unexpanded_temporary (const poly_stmt &a, const poly_stmt &b)
 {
@@ -66,6 +73,8 @@ share_unexpanded_temporary (const poly_stmt &a, const poly_stmt &b)
   return false;
 }
 
+/* Whether A and B use the result of one call, as statements that take the
+   sine and the cosine of one angle do.  */
 bool
 share_a_call (const poly_stmt &a, const poly_stmt &b)
 {
@@ -201,6 +210,8 @@ dependence_graph::is_parallel (unsigned dimension) const
          && is_forward (dimension);
 }
 
+/* Inside one iteration of the loop, only the pairs that agree on its counter
+   are left to order.  */
 void
 dependence_graph::enter (unsigned dimension)
 {

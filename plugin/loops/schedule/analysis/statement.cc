@@ -92,11 +92,13 @@ reference::step_along (unsigned dimension) const
     {
       auto factor
           = slope (isl_multi_aff_get_at (subscripts.get (), d), dimension);
+      /* A subscript that stays the same needs no stride.  */
       if (factor == 0)
         continue;
       std::optional<std::int64_t> pitch;
       if (target->kind == storage::memory)
         pitch = target->strides[d];
+      /* Expansion can lay a temporary out as it likes, so assume the best.  */
       else if (d + 1 == target->rank)
         pitch = 1;
       std::int64_t part;
@@ -113,6 +115,7 @@ reference::is_contiguous_along (unsigned dimension) const
   return step_along (dimension) == 1;
 }
 
+/* A step that is not known is a row of unknown length, as a rule.  */
 bool
 reference::jumps_along (unsigned dimension) const
 {
@@ -210,6 +213,9 @@ poly_stmt::change_coordinates (const isl::multi_aff &old)
   std::for_each (counters.begin (), counters.end (), move);
 }
 
+/* This is how a loop that has been placed leaves the statement:
+
+     { [t, i] : 0 <= i < t }               [%33] -> { [i] : 0 <= i < %33 }  */
 void
 poly_stmt::fix (unsigned dimension, const isl::aff &value)
 {
@@ -234,6 +240,8 @@ statements_of (const scop &scop)
     {
       poly_stmt next;
       next.origin = &statement - scop.statements.data ();
+      /* Constraints that the check confirms would come back as tests in the
+         new loops.  */
       next.domain = isl_set_coalesce (isl_set_gist_params (
           isl_set_reset_tuple_id (statement.domain.copy ()),
           scop.assumed.context.copy ()));
@@ -247,6 +255,8 @@ statements_of (const scop &scop)
       next.writes = references_to (scop, statement.writes);
       next.may_writes = references_to (scop, statement.may_writes);
       next.nodes = statement.nodes;
+      /* After a change of coordinates a counter of the source is no longer
+         one dimension, so each becomes a function.  */
       for (node &node : next.nodes)
         if (node.kind == node_kind::iterator)
           {
@@ -289,6 +299,7 @@ common_loops (const group &stmts)
   return shared;
 }
 
+/* Borders are thin whatever their depth, so they come last.  */
 const poly_stmt &
 dominant (const group &stmts)
 {

@@ -9,13 +9,16 @@ namespace
 
 using op = index_expr::op;
 
+/* Folds ONE into ALL by CODE.  */
 void
 combine (std::optional<index_expr> &all, op code, const index_expr &one)
 {
   all = all ? index_expr::binary (code, *all, one) : one;
 }
 
-/* The values of DIMENSION in DOMAIN, or a few more.  */
+/* The values of DIMENSION in DOMAIN, or a few more.  An exact projection
+   could need divisions.  A loop over too many values is still right, as the
+   domains inside it keep their constraints.  */
 isl::set
 projection (const isl::set &domain, unsigned dimension)
 {
@@ -25,7 +28,10 @@ projection (const isl::set &domain, unsigned dimension)
   return isl_set_remove_dims (rest, isl_dim_set, 0, dimension);
 }
 
-/* The tightest cheap bounds of PIECES, within HULL.  */
+/* The tightest cheap bounds of PIECES, within HULL.  A hull has only the
+   constraints that all pieces share:
+
+     0 <= i < n  or  0 <= i < m            from 0 to max (n - 1, m - 1)  */
 bounds
 narrowed (symbol_table &symbols, bounds hull,
           const std::vector<isl::basic_set> &pieces)
@@ -128,10 +134,12 @@ nest::range (unsigned dimension, const std::vector<symbol> &bound)
   if (!found)
     {
       /* Pieces with unlike bounds, such as I < N and I < M.  */
+      /* Beyond any counter, and yet clear of overflow.  */
       std::int64_t far = std::int64_t (1) << (where.env->target.index_bits - 4);
       if (std::any_of (pieces.begin (), pieces.end (),
                        [&] (auto &p) { return !bounds_of (symbols, p); }))
         symbols.fail ();
+      /* From 1 to 0: the loop never runs.  */
       if (pieces.empty ())
         return { index_expr::constant (1), {} };
       return narrowed (
@@ -208,6 +216,8 @@ nest::add_loop (unsigned dimension)
   return loop.counter;
 }
 
+/* Unlike add_loop, this drops no dependence: two instances in one strip must
+   still be ordered by the loops inside.  */
 span
 nest::add_strips (unsigned dimension, std::int64_t size, std::int64_t grain,
                   index_expr weight)
@@ -249,6 +259,7 @@ nest::subdivide (unsigned dimension, span whole, std::int64_t size)
   return strips.strip;
 }
 
+/* What isl knows of the ends of strips it need not test in the code.  */
 void
 nest::assume_at_most (symbol low, symbol high)
 {
@@ -259,6 +270,8 @@ nest::assume_at_most (symbol low, symbol high)
           isl_pw_aff_from_aff (where.symbols->value (high).release ())));
 }
 
+/* A layer that is no loop, such as a reserve_step, goes before the code
+   inside it.  */
 candidate
 nest::around (candidate body) const
 {

@@ -93,6 +93,9 @@ scanner::scan ()
               schedule_map (m_stmts[t], m_schedules[t], levels).release (),
               isl_dim_in, tuple_name (t).c_str ()));
     }
+  /* isl names its iterators by our symbols, so that its expressions
+     translate like any others and a loop's level can be told from its
+     counter.  */
   m_first_counter = m_symbols.size ();
   isl_id_list *counters = isl_id_list_alloc (ctx, 2 * levels + 1);
   for (unsigned i = 0; i <= 2 * levels; i++)
@@ -150,6 +153,8 @@ scanner::convert_loop (const isl::ast_node &node)
   loop.low = part (isl_ast_node_for_get_init);
   loop.stride = part (isl_ast_node_for_get_inc).value;
   index_expr test = part (isl_ast_node_for_get_cond);
+  /* With its default options isl writes each test as COUNTER <= BOUND, or
+     with <, which is translated to that.  */
   if (m_symbols.failed () || test.code != index_expr::op::at_most
       || !(test.operands[0] == counter))
     {
@@ -158,6 +163,7 @@ scanner::convert_loop (const isl::ast_node &node)
     }
   loop.high = test.operands[1];
   loop.body = convert (isl_ast_node_for_get_body (node.get ()));
+  /* Odd dimensions of a schedule are its loops; the even ones are positions. */
   if (m_kind != loop_kind::plain)
     loop.kind = m_kind;
   else if (unsigned at = loop.counter - m_first_counter;
@@ -272,8 +278,12 @@ scanner::meet_at_a_stride (unsigned writer, unsigned later,
 }
 
 /* Told that a loop is independent, GCC's vectorizer also disregards what it
-   cannot analyse within one turn.  It then gathers strided loads at the first
-   of them, and strided stores at the last.  */
+   cannot analyse within one iteration.  It then gathers strided loads at the
+   first of them, and strided stores at the last.  So in
+
+     x = a[2 * i];  a[2 * i + k] = x;  y = a[2 * i + 1];
+
+   it may load y before the store, which is wrong if k is 1.  */
 bool
 scanner::grouping_may_reorder (const loop_step &loop, unsigned level) const
 {

@@ -3,6 +3,9 @@
 namespace peepx::loops
 {
 
+/* The domain is large enough if it holds two points that lie that far apart
+   along all dimensions at once.  So a triangle or a skewed domain is judged
+   by what it holds, not by the box around it.  */
 isl::set
 large_enough (const symbol_table &symbols, const isl::set &domain,
               const threshold &wanted)

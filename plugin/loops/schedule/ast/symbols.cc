@@ -14,6 +14,7 @@ symbol_table::symbol_table (const scop &scop)
 {
 }
 
+/* No parameter of the source can have a `%' in its name.  */
 symbol
 symbol_table::fresh ()
 {
@@ -44,6 +45,8 @@ symbol_table::value_on (const isl::set &domain, symbol name) const
   return isl_aff_param_on_domain_space_id (space, id (name).copy ());
 }
 
+/* The run-time check comes before all loops, so it can test none of their
+   counters; and divisions would make it slow.  */
 isl::set
 symbol_table::parameters_of (const isl::set &set) const
 {
@@ -81,6 +84,8 @@ symbol_table::variable (const char *name)
 index_expr
 symbol_table::translate (const isl::aff &function)
 {
+  /* isl keeps (2i + n) / 3 as 2/3 i + 1/3 n.  With whole factors there is
+     one division, at the end.  */
   isl::val divisor = isl_aff_get_denominator_val (function.get ());
   isl::aff whole = isl_aff_scale_val (function.copy (), divisor.copy ());
   index_expr sum;
@@ -122,6 +127,7 @@ counterpart (isl_ast_expr_op_type type)
 {
   switch (type)
     {
+    /* An index expression cannot trap, so both sides may be evaluated.  */
     case isl_ast_expr_op_and:
     case isl_ast_expr_op_and_then:
       return op::both;
@@ -140,6 +146,8 @@ counterpart (isl_ast_expr_op_type type)
       return op::multiply;
     case isl_ast_expr_op_fdiv_q:
       return op::floor_divide;
+    /* isl uses these where the division is exact or the dividend is not
+       negative, so the cheaper rounding will do.  */
     case isl_ast_expr_op_div:
     case isl_ast_expr_op_pdiv_q:
       return op::truncate_divide;
@@ -155,6 +163,7 @@ counterpart (isl_ast_expr_op_type type)
     }
 }
 
+/* TYPE of ARGS, in the few operations that we have: a < b is a <= b - 1.  */
 static std::optional<index_expr>
 operation (isl_ast_expr_op_type type, std::vector<index_expr> args)
 {

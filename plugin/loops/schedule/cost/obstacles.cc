@@ -18,6 +18,7 @@ add_obstacles (obstacles &found, const dependence_graph &part, unsigned inner)
   std::set<const array *> jumping;
   for (const poly_stmt &stmt : part.stmts)
     {
+      /* It runs once for a whole loop of the others.  */
       if (!is_full_dimensional (stmt))
         continue;
       found.gaps
@@ -27,6 +28,8 @@ add_obstacles (obstacles &found, const dependence_graph &part, unsigned inner)
         if (place->is_in_memory () && place->jumps_along (inner)
             && jumping.insert (place->target).second)
           found.jumps += place == &stmt.write () ? 2 : 1;
+      /* GCC vectorizes a lone sum that it may reorder, despite the
+         dependence.  */
       if (!is_parallel
           && !(part.stmts.size () == 1 && reduces_along (stmt, inner)
                && is_reorderable (stmt)))

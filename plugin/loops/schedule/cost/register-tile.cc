@@ -27,7 +27,9 @@ packed_at_once (const poly_stmt &stmt, const kernel &kernel)
   return most;
 }
 
-/* The share of a tile's SIZE rows or lanes that DIMENSION fills.  */
+/* The share of a tile's SIZE rows or lanes that DIMENSION fills.  Ten
+   columns in tiles of eight fill 10 of 16.  An unknown extent is taken to be
+   large.  */
 double
 filling (const poly_stmt &stmt, unsigned dimension, unsigned size)
 {
@@ -37,6 +39,11 @@ filling (const poly_stmt &stmt, unsigned dimension, unsigned size)
 
 } // namespace
 
+/* Each packed operand takes a register for each vector of a row, and one for
+   the value that is broadcast to meet it.  One more holds a product.  So 16
+   registers give a matrix product 6 rows of 2 vectors:
+
+     12 sums  +  2 of the panel  +  1 broadcast  +  1 product  */
 tile_shape
 shape_for (const machine &target, const poly_stmt &stmt, const kernel &kernel,
            unsigned width)
@@ -72,6 +79,7 @@ cost_of (const poly_stmt &stmt, const kernel &kernel, const tile_design &design)
       else if (stmt.reads[one.index].jumps_along (parts.depth))
         each_step += stmt.reads[one.index].jumps_along (*parts.row) ? 6 : 1;
     }
+  /* The sums go in and out one by one, once for each panel.  */
   if (!kernel.has_adjacent_sums)
     each_step += 2.0 * shape.rows * shape.lanes () / depths;
   return each_step / (shape.rows * filling (stmt, *parts.row, shape.rows))

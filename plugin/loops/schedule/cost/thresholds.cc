@@ -37,6 +37,8 @@ add_thin_tiles (thresholds &all, unsigned depth, const tile_design &design)
 
 } // namespace
 
+/* The new inner loop must fill a few vectors, and the loop that it has
+   displaced must really be one.  */
 threshold
 interchange_threshold (unsigned depth, unsigned inner)
 {
@@ -46,6 +48,8 @@ interchange_threshold (unsigned depth, unsigned inner)
   return result;
 }
 
+/* Each strip starts and ends with a triangle in plain loops, which only long
+   rows make up for.  */
 threshold
 interleaving_threshold (unsigned depth, unsigned inner, unsigned row, int rows)
 {
@@ -81,6 +85,7 @@ reuse_threshold (const machine &target, unsigned depth, unsigned inner,
   return result;
 }
 
+/* Each of the two halves must still fill vectors.  */
 threshold
 splitting_threshold (unsigned depth)
 {
@@ -97,6 +102,7 @@ unrolling_threshold (unsigned depth)
   return result;
 }
 
+/* A cube of that many instances, or a box that is not much flatter.  */
 threshold
 threads_threshold (unsigned depth)
 {
@@ -164,6 +170,8 @@ nested_sums_threshold (const poly_stmt &only, const tile_design &design,
   return result;
 }
 
+/* A single loop here runs over the strips of a fusion, so each of its
+   instances is a whole row.  */
 std::int64_t
 instances_for_a_team (const environment &env, unsigned depth)
 {

@@ -15,7 +15,9 @@ namespace
 /* Enough for a window of 7 by 7.  */
 constexpr std::size_t most_unrolled_nodes = 320;
 
-/* Whether B can take the value that A stores straight from A's expression.  */
+/* Whether B can take the value that A stores straight from A's expression.
+   The store of A is then left out, so B must not read it under other
+   subscripts, as b[i - 1] would read b[i].  */
 bool
 can_join (const poly_stmt &a, const poly_stmt &b)
 {
@@ -89,6 +91,9 @@ feeds_only_next (const group &stmts, std::size_t at)
   return true;
 }
 
+/* Makes one statement of each run that passes a value along:
+
+     t = a[i] * 2;  b[i] = t + 1;          b[i] = a[i] * 2 + 1;  */
 void
 join_neighbours (group &stmts)
 {
@@ -149,6 +154,8 @@ unrolled (const poly_stmt &whole)
   return copies.front ();
 }
 
+/* The copies of ONE would otherwise have to alternate with those of its
+   neighbour.  */
 bool
 is_alone_in_its_loop (const group &stmts, const poly_stmt &one)
 {
@@ -164,6 +171,7 @@ bool
 unroll_short_loops (group &stmts)
 {
   bool any = false;
+  /* Once the inner loop of a window is gone, the next may go too.  */
   for (bool changed = true; changed; any |= changed)
     {
       changed = false;

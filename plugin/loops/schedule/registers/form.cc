@@ -75,7 +75,9 @@ passes_nans_on (const node &one)
          || one.code == opcode::paren;
 }
 
-/* Whether a NaN in the cell of STMT is still there after the next update.  */
+/* Whether a NaN in the cell of STMT is still there after the next update.
+   If so, one test at the end of a tile finds a NaN in any of its products,
+   and the tile can be done again by the full rules.  */
 bool
 keeps_nans (const poly_stmt &stmt)
 {
@@ -151,6 +153,8 @@ complex_lowering::part (unsigned n, bool is_imaginary)
   return m_parts[{ n, is_imaginary }];
 }
 
+/* One part of ONE, which is the old node N.  An operation without a formula
+   here stays complex, and its part is taken afterwards.  */
 unsigned
 complex_lowering::lower_part (const node &one, unsigned n, bool is_imaginary)
 {

@@ -26,6 +26,10 @@ variation_of (const roles &parts, Moves moves)
   return bits;
 }
 
+/* For each node, how it varies.  In a matrix product:
+
+     a[i][k]     by row and depth          a * b       by all three
+     b[k][j]     by lane and depth         c[i][j]     by row, lane and sum  */
 std::vector<unsigned>
 variations_of (const poly_stmt &stmt, const roles &parts)
 {
@@ -54,7 +58,8 @@ variations_of (const poly_stmt &stmt, const roles &parts)
   return all;
 }
 
-/* Whether no two points of a tile write the same cell.  */
+/* Whether no two points of a tile write the same cell.  In c[i + j] they
+   would, and each register would hold only a part of that sum.  */
 bool
 has_distinct_cells (const poly_stmt &stmt, const roles &parts)
 {
@@ -103,6 +108,7 @@ analyze (const machine &target, const poly_stmt &stmt, const roles &parts,
   kernel result;
   result.variations = variations_of (stmt, parts);
   const scalar_type &like = stmt.write ().type ();
+  /* Without a running value there is nothing to keep in registers.  */
   if (!(result.variations[stmt.value] & by_sum))
     return std::nullopt;
   std::set<unsigned> packed;
@@ -130,6 +136,8 @@ analyze (const machine &target, const poly_stmt &stmt, const roles &parts,
       if (!is_vector
           && (parts.row || (bits & by_depth) || !one.operands.empty ()))
         return std::nullopt;
+      /* What a cell takes from outside is broadcast or packed.  A mask can
+         be neither, as its form depends on the comparison that made it.  */
       for (unsigned operand : one.operands)
         if (unsigned own = result.variations[operand]; !is_per_cell (own))
           {
@@ -148,6 +156,7 @@ analyze (const machine &target, const poly_stmt &stmt, const roles &parts,
   return result;
 }
 
+/* Each packed value gets the room of the widest, so that all stay aligned.  */
 unsigned
 panel_row_bytes (const poly_stmt &stmt, const kernel &kernel, tile_shape shape)
 {
@@ -164,6 +173,7 @@ design_with_lanes (const environment &env, const poly_stmt &stmt,
 {
   const machine &target = env.target;
   std::vector<unsigned> widths = target.vector_widths (stmt.write ().type ());
+  /* Scalar registers still make a tile where vectors cannot.  */
   widths.push_back (1);
   std::optional<std::pair<double, tile_design>> best;
   for (unsigned width : widths)
@@ -244,6 +254,7 @@ design_without_lanes (const machine &target, const poly_stmt &stmt,
             streams++;
             is_vectorizable &= !read.jumps_along (row);
           }
+      /* Then an interchange gives vectors, which beat a few scalar sums.  */
       if (is_vectorizable)
         return std::nullopt;
       return tile_design{ parts, { streams > 1 ? 4u : 8u, 1, 1 } };
@@ -280,6 +291,8 @@ is_short_dot_product (const machine &target, const poly_stmt &stmt,
                          });
 }
 
+/* A guard that form_for_kernel could not turn into a selection needs a
+   branch for each cell.  */
 bool
 is_tileable (const machine &target, const poly_stmt &stmt)
 {
@@ -311,7 +324,8 @@ fit_kernel (const machine &target, const poly_stmt &stmt,
 }
 
 /* Whether each cell that READ gives to statement AT holds one value whenever
-   that statement reads it, so that a copy made for one row is good for all.  */
+   that statement reads it, so that a copy made for one row is good for all.
+   In a triangular solver x[k] is written, but always before it is read.  */
 bool
 is_stable (const dependence_graph &band, unsigned at, const reference &read)
 {
@@ -337,6 +351,9 @@ is_stable (const dependence_graph &band, unsigned at, const reference &read)
 
 } // namespace
 
+/* The depth is the innermost loop along which STMT reduces.  Every pair of
+   the others is priced as rows and lanes; only if none works does a tile
+   make do with one of the two.  */
 std::optional<tile_design>
 design_tile (const environment &env, const poly_stmt &stmt)
 {
@@ -371,6 +388,8 @@ kernel_for (const machine &target, const dependence_graph &band, unsigned at,
   kernel_form form = form_for_kernel (band.stmts[at]);
   const poly_stmt &stmt = form.body;
   std::optional<kernel> found = fit_kernel (target, stmt, design);
+  /* Only the code for tiles that pack makes up for those two rewrites.  It
+     tells a changed cell by comparing its bits in a general register.  */
   if (!found
       || ((form.stores_only_changes || form.gives_up_on_nan)
           && !design.parts.packs ())
@@ -387,6 +406,7 @@ kernel_for (const machine &target, const dependence_graph &band, unsigned at,
       if (stmt.nodes[n].kind != node_kind::read || !is_copied
           || is_stable (band, at, stmt.reads[stmt.nodes[n].index]))
         continue;
+      /* Lanes must be packed, but rows can be computed as they are needed.  */
       if (!(bits & by_row))
         return std::nullopt;
       found->packed_by_row.clear ();

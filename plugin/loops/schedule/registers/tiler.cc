@@ -12,6 +12,7 @@ namespace
 
 /* A stretch that can never be this long is left to the plain loops.  */
 constexpr int useful_stretch = 3;
+/* The code compares all stretches for each tile.  */
 constexpr std::size_t most_stretches = 3;
 
 /* The values of dimension DEPTH in POINTS, or a few more.  */
@@ -25,8 +26,12 @@ depths_of (isl::set points, unsigned depth)
       isl_set_project_out (rest, isl_dim_set, 0, depth));
 }
 
-/* The depths at which statement AT fills BOX, alone, and reads no cell of the
-   tile but its own.  */
+/* The depths at which statement AT fills BOX, alone, and reads no cell of
+   the tile but its own.  For a tile of rows I in a forward substitution, k <
+   i:
+
+     k < I.first           every row has an instance: clear
+     k >= I.first          some rows have none, and row k is in registers  */
 isl::set
 clear_depths (const dependence_graph &band, unsigned at, const isl::set &box,
               unsigned depth)
@@ -91,6 +96,7 @@ register_tiler::size_panels (std::vector<std::optional<kernel>> &kernels)
     }
   m_tile.panel_steps = steps;
 
+  /* Packing by row is optional, so a kernel that would overrun does without. */
   unsigned for_rows = 0;
   for (unsigned at = 0; at < kernels.size (); at++)
     if (std::optional<kernel> &one = kernels[at])
@@ -285,6 +291,8 @@ register_tiler::build (std::vector<std::optional<kernel>> kernels)
     size_panels (kernels);
   add_loops ();
 
+  /* A kernel that may give up needs the plain loops to fall back on, and
+     those cannot run a window.  */
   bool is_covered = false;
   for (unsigned at = 0; at < kernels.size (); at++)
     if (std::optional<kernel> &kernel = kernels[at])

@@ -27,6 +27,7 @@ namespace peepx::loops
 namespace
 {
 
+/* Along how many loops of STMT its PLACE moves.  */
 unsigned
 dimensions_moved (const poly_stmt &stmt, const reference &place)
 {
@@ -190,7 +191,15 @@ cache_tiler::skew (unsigned dimension, unsigned by)
 }
 
 /* Each row of a strip runs one step behind the row above, if it depends on
-   that, so that the processor always has several chains to work on.  */
+   that, so that the processor always has several chains to work on.  These
+   are the times at which the cells of three rows are computed:
+
+     1 2 3 4 5 6
+     2 3 4 5 6 7
+     3 4 5 6 7 8
+
+   Floating-point operations take longer, so more rows are needed to hide
+   them.  */
 void
 cache_tiler::interleave_rows ()
 {
@@ -320,6 +329,8 @@ tile_for_caches (problem &given)
   auto adds_calls = [&] (unsigned d) {
     return calls_per_iteration (band.stmts, d) > calls;
   };
+  /* A tie goes to the later dimension, which is nearer to the order of the
+     source.  */
   obstacles left = obstacles_in_band (band, inner);
   for (unsigned d = inner; d-- > 0 && left.cost () > 0;)
     if (obstacles other = obstacles_in_band (band, d);
@@ -352,6 +363,7 @@ tile_for_caches (problem &given)
     tiler.interleave_rows ();
   else if (left.jumps == 0 || !tiler.tile_jumps ())
     {
+      /* A chain is slower than memory, so the cache would not help it.  */
       bool reuses
           = left.chains == 0
             && (is_time_loop || rereads_matrix (dominant (source.stmts)));

@@ -31,6 +31,7 @@ struct unexpanded
   unsigned rank;
 };
 
+/* Each temporary of STMTS that is still one scalar, once.  */
 std::vector<unexpanded>
 find_unexpanded (const group &stmts)
 {
@@ -59,6 +60,8 @@ choose_tile (const environment &env, const poly_stmt &main, unsigned rank,
   std::vector<std::int64_t> sizes (rank, 1);
   std::optional<tile_design> design
       = design_tile (env, form_for_kernel (main).body);
+  /* If the sum will get register tiles, make this one tile wide and as tall
+     as it can be: each packed panel then serves the most rows.  */
   if (design && design->parts.packs () && *design->parts.lane < rank
       && *design->parts.row < rank)
     {
@@ -175,6 +178,7 @@ expander::finish ()
       for (poly_stmt &stmt : stmts)
         stmt.fix (d, m_nest.where.symbols->value (m_origins[d]));
   ast_context inside = m_nest.where;
+  /* All threads of an inner loop would share this one scratch area.  */
   inside.wants_threads = false;
   auto result = schedule_group (find_dependences (stmts), inside);
   if (!result)
@@ -211,8 +215,10 @@ expand_temporaries (problem &given)
   std::int64_t room = std::int64_t (where.env->scratch_budget ())
                       - where.scratch_bytes
                       - slot_alignment * (all.size () - 1);
+  /* A smaller tile would not fill a vector.  */
   if (rank == 0 || room < 16 * bytes)
     return {};
+  /* Only a permutable band may be cut into tiles.  */
   for (unsigned d = 0; d < rank; d++)
     if (!source.is_forward (d))
       return {};

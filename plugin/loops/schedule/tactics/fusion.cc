@@ -35,7 +35,8 @@ is_streamed (const poly_stmt &stmt, const reference &place)
   return true;
 }
 
-/* The dimension that picks the row of all that STMT streams.  */
+/* The dimension that picks the row of all that STMT streams: i for a[i][j],
+   but j for a[j][i].  There is none if it streams both.  */
 std::optional<unsigned>
 row_dimension (const poly_stmt &stmt)
 {
@@ -83,7 +84,9 @@ in_rows (const dependence &edge, const row_maps &rows)
 }
 
 /* Adds the cluster MEMBERS to ROWS, as few rows behind as will keep every
-   dependence.  */
+   dependence.  A nest that reads b[i + 1] from an earlier one runs one row
+   behind it.  With a longer delay than half a strip, little would be left in
+   cache.  */
 bool
 add_cluster (const dependence_graph &source,
              const std::vector<unsigned> &members, row_maps &rows)
@@ -117,7 +120,8 @@ add_cluster (const dependence_graph &source,
   return false;
 }
 
-/* The fused statements seen from the loop over rows.  */
+/* The fused statements seen from the loop over rows: just enough of each for
+   a nest to find the bounds of that loop, and whether it can run on threads. */
 dependence_graph
 graph_of_rows (const dependence_graph &source, const row_maps &rows)
 {
@@ -143,6 +147,7 @@ fuse (const dependence_graph &source, const row_maps &rows,
       const ast_context &where)
 {
   nest outer (graph_of_rows (source, rows), where);
+  /* Apart, each nest may still have a parallel loop.  */
   if (where.wants_threads && !outer.inside.is_parallel (0))
     return std::nullopt;
   span strip = outer.add_strips (0, where.env->tile_side (strip_rows));
