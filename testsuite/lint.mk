@@ -3,14 +3,14 @@
 GENERATOR_TEST_CODE = testsuite/gen/fuzz.cc testsuite/prove/compare-folding.cc \
   testsuite/prove/mutate-rules.cc
 TEST_CODE = $(GENERATOR_TEST_CODE) testsuite/prove/folding-oracle.cc \
-  testsuite/scalarize/support/verifier.cc testsuite/unit/repeats.cc
+  testsuite/scalarize/support/verifier.cc $(UNIT_TEST_CODE)
 CXX_FILES = $(shell cd $(srcdir) && find gen plugin -name '*.cc' -o -name '*.h') $(TEST_CODE)
 hash := \#
 scripts_for = $(shell cd $(srcdir) && grep -rlE '^$(hash)!.*$1$$' bootstrap .ci contrib testsuite)
 
 PRODUCT_CODE = $(filter %.cc,$(peepx_gen_SOURCES) $(libplain_a_SOURCES) $(peepx_so_SOURCES))
 PRODUCT_FOLDERS = $(sort $(dir $(PRODUCT_CODE)))
-SEPARATE_CODE = $(filter %/other.cc %/loader.cc %/user-plugin.cc,$(CXX_FILES)) $(TEST_CODE)
+SEPARATE_CODE = $(filter %/other.cc %/loader.cc %/user-plugin.cc,$(CXX_FILES)) $(filter %.cc,$(TEST_CODE))
 
 # $(call tidy,FILE,NAME) checks FILE with the flags of the source or folder NAME.
 tidy = clang-tidy --quiet --config-file=$(srcdir)/.clang-tidy $1 -- -std=c++17 -w -DPEEPX_CHECKSUM='""' \

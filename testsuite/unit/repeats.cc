@@ -1,25 +1,18 @@
 /* Checks the search for repeats against brute force, and its growth.  */
 
+#include "support/check.h"
+
 #include "outline/repeats/repeats.h"
 
 #include <algorithm>
-#include <cstdio>
 #include <random>
 #include <string>
 
 using namespace peepx::repeats;
+using namespace peepx::unit;
 
 namespace
 {
-
-int failures;
-
-void
-check (bool holds, const char *what)
-{
-  std::printf ("%s: %s\n", holds ? "PASS" : "FAIL", what);
-  failures += !holds;
-}
 
 /* Each symbol takes one byte, and so do a call and a return.  */
 struct unit_costs : client
