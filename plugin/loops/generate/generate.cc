@@ -114,7 +114,7 @@ operand_bytes (const scop_trees &trees, const code &steps)
    Each operand that stays the same is spread over a vector before the loop, and
    the 49 weights of a filter would fill the stack with wide ones.  */
 unsigned
-most_lanes (const frame &here, const loop_step &loop)
+most_lanes (const scop &scop, const scop_trees &trees, const loop_step &loop)
 {
   long spread = 0;
   tree element = NULL_TREE;
@@ -123,7 +123,7 @@ most_lanes (const frame &here, const loop_step &loop)
     if (!run)
       return;
     const assignment &what = *run->what;
-    element = here.trees.element_of (here.model.arrays[what.write.array]);
+    element = trees.element_of (scop.arrays[what.write.array]);
     for (const node &one : what.nodes)
       spread += one.kind == node_kind::read
                     ? stays_put (what.reads[one.index], *run, loop.counter)
@@ -249,7 +249,7 @@ step_writer::write_vector_loop (const loop_step &loop, const run_step &run,
                    loop_kind::brief, each);
       low = aligned;
     }
-  const unsigned lanes = most_lanes (m_here, loop);
+  const unsigned lanes = most_lanes (m_here.model, m_here.trees, loop);
   m_out.count (low, high, index_constant (loop.stride), loop.kind, each, hoist,
                lanes ? lanes : lanes_beyond_preference (element));
 }
@@ -281,7 +281,7 @@ step_writer::write_loop (const loop_step &loop, team_member member)
           value (loop.counter) = counter;
           write (loop.body);
         },
-        {}, most_lanes (m_here, loop));
+        {}, most_lanes (m_here.model, m_here.trees, loop));
   value (loop.counter) = NULL_TREE;
 }
 
