@@ -36,10 +36,18 @@ profitable_sizes (const ast_context &where, const isl::set &domain,
                   const thresholds &wanted)
 {
   isl::set sizes = large_enough (*where.symbols, domain, wanted.front ());
+  /* The run-time check tests the pieces in isl's order, which follows how they
+     were united.  The first threshold is the usual one, and is to stay first.
+   */
+  isl::set others;
   for (auto other = wanted.begin () + 1; other != wanted.end (); ++other)
-    sizes = isl_set_union (
-        sizes.release (),
-        large_enough (*where.symbols, domain, *other).release ());
+    {
+      isl::set more = large_enough (*where.symbols, domain, *other);
+      others = others ? isl_set_union (others.release (), more.release ())
+                      : more.release ();
+    }
+  if (others)
+    sizes = isl_set_union (sizes.release (), others.release ());
   if (isl::is_empty (sizes) && !where.env->ignores_sizes)
     return std::nullopt;
   return sizes;
