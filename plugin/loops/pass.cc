@@ -27,6 +27,8 @@
 #include "loops/generate/generate.h"
 #include "loops/generate/late.h"
 #include "loops/schedule/plan.h"
+#include "loops/scop/text.h"
+#include "loops/target.h"
 #include "support/pass.h"
 #include "support/remarks.h"
 #include "support/self-contained.h"
@@ -244,18 +246,20 @@ optimizer::optimize_region (const region &candidate)
   if (dump_file)
     {
       m_isl->set_budget (0);
-      dump_scop (dump_file, nest.model);
+      fprintf (dump_file, "\n%s", to_text (nest.model).c_str ());
       dump_preconditions (dump_file, nest);
     }
 
-  const auto planned = make_plan (nest.model, buffer_bytes ());
+  const gcc_machine target (nest.trees);
+  const auto planned
+      = make_plan (nest.model, environment_for (target, buffer_bytes ()));
   if (const auto *reason = std::get_if<refusal> (&planned))
     return *reason;
   const plan &chosen = std::get<plan> (planned);
   if (gimple *call = vector_math_around (candidate, nest.model))
     return refusal{ cause::vector_math, call };
 
-  const location_t where = nest.model.location;
+  const location_t where = nest.trees.location;
   modelling::test_sequence tests (where);
   if (auto reason = build_check (nest, chosen.worthwhile, tests))
     return reason;
@@ -264,7 +268,7 @@ optimizer::optimize_region (const region &candidate)
 
   std::vector<plan> plans = { chosen };
   if (chosen.needs_buffers () && buffers_are_pooled ())
-    if (auto spare = make_plan (nest.model, 0);
+    if (auto spare = make_plan (nest.model, environment_for (target, 0));
         std::holds_alternative<plan> (spare))
       plans.push_back (std::get<plan> (std::move (spare)));
 
@@ -275,7 +279,8 @@ optimizer::optimize_region (const region &candidate)
   keep_short_loops_whole (m_function);
   code.first_test = version_region (
       candidate, nest, tests, [&] (edge room, basic_block original) {
-        code.versions = generate (nest.model, plans, room, original);
+        code.versions
+            = generate (nest.model, nest.trees, plans, room, original);
       });
   return std::nullopt;
 }

@@ -3,7 +3,7 @@
 #include "loops/generate/buffers.h"
 #include "loops/generate/threads.h"
 #include "loops/generate/tile.h"
-#include "loops/schedule/machine.h"
+#include "loops/target.h"
 #include "support/remarks.h"
 
 namespace peepx::loops
@@ -87,7 +87,7 @@ needs_buffers (const code &steps)
 
 /* The bytes of the vectors that GCC could keep all the operands of STEPS in. */
 unsigned
-operand_bytes (const code &steps)
+operand_bytes (const scop_trees &trees, const code &steps)
 {
   std::set<const assignment *> all;
   each_step (steps, [&] (const step &one) {
@@ -102,8 +102,9 @@ operand_bytes (const code &steps)
     for (const node &one : what->nodes)
       if (one.operands.empty ())
         {
-          const std::vector<unsigned> widths = vector_widths (one.type);
-          bytes += int_size_in_bytes (one.type)
+          const std::vector<unsigned> widths
+              = vector_widths (trees.type_of (one));
+          bytes += int_size_in_bytes (trees.type_of (one))
                    * (widths.empty () ? 1 : widths.front ());
         }
   return bytes;
@@ -113,7 +114,7 @@ operand_bytes (const code &steps)
    Each operand that stays the same is spread over a vector before the loop, and
    the 49 weights of a filter would fill the stack with wide ones.  */
 unsigned
-most_lanes (const scop &scop, const loop_step &loop)
+most_lanes (const scop &scop, const scop_trees &trees, const loop_step &loop)
 {
   long spread = 0;
   tree element = NULL_TREE;
@@ -122,12 +123,11 @@ most_lanes (const scop &scop, const loop_step &loop)
     if (!run)
       return;
     const assignment &what = *run->what;
-    element = scop.arrays[what.write.array].element_type;
+    element = trees.element_of (scop.arrays[what.write.array]);
     for (const node &one : what.nodes)
       spread += one.kind == node_kind::read
                     ? stays_put (what.reads[one.index], *run, loop.counter)
-                    : one.kind == node_kind::invariant
-                          && !CONSTANT_CLASS_P (one.value);
+                    : one.kind == node_kind::invariant;
   });
   if (!element || loop.kind != loop_kind::independent)
     return 0;
@@ -196,7 +196,7 @@ step_writer::divide_up (tree dividend, tree divisor)
 tree
 step_writer::steps_to_alignment (const cell &place, tree trips)
 {
-  tree element = m_here.model.arrays[place.array].element_type;
+  tree element = m_here.trees.element_of (m_here.model.arrays[place.array]);
   std::vector<unsigned> widths = vector_widths (element);
   if (widths.empty ())
     return index_constant (0);
@@ -236,7 +236,8 @@ step_writer::write_vector_loop (const loop_step &loop, const run_step &run,
     bind_coordinates (run);
     m_here.run (what, given);
   };
-  tree element = m_here.model.arrays[what.write.array].element_type;
+  tree element
+      = m_here.trees.element_of (m_here.model.arrays[what.write.array]);
   /* Among many loads, one store is not worth scalar iterations.  */
   if (loop.has_adjacent_stores && what.reads.size () <= 12)
     {
@@ -248,7 +249,7 @@ step_writer::write_vector_loop (const loop_step &loop, const run_step &run,
                    loop_kind::brief, each);
       low = aligned;
     }
-  const unsigned lanes = most_lanes (m_here.model, loop);
+  const unsigned lanes = most_lanes (m_here.model, m_here.trees, loop);
   m_out.count (low, high, index_constant (loop.stride), loop.kind, each, hoist,
                lanes ? lanes : lanes_beyond_preference (element));
 }
@@ -280,7 +281,7 @@ step_writer::write_loop (const loop_step &loop, team_member member)
           value (loop.counter) = counter;
           write (loop.body);
         },
-        {}, most_lanes (m_here.model, loop));
+        {}, most_lanes (m_here.model, m_here.trees, loop));
   value (loop.counter) = NULL_TREE;
 }
 
@@ -422,36 +423,29 @@ step_writer::operator() (const register_tile_step &tile)
 }
 
 bindings
-bindings_of (const scop &scop, const plan &plan)
+bindings_of (const scop &scop, const scop_trees &trees, const plan &plan)
 {
   bindings known;
   known.symbols.resize (plan.symbol_count);
   for (unsigned p = 0; p < scop.parameters.size (); p++)
-    known.symbols[coordinate_symbols + p] = scop.parameters[p].value;
+    known.symbols[coordinate_symbols + p] = trees.parameters[p];
   known.temporaries.resize (scop.arrays.size ());
-  for (const array &array : scop.arrays)
+  for (const array_trees &array : trees.arrays)
     {
       known.bases.push_back (array.base);
-      known.strides.emplace_back ();
-      for (const stride &stride : array.strides)
-        known.strides.back ().push_back (stride.bytes);
+      known.strides.push_back (array.strides);
     }
-  for (const statement &statement : scop.statements)
-    for (const node &one : statement.nodes)
-      if (std::pair entry (one.value, one.value);
-          one.kind == node_kind::invariant
-          && !std::count (known.invariants.begin (), known.invariants.end (),
-                          entry))
-        known.invariants.push_back (entry);
+  known.invariants = trees.invariants;
   return known;
 }
 
 /* Writes the functions of RESULT, and returns a call that runs PLAN.  If the
    call has a value, that says whether it found buffers and ran.  */
 gcall *
-write_functions (const scop &scop, const plan &plan, version &result)
+write_functions (const scop &scop, const scop_trees &trees, const plan &plan,
+                 version &result)
 {
-  bindings known = bindings_of (scop, plan);
+  bindings known = bindings_of (scop, trees, plan);
   std::vector<tree *> inputs = known.to_pass ();
   auto_vec<tree> arguments;
   std::vector<tree> types;
@@ -467,11 +461,11 @@ write_functions (const scop &scop, const plan &plan, version &result)
   const bool needs_slot = plan.needs_buffers () && buffers_are_pooled ();
   function_builder out ("loops",
                         needs_slot ? boolean_type_node : void_type_node, types,
-                        scop.location);
+                        trees.location);
   for (unsigned at = 0; at < inputs.size (); at++)
     *inputs[at] = out.parameter (at);
   auto write_steps = [&] (tree slot) {
-    frame here (scop, plan, out, known, slot, result.thread_functions);
+    frame here (scop, trees, plan, out, known, slot, result.thread_functions);
     step_writer (here).write (plan.steps);
   };
   tree has_run = NULL_TREE;
@@ -490,8 +484,8 @@ write_functions (const scop &scop, const plan &plan, version &result)
 } // namespace
 
 std::vector<version>
-generate (const scop &scop, const std::vector<plan> &plans, edge where,
-          basic_block original)
+generate (const scop &scop, const scop_trees &trees,
+          const std::vector<plan> &plans, edge where, basic_block original)
 {
   basic_block done = where->dest, bb = split_edge (where);
   remove_edge (single_succ_edge (bb));
@@ -502,7 +496,7 @@ generate (const scop &scop, const std::vector<plan> &plans, edge where,
     return fresh;
   };
   auto append = [&] (basic_block to, gimple *statement) {
-    gimple_set_location (statement, scop.location);
+    gimple_set_location (statement, trees.location);
     gimple_stmt_iterator end = gsi_last_bb (to);
     gsi_insert_after (&end, statement, GSI_NEW_STMT);
   };
@@ -523,10 +517,10 @@ generate (const scop &scop, const std::vector<plan> &plans, edge where,
     {
       version &one = versions.emplace_back ();
       one.summary = plan.summary;
-      one.operand_bytes = operand_bytes (plan.steps);
+      one.operand_bytes = operand_bytes (trees, plan.steps);
       if (remarks_wanted ())
         one.listing = describe (scop, plan.steps);
-      gcall *call = write_functions (scop, plan, one);
+      gcall *call = write_functions (scop, trees, plan, one);
       basic_block calls = new_block (bb->count);
       basic_block next
           = new_block (bb->count.apply_probability (usually.invert ()));

@@ -11,6 +11,7 @@
 #pragma once
 
 #include "loops/schedule/plan.h"
+#include "loops/scop-trees.h"
 
 namespace peepx::loops
 {
@@ -32,7 +33,8 @@ struct version
 
 /* Runs the first of PLANS that can run on edge WHERE, which the run-time check
    of SCOP dominates.  If none can, control goes to ORIGINAL.  */
-std::vector<version> generate (const scop &scop, const std::vector<plan> &plans,
-                               edge where, basic_block original);
+std::vector<version> generate (const scop &scop, const scop_trees &trees,
+                               const std::vector<plan> &plans, edge where,
+                               basic_block original);
 
 } // namespace peepx::loops
