@@ -72,7 +72,7 @@ write_policy (const policy &rules)
 {
   return write_tables (rules,
                        "#include \"loops/policy.h\"\n"
-                       "#include \"outline/gimple/policy.h\"\n"
+                       "#include \"outline/sharing/policy.h\"\n"
                        "#include \"scalarize/policy.h\"\n",
                        std::rbegin (table_forms)->table);
 }

@@ -1,10 +1,9 @@
 #include "support/gcc.h"
 
-#include "outline/gimple/addressing.h"
+#include "outline/gimple/targets/addressing.h"
 #include "outline/gimple/expansion.h"
-#include "outline/gimple/linkage.h"
-#include "outline/gimple/table-output.h"
-#include "outline/gimple/tail-chains.h"
+#include "outline/gimple/rewrite/table-output.h"
+#include "outline/gimple/legality/tail-chains.h"
 #include "support/pass.h"
 
 namespace peepx::outline
@@ -21,7 +20,8 @@ before_pass (void *event, void *tables)
   static_cast<table_writer *> (tables)->claim ();
   keep_callers_on_stack ();
   /* GCC gives no landing pad to a function that is only called directly.  */
-  if (is_body (cfun->decl) && current_addressing ().veneers_need_landing_pad)
+  if (sharing::is_gimple_body (cfun->decl)
+      && current_addressing ().veneers_need_landing_pad)
     cgraph_node::get (cfun->decl)->address_taken = true;
 }
 

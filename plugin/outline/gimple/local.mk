@@ -1,35 +1,44 @@
 peepx_so_SOURCES += \
-  %D%/addressing.cc %D%/addressing.h \
-  %D%/body-code.cc %D%/body-code.h \
-  %D%/body.cc %D%/body.h \
-  %D%/call-site.cc %D%/call-site.h \
-  %D%/costs.cc %D%/costs.def %D%/costs.h \
-  %D%/emitter.cc %D%/emitter.h \
   %D%/expansion.cc %D%/expansion.h \
-  %D%/foresight.cc %D%/foresight.h \
-  %D%/layout.cc %D%/layout.h \
-  %D%/link-checks.cc %D%/link-checks.h \
-  %D%/linkage.cc %D%/linkage.h \
-  %D%/listing.cc %D%/listing.h \
-  %D%/needed-symbols.cc %D%/needed-symbols.h \
-  %D%/operands.cc %D%/operands.h \
-  %D%/operation.cc %D%/operation.h \
-  %D%/outline.cc %D%/outline.h \
-  %D%/overlay.cc %D%/overlay.h \
   %D%/pass.cc \
   %D%/pipeline.cc %D%/pipeline.h \
   %D%/placement.cc %D%/placement.h \
-  %D%/plan.cc %D%/plan.h \
-  %D%/policy.h \
-  %D%/price.cc \
-  %D%/rules.cc %D%/rules.h \
-  %D%/runs.cc %D%/runs.h \
-  %D%/search.cc %D%/search.h \
-  %D%/selections.cc %D%/selections.h \
-  %D%/signature.cc %D%/signature.h \
-  %D%/table-output.cc %D%/table-output.h \
-  %D%/table.cc %D%/table.h \
-  %D%/tail-chains.cc %D%/tail-chains.h \
+  %D%/round.cc %D%/round.h \
+  %D%/early/folding.cc %D%/early/folding.h \
+  %D%/early/functions.cc %D%/early/functions.h \
+  %D%/early/inlining.cc %D%/early/inlining.h \
+  %D%/early/known-values.cc %D%/early/known-values.h \
+  %D%/early/link-checks.cc %D%/early/link-checks.h \
+  %D%/early/needed-symbols.cc %D%/early/needed-symbols.h \
+  %D%/early/uninitialized.cc %D%/early/uninitialized.h \
+  %D%/legality/calls.cc %D%/legality/calls.h \
+  %D%/legality/functions.cc %D%/legality/functions.h \
+  %D%/legality/selections.cc %D%/legality/selections.h \
+  %D%/legality/statements.cc %D%/legality/statements.h \
+  %D%/legality/tail-chains.cc %D%/legality/tail-chains.h \
+  %D%/list/block-order.cc %D%/list/block-order.h \
+  %D%/list/listing.cc %D%/list/listing.h \
+  %D%/list/operands.cc %D%/list/operands.h \
+  %D%/list/operation.cc %D%/list/operation.h \
+  %D%/price/planner.cc %D%/price/planner.h \
+  %D%/price/price.cc %D%/price/price.h \
+  %D%/rewrite/body-code.cc %D%/rewrite/body-code.h \
+  %D%/rewrite/body.cc %D%/rewrite/body.h \
+  %D%/rewrite/call-site.cc %D%/rewrite/call-site.h \
+  %D%/rewrite/values.cc %D%/rewrite/values.h \
+  %D%/rewrite/linkage.cc %D%/rewrite/linkage.h \
+  %D%/rewrite/signature.cc %D%/rewrite/signature.h \
+  %D%/rewrite/table-output.cc %D%/rewrite/table-output.h \
+  %D%/rewrite/table.cc %D%/rewrite/table.h \
+  %D%/search/columns.cc %D%/search/columns.h \
+  %D%/search/measures.h \
+  %D%/search/parameters.cc %D%/search/parameters.h \
+  %D%/search/plan.cc %D%/search/plan.h \
+  %D%/search/runs.cc %D%/search/runs.h \
+  %D%/search/spelling.cc %D%/search/spelling.h \
+  %D%/search/unifier.cc %D%/search/unifier.h \
+  %D%/targets/addressing.cc %D%/targets/addressing.h \
+  %D%/targets/costs.cc %D%/targets/costs.def %D%/targets/costs.h \
   plugin/support/new-function.cc plugin/support/new-function.h
 PLUGIN_RULES += plugin/outline-gimple.rules
 

@@ -10,16 +10,32 @@
        q->refs = 1;                        r->refs = 1;  return r;
 
    It runs before inlining, while macros and templates still look alike, and
-   again just before expansion, when sizes are easiest to foretell.  */
+   again just before expansion, when sizes are easiest to foretell.  Each time
+   the code goes through these stages.  A stage includes only those before it,
+   and only the last changes anything:
+
+     targets/    what code costs, and which addresses it may use
+     legality/   which functions, calls and conditions may move
+     early/      which of those must wait until after inlining
+     list/       all statements as one sequence, each split into shape and
+   values search/     what copies have in common: a plan price/      what a plan
+   saves, and which plans to carry out rewrite/    builds the bodies and the
+   tables, and replaces the copies
+
+   round.h takes the code through them once.  This file has the passes that GCC
+   runs, and picks the functions for each.  */
 
 #include "support/gcc.h"
 
 #include <ipa-utils.h>
 
 #include "outline/gimple/expansion.h"
-#include "outline/gimple/link-checks.h"
-#include "outline/gimple/linkage.h"
-#include "outline/gimple/outline.h"
+#include "outline/gimple/early/functions.h"
+#include "outline/gimple/early/link-checks.h"
+#include "outline/gimple/early/uninitialized.h"
+#include "outline/gimple/legality/functions.h"
+#include "outline/sharing/names.h"
+#include "outline/gimple/round.h"
 #include "outline/gimple/pipeline.h"
 #include "outline/gimple/placement.h"
 #include "outline/sharing/eligibility.h"
@@ -60,14 +76,14 @@ enabled_functions (pass_id pass)
   return nodes;
 }
 
-/* Takes out of NODES, with a remark, those for which OBSTACLE gives a
+/* Takes out of NODES, with a remark, those for which REFUSAL gives a
    reason.  */
 void
 leave_out (std::vector<cgraph_node *> &nodes, phase when,
-           const std::function<const char *(cgraph_node *)> &obstacle)
+           const std::function<const char *(cgraph_node *)> &refusal)
 {
   auto is_barred = [&] (cgraph_node *node) {
-    const char *reason = obstacle (node);
+    const char *reason = refusal (node);
     /* The next stage gives the same reason.  */
     if (reason && when != phase::unoptimized)
       remark_missed (pass_of (when), node->decl, UNKNOWN_LOCATION,
@@ -86,43 +102,9 @@ leave_out_unfit (std::vector<cgraph_node *> &nodes, phase when)
     inherit_exemptions (cfun);
     if (exempted (pass_of (when), node->decl))
       return "exempt code has been inlined into it";
-    return function_obstacle (cfun, when);
+    const char *reason = function_refusal (cfun, when);
+    return reason || when == phase::late ? reason : early_refusal (cfun);
   });
-}
-
-/* The functions that inlining could bring into code which must not call a body,
-   or not one in their section.  A call through a pointer may yet become direct,
-   so this follows addresses too, also through the variables that hold them.  */
-std::unordered_set<symtab_node *>
-inlinable_into_exempt_code ()
-{
-  std::unordered_set<symtab_node *> reached;
-  std::vector<symtab_node *> pending;
-  auto reach = [&] (symtab_node *symbol) {
-    if ((VAR_P (symbol->decl) || !DECL_UNINLINABLE (symbol->decl))
-        && reached.insert (symbol).second)
-      pending.push_back (symbol);
-  };
-  cgraph_node *node;
-  FOR_EACH_FUNCTION_WITH_GIMPLE_BODY (node)
-    if (exempted (pass_id::outline_early, node->decl) || chosen_section (node)
-        || sharing::refusal_to_share (node->decl))
-      pending.push_back (node);
-    else if (flag_lto && (TREE_PUBLIC (node->decl) || node->address_taken))
-      reach (node);
-  while (!pending.empty ())
-    {
-      symtab_node *user = pending.back ();
-      pending.pop_back ();
-      if (auto *caller = dyn_cast<cgraph_node *> (user))
-        for (cgraph_edge *call = caller->callees; call;
-             call = call->next_callee)
-          reach (call->callee->function_symbol ());
-      ipa_ref *ref;
-      for (unsigned i = 0; user->iterate_reference (i, ref); i++)
-        reach (ref->referred);
-    }
-  return reached;
 }
 
 void
@@ -138,20 +120,19 @@ outline_before_inlining (std::vector<cgraph_node *> nodes, phase when)
   leave_out_unfit (nodes, when);
   if (nodes.empty ())
     return;
-  const std::unordered_set<cgraph_node *> deciding
-      = may_decide_link_checks (when);
+  const function_set deciding = may_decide_link_checks (when);
   leave_out (nodes, when, [&] (cgraph_node *node) {
     return deciding.count (node) ? "it may help to remove a call of a function "
                                    "that exists nowhere"
                                  : nullptr;
   });
-  const std::unordered_set<cgraph_node *> warned = may_decide_warnings ();
+  const function_set warned = may_decide_warnings ();
   leave_out (nodes, when, [&] (cgraph_node *node) {
     return warned.count (node) ? "it may help to show that a variable is set "
                                  "before it is used"
                                : nullptr;
   });
-  outline_repeats (nodes, when);
+  outline_repeats (nodes, when, [] (tree) { return false; });
 }
 
 void
@@ -187,7 +168,7 @@ remove_unused_bodies (std::vector<cgraph_node *> &nodes)
   /* Callers come first, since one body may be all that calls another.  */
   for (auto each = nodes.rbegin (); each != nodes.rend (); ++each)
     if (cgraph_node *node = *each;
-        is_body (node->decl) && !node->callers && !node->clones
+        sharing::is_gimple_body (node->decl) && !node->callers && !node->clones
         && !node->referred_to_p () && !node->used_from_other_partition
         && node->can_remove_if_no_direct_calls_and_refs_p ())
       {
@@ -201,7 +182,7 @@ remove_unused_bodies (std::vector<cgraph_node *> &nodes)
 }
 
 void
-outline_late (opt_pass &pass)
+outline_late (opt_pass &pass, pipeline &optimizers)
 {
   sharing::start_range_checks ();
   /* The optimizers are about to change the call graph, which decides this.  */
@@ -210,7 +191,7 @@ outline_late (opt_pass &pass)
   /* The passes that run meanwhile open dumps of their own.  */
   pass_fini_dump_file (&pass);
   for (cgraph_node *node : nodes)
-    optimize_ahead (node);
+    optimizers.optimize_ahead (node);
   pass_init_dump_file (&pass);
   if (seen_error ())
     return;
@@ -221,11 +202,13 @@ outline_late (opt_pass &pass)
   for (long round = 0; round < late_rounds.get (); round++)
     {
       const std::vector<cgraph_node *> bodies
-          = outline_repeats (nodes, phase::late);
+          = outline_repeats (nodes, phase::late, [&] (tree fndecl) {
+              return optimizers.is_optimized (fndecl);
+            });
       if (bodies.empty ())
         break;
       for (cgraph_node *body : bodies)
-        mark_optimized (body->decl);
+        optimizers.mark_optimized (body->decl);
       nodes.insert (nodes.end (), bodies.begin (), bodies.end ());
     }
   place_bodies (functions);
@@ -234,9 +217,10 @@ outline_late (opt_pass &pass)
 class unit_pass : public simple_ipa_opt_pass
 {
 public:
-  unit_pass (gcc::context *context, const char *name, void (*run) (opt_pass &))
+  unit_pass (gcc::context *context, const char *name,
+             std::function<void (opt_pass &)> run)
       : simple_ipa_opt_pass (describe_pass (SIMPLE_IPA_PASS, name, 0), context),
-        m_run (run)
+        m_run (std::move (run))
   {
   }
 
@@ -247,7 +231,7 @@ public:
   }
 
 private:
-  void (*const m_run) (opt_pass &);
+  const std::function<void (opt_pass &)> m_run;
 };
 
 /* An ordinary IPA pass, so that with -flto it sees the whole program.  */
@@ -296,11 +280,13 @@ make_outline_early_pass (gcc::context *context)
 opt_pass *
 make_outline_late_pass (gcc::context *context)
 {
-  outline::register_pipeline_callbacks ();
+  const auto optimizers = std::make_shared<outline::pipeline> ();
   outline::register_expansion_callbacks ();
   sharing::register_stack_usage_callbacks ();
   return new outline::unit_pass (context, "peepx-outline-late",
-                                 outline::outline_late);
+                                 [optimizers] (opt_pass &pass) {
+                                   outline::outline_late (pass, *optimizers);
+                                 });
 }
 
 } // namespace peepx

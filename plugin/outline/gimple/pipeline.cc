@@ -10,13 +10,6 @@ namespace peepx::outline
 namespace
 {
 
-/* By DECL_UID, each with the variables whose scope the address sanitizer
-   checks: it leaves those for the expander in a global set.  */
-std::unordered_map<unsigned, hash_set<tree> *> optimized_functions;
-
-/* GCC's own first pass, while all_passes points further on.  */
-opt_pass *skipped_passes;
-
 opt_pass *
 last_gimple_pass ()
 {
@@ -24,29 +17,6 @@ last_gimple_pass ()
   while (pass->next->type != RTL_PASS)
     pass = pass->next;
   return pass;
-}
-
-void
-skip_finished_passes (void *, void *)
-{
-  const auto done
-      = optimized_functions.extract (DECL_UID (current_function_decl));
-  if (!done)
-    return;
-  delete std::exchange (asan_handled_variables, done.mapped ());
-  /* They served to order the functions; GCC has none at this point.  */
-  cgraph_node *node = cgraph_node::get (current_function_decl);
-  node->remove_callees ();
-  node->remove_all_references ();
-  opt_pass *expansion = last_gimple_pass ()->next;
-  skipped_passes = std::exchange (g->get_passes ()->all_passes, expansion);
-}
-
-void
-restore_passes (void *, void *)
-{
-  if (skipped_passes)
-    g->get_passes ()->all_passes = std::exchange (skipped_passes, nullptr);
 }
 
 /* The optimizers try out RTL for its costs, so they need its state set up.  GCC
@@ -77,8 +47,48 @@ public:
 
 } // namespace
 
+pipeline::pipeline ()
+{
+  register_callback (
+      plugin_name, PLUGIN_ALL_PASSES_START,
+      [] (void *, void *self) {
+        static_cast<pipeline *> (self)->skip_finished_passes ();
+      },
+      this);
+  register_callback (
+      plugin_name, PLUGIN_ALL_PASSES_END,
+      [] (void *, void *self) {
+        static_cast<pipeline *> (self)->restore_passes ();
+      },
+      this);
+}
+
 void
-optimize_ahead (cgraph_node *node)
+pipeline::skip_finished_passes ()
+{
+  const auto done = m_optimized.extract (DECL_UID (current_function_decl));
+  if (!done)
+    return;
+  delete std::exchange (asan_handled_variables, done.mapped ());
+  /* They served to order the functions; GCC has none at this point.  */
+  cgraph_node *node = cgraph_node::get (current_function_decl);
+  node->remove_callees ();
+  node->remove_all_references ();
+  opt_pass *expansion = last_gimple_pass ()->next;
+  m_skipped_passes = std::exchange (g->get_passes ()->all_passes, expansion);
+}
+
+void
+pipeline::restore_passes ()
+{
+  if (m_skipped_passes)
+    g->get_passes ()->all_passes = std::exchange (m_skipped_passes, nullptr);
+}
+
+/* This follows cgraph_node::expand, up to the point where that runs all passes.
+   The list of passes is cut short before expansion for the time being.  */
+void
+pipeline::optimize_ahead (cgraph_node *node)
 {
   const auto state = std::exchange (symtab->state, EXPANSION);
   const location_t place
@@ -106,25 +116,16 @@ optimize_ahead (cgraph_node *node)
 }
 
 void
-mark_optimized (tree fndecl)
+pipeline::mark_optimized (tree fndecl)
 {
-  optimized_functions[DECL_UID (fndecl)]
+  m_optimized[DECL_UID (fndecl)]
       = std::exchange (asan_handled_variables, nullptr);
 }
 
 bool
-is_optimized (tree fndecl)
+pipeline::is_optimized (tree fndecl) const
 {
-  return optimized_functions.count (DECL_UID (fndecl));
-}
-
-void
-register_pipeline_callbacks ()
-{
-  register_callback (plugin_name, PLUGIN_ALL_PASSES_START, skip_finished_passes,
-                     nullptr);
-  register_callback (plugin_name, PLUGIN_ALL_PASSES_END, restore_passes,
-                     nullptr);
+  return m_optimized.count (DECL_UID (fndecl));
 }
 
 } // namespace peepx::outline

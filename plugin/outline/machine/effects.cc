@@ -1,6 +1,6 @@
 #include "outline/machine/effects.h"
 
-#include "outline/gimple/policy.h"
+#include "outline/sharing/policy.h"
 #include "outline/sharing/survival.h"
 
 namespace peepx::machine

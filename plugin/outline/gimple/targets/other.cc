@@ -3,8 +3,8 @@
 
 #include "support/gcc.h"
 
-#include "outline/gimple/addressing.h"
-#include "outline/gimple/costs.h"
+#include "outline/gimple/targets/addressing.h"
+#include "outline/gimple/targets/costs.h"
 
 namespace peepx::outline
 {
