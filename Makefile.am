@@ -13,10 +13,14 @@ CLEANFILES =
 EXTRA_DIST = .ci .clang-format .clang-tidy bootstrap doc
 PHONY_TARGETS =
 
+# Copies a template, with this build's version and folders in it.
+fill_in = sed -e 's|[@]VERSION@|$(VERSION)|' -e 's|[@]libdir@|$(libdir)|'
+
 include gen/local.mk
 include plugin/local.mk
 include plugin/loader/local.mk
 include md/local.mk
+include tools/local.mk
 include contrib/local.mk
 include testsuite/local.mk
 include testsuite/install/local.mk

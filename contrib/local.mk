@@ -1,6 +1,4 @@
-nodist_bin_SCRIPTS = peepx-report peepx-bisect
-dist_man_MANS = doc/peepx.7 doc/peepx-gen.1 doc/peepx-report.1 doc/peepx-bisect.1
-
+# What helps other projects to use peepx: files for build systems, and examples.
 pkgconfigdir = $(libdir)/pkgconfig
 pkgconfig_DATA = peepx.pc
 cmakedir = $(libdir)/cmake/peepx
@@ -9,15 +7,10 @@ cmake_DATA = peepx-config-version.cmake
 aclocaldir = $(datadir)/aclocal
 dist_aclocal_DATA = contrib/build-systems/peepx.m4
 
-EXTRA_DIST += contrib/peepx-report contrib/peepx-bisect contrib/demo contrib/recipes \
+EXTRA_DIST += contrib/demo contrib/recipes \
   contrib/build-systems/make-deb contrib/build-systems/peepx.pc.in \
   contrib/build-systems/peepx-config-version.cmake.in
-CLEANFILES += peepx_*.deb $(nodist_bin_SCRIPTS) $(cmake_DATA) peepx.pc
-
-fill_in = sed -e 's|[@]VERSION@|$(VERSION)|' -e 's|[@]libdir@|$(libdir)|'
-
-$(nodist_bin_SCRIPTS): %: contrib/% Makefile
-	$(AM_V_GEN)$(fill_in) $< > $@ && chmod +x $@
+CLEANFILES += peepx_*.deb $(cmake_DATA) peepx.pc
 
 peepx-config-version.cmake: contrib/build-systems/peepx-config-version.cmake.in Makefile
 	$(AM_V_GEN)$(fill_in) $< > $@
