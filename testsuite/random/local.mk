@@ -11,4 +11,10 @@ testsuite/out/random-%/peepx.sum: all-am
 check-random: testsuite/out/random-0/peepx.sum testsuite/out/random-1/peepx.sum
 	@$(srcdir)/testsuite/summarize $^
 
-PHONY_TARGETS += check-random
+# A few minutes' worth, for work on the loop pass.
+RANDOM_NESTS_COUNT = 50
+check-random-nests:
+	@$(MAKE) check-random RANDOM_GENERATORS=nests RANDOM_COUNT=$(RANDOM_NESTS_COUNT) RANDOM_REDUCE=0
+	@grep -qh '^FIRED: loops' testsuite/out/random-[01]/peepx.sum || { echo 'no nest was rescheduled'; exit 1; }
+
+PHONY_TARGETS += check-random check-random-nests

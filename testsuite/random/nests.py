@@ -7,6 +7,9 @@ The program prints a checksum for each call of each nest and has no undefined
 behaviour: counters and subscripts are never negative, every array has room
 for the largest subscript, and integer data is computed as unsigned.  Calls
 vary the sizes around tile edges, the pitch of rows, and whether arrays overlap.
+
+One kernel in four is plain linear algebra, which leans towards what can be
+scheduled: sums of products over matrices of one type, triangles, near neighbours.
 """
 
 import random
@@ -25,6 +28,9 @@ REAL = "float", "double"
 ELEMENTS = REAL + REAL + ("unsigned", "unsigned", "int", "unsigned char", "short",
                           "unsigned long long")
 FIXED_PITCH = 80
+# Rows of constant length, and the largest size whose subscripts stay within them.
+MATRIX_PITCH = 112
+LARGEST_MATRIX = 41
 
 
 def is_signed(counter_type):
@@ -41,7 +47,7 @@ class Array:
     element: str
     rank: int
     # flat: a[i * pitch + j]; rows: a[i][j]; fixed: a[i * 80 + j]; view: a->cells[...];
-    # table: a[i][j] through row pointers
+    # table: a[i][j] through row pointers; matrix: a[i][j] with rows of constant length
     style: str
 
     def parameters(self, counter_type):
@@ -50,13 +56,15 @@ class Array:
         if self.style == "table":
             return f"{self.element} **{self.name}"
         pitch = f"{counter_type} {self.name}_pitch"
+        if self.style == "matrix":
+            return f"{pitch}, {self.element} (*{self.name})[{MATRIX_PITCH}]"
         if self.style == "rows":
             rows = f"[{self.name}_pitch]" * (self.rank - 1)
             return f"{pitch}, {self.element} (*{self.name}){rows}"
         return f"{pitch}, {self.element} *{self.name}"
 
     def cell(self, subscripts):
-        if self.style in ("rows", "table"):
+        if self.style in ("rows", "table", "matrix"):
             return self.name + "".join(f"[{each}]" for each in subscripts)
         pitch = {"flat": f"{self.name}_pitch", "fixed": FIXED_PITCH,
                  "view": f"{self.name}->pitch"}[self.style]
@@ -74,8 +82,12 @@ class Kernel:
         self.name = name
         self.counter_type = rng.choice(["int", "int", "long", "unsigned", "size_t"])
         self.depth = rng.choice([2, 2, 3, 3, 3, 4])
+        self.is_algebra = rng.random() < 0.25
         # How often the unusual is chosen: tame nests get the boldest schedules.
-        self.wildness = rng.choice([0.03, 0.1, 0.25, 0.5])
+        self.wildness = 0.04 if self.is_algebra else rng.choice([0.03, 0.1, 0.25, 0.5])
+        # What is added to a counter in a subscript.
+        self.offsets = rng.choice([[0], [1, 1, 1, 2, 0], [1, 2, 0, 3]] if self.is_algebra
+                                  else [[0, 0, 0, 0, 0, 0, 1, 2]])
         self.element = rng.choice(ELEMENTS)
         self.arrays = [self.new_array(f"{name}{letter}") for letter in "abcd"[:rng.randint(2, 4)]]
         self.written = self.arrays[:rng.randint(1, 2)]
@@ -93,6 +105,8 @@ class Kernel:
 
     def new_array(self, name):
         rng = self.rng
+        if self.is_algebra:
+            return Array(name, self.element, 2, "matrix")
         kin = REAL if self.element in REAL else [each for each in ELEMENTS if each not in REAL]
         rank = rng.choice([1, 2, 2, 2, 2, 2, 3 if self.unusual() else 2])
         styles = ["flat", "flat", "view", "fixed"] + ["rows", "rows"] * (rank > 1) \
@@ -103,7 +117,8 @@ class Kernel:
     def subscript(self, counter, counters):
         rng = self.rng
         if not self.unusual():
-            return counter if rng.random() < 0.75 else f"{counter} + {rng.randint(1, 2)}"
+            offset = rng.choice(self.offsets)
+            return f"{counter} + {offset}" if offset else counter
         other = rng.choice(counters)
         self.reach = 2
         return rng.choice([
@@ -114,7 +129,12 @@ class Kernel:
     def cell(self, array, counters):
         chosen = self.rng.sample(counters, min(array.rank, len(counters)))
         chosen += self.rng.choices(counters, k=array.rank - len(chosen))
-        return array.cell([self.subscript(each, counters) for each in chosen])
+        if self.is_algebra and self.rng.random() < 0.5:
+            chosen.sort(key=counters.index)
+        subscripts = [self.subscript(each, counters) for each in chosen]
+        if self.is_algebra and self.rng.random() < 0.1:
+            subscripts[0] = "0"
+        return array.cell(subscripts)
 
     def operand(self, counters, scalars):
         rng = self.rng
@@ -134,6 +154,8 @@ class Kernel:
             divided = f"{a} / (2 + {b} * {b})" if self.work_type in REAL else f"{a} / ({b} | 1)"
             return "(" + rng.choice([f"{a} < {b} ? {a} : {b}", divided,
                                      f"{self.condition(counters, scalars)} ? {a} : {b}"]) + ")"
+        if self.is_algebra:
+            return f"({a} {rng.choice('+-**')} {b})"
         if self.work_type in REAL:
             return rng.choice([f"({a} * {b})", f"(({a} + {b}) / 4)", f"(({a} - {b}) / 2)"])
         return f"({a} {rng.choice('+-*^')} {b})"
@@ -175,7 +197,8 @@ class Kernel:
                                (outer, f"({outer} + 3 < {high} ? {outer} + 3 : {high})")])
         if self.unusual():
             return rng.choice([low, "shift"]), rng.choice(
-                [f"{high} / 2", f"{high} + 1", str(rng.randint(2, 5)), "limits->rows"])
+                [f"{high} / 2", f"{high} + 1", str(rng.randint(2, 5)), "limits->rows"]
+                + ["20"] * self.is_algebra)
         return low, high
 
     def loop(self, counters, scalars, depth):
@@ -233,7 +256,8 @@ class Kernel:
     def sizes(self):
         rng = self.rng
         largest = LARGEST_CUBE if any(each.rank == 3 for each in self.arrays) \
-            else min(LARGEST[self.depth], 65 if self.walks else 257)
+            else min(LARGEST[self.depth], 65 if self.walks else 257,
+                     LARGEST_MATRIX if self.is_algebra else 257)
         edges = [each for each in EDGES if each <= largest]
         sizes = [max(rng.choices(edges, k=2)) for _ in SIZES]
         if rng.random() < 0.4:
@@ -246,6 +270,8 @@ class Kernel:
         rng = self.rng
         if array.style == "fixed":
             return FIXED_PITCH
+        if array.style == "matrix":
+            return MATRIX_PITCH
         if array.style == "rows" or rng.random() < 0.85:
             return extent + rng.randint(0, 2)
         choices = [max(1, each + rng.randint(-1, 2)) for each in sizes]
@@ -256,8 +282,9 @@ class Kernel:
         """The text of one call.  POOLS is raised to the cells of each type that it needs."""
         rng = self.rng
         sizes = self.sizes()
-        top = max(sizes) + SLACK
-        extent = self.reach * top + 3
+        # A loop of plain algebra may count to 20, whatever the sizes.
+        top = max(sizes + [20] * self.is_algebra) + SLACK
+        extent = self.reach * top + 4
         used, starts, arguments = {}, {}, []
         for array in self.arrays:
             pitch = self.pitch(array, sizes, extent)

@@ -57,10 +57,3 @@ libplain_a_SOURCES += \
   plugin/loops/schedule/tactics/tactic.h \
   plugin/loops/schedule/tactics/threads.cc \
   plugin/loops/schedule/tactics/unrolled.cc
-
-# A longer test than the suite. RANDOM_NESTS_FLAGS go to the script.
-check-random-nests: all
-	$(PYTHON) -B $(srcdir)/testsuite/loops-schedule/random-nests $(THIS_BUILD) \
-	  $(RANDOM_NESTS_FLAGS)
-
-PHONY_TARGETS += check-random-nests
