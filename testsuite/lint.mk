@@ -1,12 +1,21 @@
-# `make lint`: clang-format and clang-tidy on our C++, pyflakes and shellcheck
-# on our scripts. The inputs of compiler tests are data, and are left out.
+# `make lint`: clang-format and clang-tidy on our C++, pyflakes, mypy and
+# shellcheck on our scripts. The inputs of compiler tests are data, and are left out.
 GENERATOR_TEST_CODE = testsuite/gen/fuzz.cc testsuite/prove/compare-folding.cc \
   testsuite/prove/mutate-rules.cc
 TEST_CODE = $(GENERATOR_TEST_CODE) testsuite/prove/folding-oracle.cc \
   testsuite/scalarize/support/verifier.cc testsuite/unit/repeats.cc
 CXX_FILES = $(shell cd $(srcdir) && find gen plugin -name '*.cc' -o -name '*.h') $(TEST_CODE)
 hash := \#
-scripts_for = $(shell cd $(srcdir) && grep -rlE '^$(hash)!.*$1$$' bootstrap .ci contrib testsuite)
+scripts_for = $(shell cd $(srcdir) && grep -rlE '^$(hash)!.*$1$$' bootstrap .ci contrib testsuite tools)
+PYTHON_FILES = $(sort $(call scripts_for,python3) $(shell cd $(srcdir) && find testsuite tools -name '*.py'))
+
+# These are older than the rule that Python has types. Add nothing here.
+UNTYPED_FILES = tools/peepx-bisect tools/peepx-report $(addprefix testsuite/, \
+  bench/calibrate-outliner bench/compile-cost bench/images bench/scalarize-table bench/scaling \
+  bench/size bench/speed corpus/corpus.py corpus/preprocess corpus/round-trip gen/constants.py \
+  gen/random-rules.py gen/round-trip.py md/check-md outline-machine/backtrace.py \
+  outline-machine/check-lengths random/nests.py random/repeats.py random/vectors.py \
+  reports/in-browser rules/cases-to-c)
 
 PRODUCT_CODE = $(filter %.cc,$(peepx_gen_SOURCES) $(libplain_a_SOURCES) $(peepx_so_SOURCES))
 PRODUCT_FOLDERS = $(sort $(dir $(PRODUCT_CODE)))
@@ -32,12 +41,19 @@ lint-stand-ins:
 lint/%: %
 	@$(call tidy,$<,$*)
 
-lint: $(PRODUCT_FOLDERS:%=lint-folder/%unit) $(SEPARATE_CODE:%=lint/%)
+# One run for each file, since every script without a suffix is `__main__' to mypy.
+lint-types:
+	@cd $(srcdir) && for file in $(filter-out $(UNTYPED_FILES),$(PYTHON_FILES)); do \
+	  mypy --strict --follow-imports=silent --no-error-summary \
+	    --cache-dir='$(abs_builddir)/generated/lint/mypy' "$$file" || exit; \
+	done
+
+lint: lint-types $(PRODUCT_FOLDERS:%=lint-folder/%unit) $(SEPARATE_CODE:%=lint/%)
 	@cd $(srcdir) && clang-format --dry-run --Werror $(CXX_FILES)
-	@cd $(srcdir) && pyflakes3 $(sort $(call scripts_for,python3) $(shell cd $(srcdir) && find testsuite -name '*.py'))
+	@cd $(srcdir) && pyflakes3 $(PYTHON_FILES)
 	@cd $(srcdir) && shellcheck --severity=warning --external-sources --source-path=SCRIPTDIR $(call scripts_for,sh)
 
 # A back end's files need its headers, so a cross build folder lints them.
 lint-back-end: $(addprefix lint/,$(filter %/$(TARGET_BACKEND).cc,$(PRODUCT_CODE)))
 
-PHONY_TARGETS += lint lint-back-end lint-stand-ins
+PHONY_TARGETS += lint lint-back-end lint-stand-ins lint-types
