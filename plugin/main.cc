@@ -34,16 +34,16 @@ check_compiler (plugin_gcc_version *caller)
 }
 
 void
-start_passes (void *, void *)
+start_passes (void *, void *trials)
 {
   mark_excluded_functions ();
-  run_trials ();
+  static_cast<size_trials *> (trials)->run ();
 }
 
 void
-finish_unit (void *, void *)
+finish_unit (void *, void *trials)
 {
-  finish_trials ();
+  static_cast<size_trials *> (trials)->finish ();
   finish_report ();
 }
 
@@ -54,11 +54,13 @@ register_callbacks (const plugin_name_args &plugin)
       = { PEEPX_VERSION, "-fplugin-arg-peepx-help lists the options" };
   register_callback (plugin.base_name, PLUGIN_INFO, nullptr, &about);
   register_attribute_and_macro (plugin_name);
+  /* GCC keeps its callbacks, and so this, until it exits.  */
+  auto *trials = new size_trials;
   register_callback (plugin_name, PLUGIN_ALL_IPA_PASSES_START, start_passes,
-                     nullptr);
+                     trials);
   /* The last callback registered runs first, and the report must follow what
      the passes do at the end of the unit.  */
-  register_callback (plugin_name, PLUGIN_FINISH_UNIT, finish_unit, nullptr);
+  register_callback (plugin_name, PLUGIN_FINISH_UNIT, finish_unit, trials);
   register_stages ();
 }
 

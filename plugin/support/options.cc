@@ -9,8 +9,12 @@ namespace peepx
 namespace
 {
 
+/* There is one command line for the whole run.  This is written while the
+   plugin loads, and in a size trial before any pass runs.  */
 plugin_options settings;
 
+/* Each tuning adds itself while the plugin is loaded, in no known order, so the
+   list has to be made on first use.  */
 std::vector<const tuning *> &
 tunings ()
 {

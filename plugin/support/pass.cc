@@ -60,9 +60,13 @@ pass_timer::pass_timer (pass_id pass)
   if (!g_timer)
     return;
   /* The timer keeps the pointer, and tells items apart by it.  */
-  static std::map<pass_id, std::string> labels;
-  labels.try_emplace (pass, std::string ("peepx ") + pass_name (pass));
-  g_timer->push_client_item (labels[pass].c_str ());
+  static const auto labels = [] {
+    std::array<std::string, pass_names.size ()> all;
+    for (size_t i = 0; i < all.size (); i++)
+      all[i] = std::string ("peepx ") + pass_names[i];
+    return all;
+  }();
+  g_timer->push_client_item (labels[static_cast<size_t> (pass)].c_str ());
 }
 
 pass_timer::~pass_timer ()

@@ -9,6 +9,8 @@ namespace peepx
 namespace
 {
 
+/* A compiler process handles one unit, and GCC hands a pass nothing through
+   which it could reach a record of that.  */
 unit_report report;
 long changes_made;
 

@@ -15,7 +15,6 @@
 #include "peepx-config.h"
 #include "support/options.h"
 #include "support/remarks.h"
-#include "support/savings.h"
 
 #include <sys/resource.h>
 
@@ -28,26 +27,12 @@ const tuning measure{ "report-measure", 1, 0, 1,
                       "at -Os and -Oz, measure a report's savings by compiling "
                       "again for each pass" };
 
-/* A trial tells in its exit status which passes made changes.  GCC's own
-   statuses lie below this bit.  */
-constexpr int trial_succeeded = 1 << pass_names.size ();
-static_assert (trial_succeeded <= 128);
-
 /* Reads assembly.  Prints the object's size, then that of each symbol.  */
 constexpr char sizing_script[] = R"(
   object=$(mktemp) || exit
   trap 'rm -f "$object"' EXIT
   "$COLLECT_GCC" "$@" -x assembler - -o "$object" &&
     size "$object" | sed 1d && nm -P -t d "$object")";
-
-struct trial
-{
-  pass_set fired;
-  object_size size;
-};
-
-bool in_trial;
-std::optional<measurements> measured;
 
 bool
 worth_measuring ()
@@ -111,7 +96,6 @@ disable (const pass_set &passes)
 void
 become_trial (const pass_set &passes, int assembly)
 {
-  in_trial = true;
   disable (~passes);
   /* Dumps, remarks and all other files are the real compilation's.  */
   discard (STDOUT_FILENO);
@@ -124,15 +108,19 @@ become_trial (const pass_set &passes, int assembly)
   targetm.asm_out.file_start ();
 }
 
+/* Tells the real compilation, through VERDICT, which passes made changes.  */
 [[noreturn]] void
-end_trial ()
+end_trial (int verdict)
 {
   pass_set fired;
   for (const remark &entry : current_report ().remarks)
     if (entry.kind == remark::outcome::done)
       fired.set (static_cast<size_t> (entry.where.pass));
-  _exit (fflush (asm_out_file) == 0 ? trial_succeeded | int (fired.to_ulong ())
-                                    : EXIT_FAILURE);
+  const std::string bits = fired.to_string ();
+  const bool succeeded = fflush (asm_out_file) == 0
+                         && write (verdict, bits.data (), bits.size ())
+                                == ssize_t (bits.size ());
+  _exit (succeeded ? EXIT_SUCCESS : EXIT_FAILURE);
 }
 
 std::string
@@ -174,12 +162,15 @@ parse_sizes (const std::string &figures)
   return size;
 }
 
+} // namespace
+
 /* Returns nothing if the trial fails, and in the trial itself.  */
-std::optional<trial>
-run_trial (const pass_set &passes)
+std::optional<size_trials::outcome>
+size_trials::run_one (const pass_set &passes)
 {
-  int assembly[2], figures[2];
-  if (pipe2 (assembly, O_CLOEXEC) != 0 || pipe2 (figures, O_CLOEXEC) != 0)
+  int assembly[2], figures[2], verdict[2];
+  if (pipe2 (assembly, O_CLOEXEC) != 0 || pipe2 (figures, O_CLOEXEC) != 0
+      || pipe2 (verdict, O_CLOEXEC) != 0)
     return std::nullopt;
   fflush (nullptr);
   const pid_t script = fork ();
@@ -190,25 +181,28 @@ run_trial (const pass_set &passes)
   const pid_t compiler = fork ();
   if (compiler == 0)
     {
+      m_verdict = verdict[1];
       become_trial (passes, assembly[1]);
       return std::nullopt;
     }
   close (assembly[1]);
+  close (verdict[1]);
   const object_size size = parse_sizes (read_to_end (figures[0]));
-  const int status = exit_status (compiler).value_or (EXIT_FAILURE);
-  if (exit_status (script) != EXIT_SUCCESS || !(status & trial_succeeded))
+  /* A trial that stops early, as after an error, writes nothing.  */
+  const std::string fired = read_to_end (verdict[0]);
+  const bool compiled = exit_status (compiler) == EXIT_SUCCESS;
+  if (exit_status (script) != EXIT_SUCCESS || !compiled
+      || fired.size () != pass_names.size ())
     return std::nullopt;
-  return trial{ pass_set (status), size };
+  return outcome{ pass_set (fired), size };
 }
 
-} // namespace
-
 void
-run_trials ()
+size_trials::run ()
 {
   if (!worth_measuring ())
     return;
-  const std::optional<trial> whole = run_trial (pass_set ().set ());
+  const std::optional<outcome> whole = run_one (pass_set ().set ());
   if (!whole)
     return;
   measurements found{ whole->size, {} };
@@ -216,21 +210,21 @@ run_trials ()
   for (size_t i = left.size (); i-- > 0;)
     if (left[i])
       {
-        const std::optional<trial> fewer = run_trial (left.reset (i));
+        const std::optional<outcome> fewer = run_one (left.reset (i));
         if (!fewer)
           return;
         found.without.emplace_back (static_cast<pass_id> (i), fewer->size);
       }
-  measured = found;
+  m_measured = found;
 }
 
 void
-finish_trials ()
+size_trials::finish () const
 {
-  if (in_trial)
-    end_trial ();
-  if (measured)
-    correct_savings (current_report (), *measured);
+  if (m_verdict)
+    end_trial (*m_verdict);
+  if (m_measured)
+    correct_savings (current_report (), *m_measured);
 }
 
 } // namespace peepx
