@@ -20,9 +20,9 @@ struct language
 };
 
 constexpr language rtl
-    = { "rtl-matchers.cc", "rules/rtl-matcher.h", "window", "peepx_window" };
+    = { "rtl-matchers.cc", "rules/rtl/matcher.h", "window", "peepx_window" };
 constexpr language gimple
-    = { "gimple-matchers.cc", "rules/gimple-site.h", "gimple_site", "site" };
+    = { "gimple-matchers.cc", "rules/gimple/site.h", "gimple_site", "site" };
 
 // One generated file: a function for each instance of a rule, and decision
 // trees that call them.

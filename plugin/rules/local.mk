@@ -1,18 +1,19 @@
-rules_run_time = \
-  plugin/rules/gimple-pass.cc \
-  plugin/rules/gimple-site.cc plugin/rules/gimple-site.h \
-  plugin/rules/known-bits.cc plugin/rules/known-bits.h \
-  plugin/rules/matchers.h \
-  plugin/rules/motion.cc plugin/rules/motion.h \
-  plugin/rules/needed-bits.cc plugin/rules/needed-bits.h \
-  plugin/rules/replacement.cc plugin/rules/replacement.h \
-  plugin/rules/rtl-matcher.h \
-  plugin/rules/rtl-pass.cc \
-  plugin/rules/rule.cc plugin/rules/rule.h \
-  plugin/rules/segments.cc plugin/rules/segments.h \
-  plugin/rules/window.cc plugin/rules/window.h
+rules_common = plugin/rules/matchers.h plugin/rules/rule.cc plugin/rules/rule.h
+rules_dataflow = \
+  plugin/rules/dataflow/known-bits.cc plugin/rules/dataflow/known-bits.h \
+  plugin/rules/dataflow/needed-bits.cc plugin/rules/dataflow/needed-bits.h \
+  plugin/rules/dataflow/segments.cc plugin/rules/dataflow/segments.h
+rules_gimple = \
+  plugin/rules/gimple/pass.cc \
+  plugin/rules/gimple/site.cc plugin/rules/gimple/site.h
+rules_rtl = \
+  plugin/rules/rtl/matcher.h \
+  plugin/rules/rtl/motion.cc plugin/rules/rtl/motion.h \
+  plugin/rules/rtl/pass.cc \
+  plugin/rules/rtl/replacement.cc plugin/rules/rtl/replacement.h \
+  plugin/rules/rtl/window.cc plugin/rules/rtl/window.h
 
-peepx_so_SOURCES += $(rules_run_time)
+peepx_so_SOURCES += $(rules_common) $(rules_dataflow) $(rules_gimple) $(rules_rtl)
 nodist_peepx_so_SOURCES += generated/gimple-matchers.cc generated/rtl-matchers.cc
 PLUGIN_RULES += plugin/rules.rules plugin/gimple.rules
 
@@ -20,7 +21,13 @@ PLUGIN_RULES += plugin/rules.rules plugin/gimple.rules
 runtimedir = $(pkgdatadir)/run-time
 runtime_DATA = plugin/exports.map plugin/passes.rules plugin/rules.rules
 runtime_rulesdir = $(runtimedir)/rules
-dist_runtime_rules_DATA = $(rules_run_time) plugin/rules/user-plugin.cc
+dist_runtime_rules_DATA = $(rules_common) plugin/rules/user-plugin.cc
+runtime_dataflowdir = $(runtime_rulesdir)/dataflow
+runtime_dataflow_DATA = $(rules_dataflow)
+runtime_gimpledir = $(runtime_rulesdir)/gimple
+runtime_gimple_DATA = $(rules_gimple)
+runtime_rtldir = $(runtime_rulesdir)/rtl
+runtime_rtl_DATA = $(rules_rtl)
 runtime_supportdir = $(runtimedir)/support
 runtime_support_DATA = $(support_sources) plugin/support/report.h
 

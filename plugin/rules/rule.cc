@@ -40,6 +40,8 @@ firing::refuse (const std::string &reason) const
   return false;
 }
 
+// A rule's warning is a remark unless the user asks, since people build with
+// -Werror.
 bool
 firing::claim () const
 {

@@ -1,5 +1,16 @@
 // What RTL and GIMPLE matchers have in common: a rule's identity, its cost
 // guards and its warnings.
+//
+// The rules themselves are in plugin/gimple.rules and md/*.rules.  peepx-gen
+// proves them and turns them into C++, which is declared in matchers.h.  This
+// folder is what that code runs on:
+//
+//     gimple/      shows each assignment to the GIMPLE rules
+//     dataflow/    facts about hard registers, bit by bit
+//     rtl/         shows each run of insns to the RTL rules
+//
+// A matcher tests, then builds the new code aside, and only then commits.
+// Until that point a rule that gives up has touched nothing.
 
 #pragma once
 

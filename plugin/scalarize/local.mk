@@ -1,31 +1,40 @@
 PLUGIN_RULES += plugin/scalarize.rules
+peepx_so_SOURCES += plugin/scalarize/pass.cc plugin/scalarize/policy.h
 peepx_so_SOURCES += \
-  plugin/scalarize/branch-free.cc plugin/scalarize/branch-free.h \
-  plugin/scalarize/builder.cc plugin/scalarize/builder.h \
-  plugin/scalarize/choices.cc \
-  plugin/scalarize/cost.cc plugin/scalarize/cost.h \
-  plugin/scalarize/cross-lane.cc plugin/scalarize/cross-lane.h \
-  plugin/scalarize/definitions.cc plugin/scalarize/definitions.h \
-  plugin/scalarize/elementwise.cc plugin/scalarize/elementwise.h \
-  plugin/scalarize/indexing.cc plugin/scalarize/indexing.h \
-  plugin/scalarize/inlining.cc plugin/scalarize/inlining.h \
-  plugin/scalarize/lane-operations.cc plugin/scalarize/lane-operations.h \
-  plugin/scalarize/lanewise.cc plugin/scalarize/lanewise.h \
-  plugin/scalarize/layout.cc plugin/scalarize/layout.h \
-  plugin/scalarize/lookup.cc plugin/scalarize/lookup.h \
-  plugin/scalarize/lower.cc plugin/scalarize/lower.h \
-  plugin/scalarize/memory.cc plugin/scalarize/memory.h \
-  plugin/scalarize/min-cut.cc plugin/scalarize/min-cut.h \
-  plugin/scalarize/narrow.cc \
-  plugin/scalarize/operation.cc plugin/scalarize/operation.h \
-  plugin/scalarize/order.cc plugin/scalarize/order.h \
-  plugin/scalarize/packed.cc plugin/scalarize/packed.h \
-  plugin/scalarize/pass.cc \
-  plugin/scalarize/plan.cc plugin/scalarize/plan.h \
-  plugin/scalarize/policy.h \
-  plugin/scalarize/regroup.cc plugin/scalarize/regroup.h \
-  plugin/scalarize/rewrite.cc plugin/scalarize/rewrite.h \
-  plugin/scalarize/saturate.cc plugin/scalarize/saturate.h \
-  plugin/scalarize/scattered.cc plugin/scalarize/scattered.h \
-  plugin/scalarize/source-branches.cc plugin/scalarize/source-branches.h \
-  plugin/scalarize/values.cc plugin/scalarize/values.h
+  plugin/scalarize/model/definitions.cc plugin/scalarize/model/definitions.h \
+  plugin/scalarize/model/layout.cc plugin/scalarize/model/layout.h \
+  plugin/scalarize/model/operation.cc plugin/scalarize/model/operation.h
+peepx_so_SOURCES += \
+  plugin/scalarize/emit/lane-builder.cc plugin/scalarize/emit/lane-builder.h \
+  plugin/scalarize/emit/narrow.cc \
+  plugin/scalarize/emit/regroup.cc plugin/scalarize/emit/regroup.h \
+  plugin/scalarize/emit/selects.cc \
+  plugin/scalarize/emit/values.cc plugin/scalarize/emit/values.h
+peepx_so_SOURCES += \
+  plugin/scalarize/operations/cross-lane.cc plugin/scalarize/operations/cross-lane.h \
+  plugin/scalarize/operations/elementwise.cc plugin/scalarize/operations/elementwise.h \
+  plugin/scalarize/operations/gather-scatter.cc plugin/scalarize/operations/gather-scatter.h \
+  plugin/scalarize/operations/lane-operations.cc plugin/scalarize/operations/lane-operations.h \
+  plugin/scalarize/operations/lanewise.cc plugin/scalarize/operations/lanewise.h \
+  plugin/scalarize/operations/memory.cc plugin/scalarize/operations/memory.h \
+  plugin/scalarize/operations/packed.cc plugin/scalarize/operations/packed.h \
+  plugin/scalarize/operations/packed-shuffle.cc plugin/scalarize/operations/packed-shuffle.h \
+  plugin/scalarize/operations/variable-shuffle.cc plugin/scalarize/operations/variable-shuffle.h
+peepx_so_SOURCES += \
+  plugin/scalarize/plan/classify.cc plugin/scalarize/plan/classify.h \
+  plugin/scalarize/plan/cost.cc plugin/scalarize/plan/cost.h \
+  plugin/scalarize/plan/min-cut.cc plugin/scalarize/plan/min-cut.h \
+  plugin/scalarize/plan/plan.cc plugin/scalarize/plan/plan.h
+peepx_so_SOURCES += \
+  plugin/scalarize/prepare/inlining.cc plugin/scalarize/prepare/inlining.h \
+  plugin/scalarize/prepare/subscripts.cc plugin/scalarize/prepare/subscripts.h
+peepx_so_SOURCES += \
+  plugin/scalarize/rewrite/lower.cc plugin/scalarize/rewrite/lower.h \
+  plugin/scalarize/rewrite/order.cc plugin/scalarize/rewrite/order.h \
+  plugin/scalarize/rewrite/rewrite.cc plugin/scalarize/rewrite/rewrite.h
+peepx_so_SOURCES += \
+  plugin/scalarize/finish/branch-free.cc plugin/scalarize/finish/branch-free.h \
+  plugin/scalarize/finish/masking.cc plugin/scalarize/finish/masking.h \
+  plugin/scalarize/finish/saturate.cc plugin/scalarize/finish/saturate.h \
+  plugin/scalarize/finish/source-branches.cc plugin/scalarize/finish/source-branches.h \
+  plugin/scalarize/finish/trial-expansion.cc plugin/scalarize/finish/trial-expansion.h

@@ -1,10 +1,10 @@
-/* The scalarizer turns vector values into values that the target has registers
-   for.
+/* The scalarizer turns vector values into values that the target has
+   registers for.
 
-   Where a target lacks a vector operation, GCC splits the arithmetic but keeps
-   the vectors, so that values travel through the stack and unused lanes are
-   computed.  This pass splits the values themselves, across PHIs too, early
-   enough for the scalar optimizers to see the result:
+   Where a target lacks a vector operation, GCC splits the arithmetic but
+   keeps the vectors, so that values travel through the stack and unused
+   lanes are computed.  This pass splits the values themselves, across PHIs
+   too, early enough for the scalar optimizers to see the result:
 
      sum = PHI <zero, next>             sum0 = PHI <0, next0>
      v = *p;                            v0 = p[0];
@@ -12,26 +12,33 @@
      ...                                ...
      return next[0];                    return next0;
 
-   Each operation is done lane by lane or packed: on the narrower vectors that
-   the target has, or on words that hold several lanes.  `operation` says what a
-   statement does, `cost` and `plan` choose the forms, `lower` emits one
-   operation, and `rewrite` joins them up.
+   Each operation is done lane by lane or packed: on the narrower vectors
+   that the target has, or on words that hold several lanes.  The folders,
+   each of which includes only those above it, are:
+
+     model/        what a vector is cut into, and what a statement does
+     emit/         how scalars and pieces are computed and recombined
+     operations/   for each kind of operation, when and how it splits
+     plan/         the form of every operation; only reads the function
+     prepare/      changes that let more vectors be split
+     rewrite/      carries out the plan
+     finish/       fits the lanes to the target, after GCC's optimizers
 
    The main stage runs before GCC's vectorizer and so never sees its work.
    Under scalarize=all, later stages undo that too, and whatever vector
-   operations GCC's folding has made anew.  The last stage sees to it that the
-   lanes are computed without branches, as the vectors were.  */
+   operations GCC's folding has made anew.  plugin/scalarize.rules says
+   where each stage runs.  */
 
 #include "support/pass.h"
 
-#include "scalarize/branch-free.h"
-#include "scalarize/cost.h"
-#include "scalarize/indexing.h"
-#include "scalarize/inlining.h"
-#include "scalarize/lanewise.h"
-#include "scalarize/rewrite.h"
-#include "scalarize/saturate.h"
-#include "scalarize/source-branches.h"
+#include "scalarize/finish/branch-free.h"
+#include "scalarize/finish/saturate.h"
+#include "scalarize/finish/source-branches.h"
+#include "scalarize/operations/lanewise.h"
+#include "scalarize/plan/cost.h"
+#include "scalarize/prepare/inlining.h"
+#include "scalarize/prepare/subscripts.h"
+#include "scalarize/rewrite/rewrite.h"
 #include "support/options.h"
 #include "support/remarks.h"
 
@@ -65,22 +72,23 @@ has_vector_values (function *fn)
 /* Gives each reason once for a source line, and only where the vector would
    have been split.  */
 void
-report_obstacles (function *fn, const plan &steps)
+report_refusals (function *fn, const plan &steps)
 {
   std::set<std::pair<int, std::string_view>> reported;
   for (const step &each : steps.steps)
     {
-      if (!each.op.obstacle
+      if (!each.op.refusal
           || (!options ().scalarize_all && is_native (each.op)))
         continue;
       location_t where = gimple_location (each.op.stmt);
-      if (reported.emplace (LOCATION_LINE (where), each.op.obstacle).second)
+      if (reported.emplace (LOCATION_LINE (where), each.op.refusal).second)
         remark_missed (pass_id::scalarize, fn->decl, where,
                        std::string ("a vector stays whole: ")
-                           + each.op.obstacle);
+                           + each.op.refusal);
     }
 }
 
+/* Where the remark for the whole function points.  */
 location_t
 first_location (const plan &steps)
 {
@@ -91,6 +99,7 @@ first_location (const plan &steps)
   return UNKNOWN_LOCATION;
 }
 
+/* As in "split vector operations: 7 into lanes, 2 into words".  */
 std::string
 describe (const plan &steps)
 {
@@ -148,6 +157,8 @@ spare_narrow_stores (void *runs, void *)
     *static_cast<bool *> (runs) = false;
 }
 
+/* Rewrites FN by STEPS, unless they split nothing or `limit' is used up.
+   Returns what the pass manager has to do afterwards.  */
 unsigned
 carry_out (function *fn, const plan &steps)
 {
@@ -170,6 +181,8 @@ mark_for_inlining (function *fn)
   return 0;
 }
 
+/* The main stage.  Subscripts go first, since that brings their variables
+   into SSA form, where the plan can see them.  */
 unsigned
 split_source_vectors (function *fn)
 {
@@ -178,7 +191,7 @@ split_source_vectors (function *fn)
   if (select_subscripted_lanes (fn))
     set_mark (fn, was_split);
   plan steps = make_plan (fn);
-  report_obstacles (fn, steps);
+  report_refusals (fn, steps);
   /* The selects that were made of subscripts could share a location with those
      of the source.  */
   if (!has_mark (fn, was_split))
@@ -186,12 +199,15 @@ split_source_vectors (function *fn)
   return carry_out (fn, steps);
 }
 
+/* By default the vectorizer's work stands: it made only what the target
+   has.  */
 unsigned
 split_new_vectors (function *fn)
 {
   return options ().scalarize_all ? carry_out (fn, make_plan (fn)) : 0;
 }
 
+/* The last stage.  Clamps go first, or their minima would become masks.  */
 unsigned
 finish_lanes (function *fn)
 {
@@ -204,6 +220,7 @@ finish_lanes (function *fn)
   return todo;
 }
 
+/* Called as the front end finishes each function.  */
 void
 note_function (void *function, void *)
 {

@@ -1,0 +1,470 @@
+// Each value has three facts: a mask of bits that are zero, a mask of bits that
+// are one, and a count of top bits that equal the sign.  The third is not
+// implied by the others.  After a sign extension no single bit is known, yet a
+// second extension would do nothing.
+//
+// The functions at the top give the facts of a result from those of its
+// operands.  They know nothing of RTL.
+
+#include "rules/dataflow/known-bits.h"
+
+namespace peepx::rules
+{
+
+namespace
+{
+
+constexpr unsigned max_bits = 64;
+
+std::uint64_t
+low_mask (unsigned bits)
+{
+  return bits >= max_bits ? ~UINT64_C (0) : (UINT64_C (1) << bits) - 1;
+}
+
+// The width for which facts are kept.
+unsigned
+word_bits ()
+{
+  return std::min<unsigned> (BITS_PER_WORD, max_bits);
+}
+
+// How many of the top bits of a mask of BITS bits are set.
+unsigned
+leading_ones (std::uint64_t mask, unsigned bits)
+{
+  return bits - (floor_log2 (~mask & low_mask (bits)) + 1);
+}
+
+// F cut to BITS, with the sign copies that its masks imply.
+bit_facts
+tidy (bit_facts f, unsigned bits)
+{
+  f.zeros &= low_mask (bits);
+  f.ones &= low_mask (bits);
+  f.sign_copies = std::max ({ std::min (f.sign_copies, bits), 1U,
+                              leading_ones (f.zeros, bits),
+                              leading_ones (f.ones, bits) });
+  return f;
+}
+
+// The sign bit is always a copy of itself.
+unsigned
+fewer_copies (unsigned copies, unsigned lost)
+{
+  return copies > lost ? copies - lost : 1;
+}
+
+bit_facts
+truncated (bit_facts f, unsigned from, unsigned to)
+{
+  f.sign_copies = fewer_copies (f.sign_copies, from - to);
+  return tidy (f, to);
+}
+
+bit_facts
+zero_extended (bit_facts f, unsigned from, unsigned to)
+{
+  return tidy ({ f.zeros | ~low_mask (from), f.ones, 1 }, to);
+}
+
+bit_facts
+sign_extended (bit_facts f, unsigned from, unsigned to)
+{
+  const auto extend = [=] (std::uint64_t mask) -> std::uint64_t {
+    return sext_hwi (mask, from);
+  };
+  return tidy ({ extend (f.zeros), extend (f.ones), f.sign_copies + to - from },
+               to);
+}
+
+bit_facts
+complement (bit_facts f)
+{
+  return { f.ones, f.zeros, f.sign_copies };
+}
+
+// What is true of a value that is A or B.
+bit_facts
+either (bit_facts a, bit_facts b)
+{
+  return { a.zeros & b.zeros, a.ones & b.ones,
+           std::min (a.sign_copies, b.sign_copies) };
+}
+
+// A + B + CARRY.  A carry is known where the least and the greatest sum agree
+// on it.
+bit_facts
+sum (bit_facts a, bit_facts b, unsigned carry)
+{
+  const std::uint64_t least = a.ones + b.ones + carry;
+  const std::uint64_t greatest = ~a.zeros + ~b.zeros + carry;
+  const std::uint64_t unsure_carries
+      = (least ^ a.ones ^ b.ones) ^ (greatest ^ a.zeros ^ b.zeros);
+  const std::uint64_t sure
+      = (a.zeros | a.ones) & (b.zeros | b.ones) & ~unsure_carries;
+  return { ~least & sure, least & sure,
+           fewer_copies (std::min (a.sign_copies, b.sign_copies), 1) };
+}
+
+// A product has no more significant bits than its factors together.
+bit_facts
+product (bit_facts a, bit_facts b, unsigned bits)
+{
+  const unsigned length
+      = 2 * bits - leading_ones (a.zeros, bits) - leading_ones (b.zeros, bits);
+  return { ~low_mask (length), 0,
+           fewer_copies (a.sign_copies + b.sign_copies, bits + 1) };
+}
+
+bool
+is_narrow_integer (const_rtx x)
+{
+  return SCALAR_INT_MODE_P (GET_MODE (x)) && bits_of (x) <= max_bits;
+}
+
+// Fixed registers may change behind the compiler's back.
+bool
+is_tracked (const_rtx x)
+{
+  return is_integer_register (x) && !fixed_regs[REGNO (x)]
+         && bits_of (x) <= word_bits ();
+}
+
+// Whether EQ of FLAGS means that A equals B.  In some modes it stands for
+// another flag.
+bool
+tests_equality (machine_mode flags, [[maybe_unused]] rtx a,
+                [[maybe_unused]] rtx b)
+{
+#ifdef SELECT_CC_MODE
+  if (flags == SELECT_CC_MODE (EQ, a, b))
+    return true;
+#endif
+  return flags == CCmode;
+}
+
+// Two values that are equal when control leaves a block by WAY.
+struct equality
+{
+  const_rtx a, b;
+  edge way;
+};
+
+// What the branch that ends S shows, if it tests a register for equality,
+// itself or through flags that the insn before it set.
+std::optional<equality>
+equality_at_end (const segment &s)
+{
+  if (s.steps.empty () || !any_condjump_p (s.steps.back ().insn)
+      || EDGE_COUNT (s.block->succs) != 2)
+    return std::nullopt;
+  const_rtx choice = SET_SRC (pc_set (s.steps.back ().insn));
+  const_rtx test = XEXP (choice, 0);
+  if (GET_CODE (test) != EQ && GET_CODE (test) != NE)
+    return std::nullopt;
+
+  rtx a = XEXP (test, 0), b = XEXP (test, 1);
+  if (GET_MODE_CLASS (GET_MODE (a)) == MODE_CC)
+    {
+      const_rtx set
+          = s.steps.size () > 1 ? PATTERN (s.steps.end ()[-2].insn) : pc_rtx;
+      if (GET_CODE (set) != SET || !rtx_equal_p (SET_DEST (set), a)
+          || GET_CODE (SET_SRC (set)) != COMPARE)
+        return std::nullopt;
+      const machine_mode flags = GET_MODE (a);
+      a = XEXP (SET_SRC (set), 0);
+      b = XEXP (SET_SRC (set), 1);
+      if (!is_tracked (a) || !tests_equality (flags, a, b))
+        return std::nullopt;
+    }
+  if (!is_tracked (a) || !(CONST_INT_P (b) || is_tracked (b))
+      || reg_set_p (a, s.steps.back ().insn))
+    return std::nullopt;
+  const bool taken = (GET_CODE (test) == EQ) == (XEXP (choice, 2) == pc_rtx);
+  return equality{ a, b,
+                   taken ? BRANCH_EDGE (s.block) : FALLTHRU_EDGE (s.block) };
+}
+
+} // namespace
+
+bit_facts
+known_bits::of_register (unsigned regno, unsigned bits) const
+{
+  for (const entry &e : m_entries)
+    if (e.regno == regno && bits <= word_bits ())
+      return truncated (e.facts, word_bits (), bits);
+  return {};
+}
+
+// Only a constant count within the width means the same on every target.
+bit_facts
+known_bits::of_shift (const_rtx x, unsigned bits) const
+{
+  const_rtx count = XEXP (x, 1);
+  if (!CONST_INT_P (count) || UINTVAL (count) >= bits)
+    return {};
+  const unsigned n = UINTVAL (count);
+  const bit_facts f = of (XEXP (x, 0), bits);
+  if (n == 0)
+    return f;
+  if (GET_CODE (x) == ASHIFT)
+    return { f.zeros << n | low_mask (n), f.ones << n,
+             fewer_copies (f.sign_copies, n) };
+  const bit_facts top
+      = { f.zeros >> n, f.ones >> n, std::min (f.sign_copies, bits - n) };
+  return GET_CODE (x) == LSHIFTRT ? zero_extended (top, bits - n, bits)
+                                  : sign_extended (top, bits - n, bits);
+}
+
+// The result may have stray bits above BITS, which the caller tidies.
+bit_facts
+known_bits::of_operation (const_rtx x, unsigned bits) const
+{
+  const auto operand = [&] (int i) { return of (XEXP (x, i), bits); };
+  const rtx_code code = GET_CODE (x);
+  switch (code)
+    {
+    case ZERO_EXTEND:
+    case SIGN_EXTEND:
+      {
+        if (!is_narrow_integer (XEXP (x, 0)))
+          return {};
+        const unsigned from = bits_of (XEXP (x, 0));
+        return (code == ZERO_EXTEND ? zero_extended : sign_extended) (
+            of (XEXP (x, 0), from), from, bits);
+      }
+    case ZERO_EXTRACT:
+    case SIGN_EXTRACT:
+      if (!CONST_INT_P (XEXP (x, 1)) || UINTVAL (XEXP (x, 1)) - 1 >= bits - 1)
+        return {};
+      return (code == ZERO_EXTRACT ? zero_extended : sign_extended) (
+          {}, UINTVAL (XEXP (x, 1)), bits);
+    case AND:
+    case IOR:
+    case XOR:
+      {
+        const bit_facts a = operand (0), b = operand (1);
+        const unsigned copies = std::min (a.sign_copies, b.sign_copies);
+        if (code == AND)
+          return { a.zeros | b.zeros, a.ones & b.ones, copies };
+        if (code == IOR)
+          return { a.zeros & b.zeros, a.ones | b.ones, copies };
+        return { (a.zeros & b.zeros) | (a.ones & b.ones),
+                 (a.zeros & b.ones) | (a.ones & b.zeros), copies };
+      }
+    case NOT:
+      return complement (operand (0));
+    case NEG:
+      return sum (of (const0_rtx, bits), complement (operand (0)), 1);
+    case PLUS:
+      return sum (operand (0), operand (1), 0);
+    case MINUS:
+      return sum (operand (0), complement (operand (1)), 1);
+    case MULT:
+      return product (operand (0), operand (1), bits);
+    case ASHIFT:
+    case LSHIFTRT:
+    case ASHIFTRT:
+      return of_shift (x, bits);
+    case IF_THEN_ELSE:
+      return either (operand (1), operand (2));
+    default:
+      if (COMPARISON_P (x) && STORE_FLAG_VALUE == 1)
+        return { ~UINT64_C (1), 0, 1 };
+      return {};
+    }
+}
+
+bit_facts
+known_bits::of (const_rtx x, unsigned bits) const
+{
+  if (CONST_INT_P (x))
+    return tidy ({ ~UINTVAL (x), UINTVAL (x), 1 }, bits);
+  if (MEM_P (x) || !is_narrow_integer (x) || bits_of (x) != bits)
+    return {};
+  if (REG_P (x))
+    return REG_NREGS (x) == 1 ? of_register (REGNO (x), bits) : bit_facts ();
+  return tidy (of_operation (x, bits), bits);
+}
+
+// Notes FACTS for REG, which has none.  A narrow write says nothing of the
+// rest of the word.
+void
+known_bits::record (const_rtx reg, bit_facts facts)
+{
+  if (bits_of (reg) < word_bits ())
+    facts.sign_copies = 1;
+  if (facts.zeros || facts.ones || facts.sign_copies > 1)
+    m_entries.push_back ({ REGNO (reg), facts });
+}
+
+// Only a lone set gives facts.  Every register that S may write loses its own.
+void
+known_bits::step_forward (const step &s)
+{
+  const_rtx set = PATTERN (s.insn);
+  bool is_plain = true;
+  // A clobber beside the set, such as that of the flags, does no harm unless it
+  // touches the set's own registers.
+  if (GET_CODE (set) == PARALLEL)
+    {
+      is_plain = XVECLEN (set, 0) == 2
+                 && GET_CODE (XVECEXP (set, 0, 1)) == CLOBBER
+                 && !reg_mentioned_p (XEXP (XVECEXP (set, 0, 1), 0),
+                                      XVECEXP (set, 0, 0));
+      set = XVECEXP (set, 0, 0);
+    }
+  is_plain &= GET_CODE (set) == SET && is_tracked (SET_DEST (set));
+  const bit_facts result
+      = is_plain ? of (SET_SRC (set), bits_of (SET_DEST (set))) : bit_facts ();
+
+  // An asm that names no clobber may still be a context switch.
+  const bool forgets_all = !is_plain && INSN_CODE (s.insn) < 0
+                           && volatile_insn_p (PATTERN (s.insn));
+  const auto is_lost = [&] (const entry &e) {
+    return forgets_all || TEST_HARD_REG_BIT (s.writes, e.regno);
+  };
+  m_entries.erase (
+      std::remove_if (m_entries.begin (), m_entries.end (), is_lost),
+      m_entries.end ());
+  if (is_plain)
+    record (SET_DEST (set), result);
+}
+
+void
+known_bits::assume_equal (const_rtx a, const_rtx b)
+{
+  const bit_facts learnt = of (b, bits_of (a));
+  for (entry &e : m_entries)
+    if (e.regno == REGNO (a))
+      {
+        // Facts that disagree belong to a path that is never taken.
+        if (!(e.facts.zeros & learnt.ones) && !(e.facts.ones & learnt.zeros))
+          e.facts = tidy ({ e.facts.zeros | learnt.zeros,
+                            e.facts.ones | learnt.ones, e.facts.sign_copies },
+                          word_bits ());
+        return;
+      }
+  record (a, learnt);
+}
+
+// Where paths join, only the common facts survive.  Facts can only be lost, so
+// the analysis ends; they are lost a byte or more at a time, so that it ends
+// soon.
+bool
+known_bits::meet (const known_bits &other)
+{
+  bool lost = false;
+  for (entry &e : m_entries)
+    {
+      bit_facts both
+          = either (e.facts, other.of_register (e.regno, word_bits ()));
+      if (both.zeros == e.facts.zeros && both.ones == e.facts.ones
+          && both.sign_copies == e.facts.sign_copies)
+        continue;
+
+      // A counter would lose one bit a turn.  Give up a whole field instead.
+      unsigned field = 1;
+      const unsigned unsure = word_bits () - both.sign_copies;
+      while (field < unsure)
+        field = field < 8 ? 8 : 2 * field;
+      if (both.sign_copies < e.facts.sign_copies)
+        both.sign_copies = std::max (word_bits () - field, 1U);
+      if (const std::uint64_t dropped
+          = (both.zeros ^ e.facts.zeros) | (both.ones ^ e.facts.ones);
+          dropped > 1)
+        {
+          const std::uint64_t kept = ~low_mask (
+              std::max (8, 1 << ceil_log2 (floor_log2 (dropped) + 1)));
+          both.zeros &= kept;
+          both.ones &= kept;
+        }
+      e.facts = both;
+      lost = true;
+    }
+  return lost;
+}
+
+// Nothing is known on entry, nor after an edge that the compiler does not fully
+// control.  Other segments start unreached, which is the optimistic guess that
+// lets a fact survive a loop.
+known_bits_flow::known_bits_flow (const segment_graph &graph)
+    : m_graph (graph), m_at_start (graph.size ())
+{
+  // A linker's veneer on a jump between sections may use registers too.
+  const auto brings_nothing = [] (edge e) {
+    return e->src->index == ENTRY_BLOCK || cfun->calls_setjmp
+           || (e->flags & (EDGE_COMPLEX | EDGE_CROSSING));
+  };
+  std::set<std::size_t> pending;
+  for (std::size_t i = 0; i < graph.size (); i++)
+    if (const auto *ways = graph[i].block->preds;
+        graph[i].starts_block && ways
+        && std::any_of (ways->begin (), ways->end (), brings_nothing))
+      {
+        m_at_start[i].emplace ();
+        pending.insert (i);
+      }
+  solve (std::move (pending));
+}
+
+// The earliest segment goes first, which mostly follows the flow.
+void
+known_bits_flow::solve (std::set<std::size_t> pending)
+{
+  const auto flow_to = [&] (std::size_t later, const known_bits &state) {
+    if (!m_at_start[later])
+      m_at_start[later] = state;
+    else if (!m_at_start[later]->meet (state))
+      return;
+    pending.insert (later);
+  };
+  known_bits state, refined;
+  while (!pending.empty ())
+    {
+      const std::size_t i = pending.extract (pending.begin ()).value ();
+      const segment &here = m_graph[i];
+      state = m_at_start[i].value_or (known_bits ());
+      for (const step &s : here.steps)
+        state.step_forward (s);
+      if (!here.ends_block)
+        {
+          flow_to (i + 1, state);
+          continue;
+        }
+      const std::optional<equality> equal = equality_at_end (here);
+      for (edge e : here.block->succs)
+        if (equal && equal->way == e)
+          {
+            refined = state;
+            refined.assume_equal (equal->a, equal->b);
+            flow_to (m_graph.first_of (e->dest), refined);
+          }
+        else if (e->dest->index != EXIT_BLOCK)
+          flow_to (m_graph.first_of (e->dest), state);
+    }
+}
+
+const known_bits &
+known_bits_flow::before (std::size_t segment, std::size_t position)
+{
+  if (m_cursor_segment != segment || m_cursor_position > position)
+    {
+      m_cursor = m_at_start[segment].value_or (known_bits ());
+      m_cursor_segment = segment;
+      m_cursor_position = 0;
+    }
+  for (; m_cursor_position < position; m_cursor_position++)
+    m_cursor.step_forward (m_graph[segment].steps[m_cursor_position]);
+  return m_cursor;
+}
+
+void
+known_bits_flow::update (std::size_t segment)
+{
+  m_cursor_segment.reset ();
+  solve ({ segment });
+}
+
+} // namespace peepx::rules
