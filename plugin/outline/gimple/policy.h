@@ -5,11 +5,10 @@
 #include <string_view>
 #include <vector>
 
+#include "outline/sharing/policy.h"
+
 namespace peepx
 {
-
-/* `never-outline NAME...': functions whose calls stay where they are.  */
-extern const std::vector<std::string_view> never_outlined_calls;
 
 /* `constant-argument NAME N...': arguments, counted from 1, that may not
    become parameters of a shared body.  */

@@ -1,42 +1,53 @@
 PLUGIN_RULES += plugin/outline-machine.rules
 
+# The data, and the stages after recording, need no GCC header.
+libplain_a_SOURCES += \
+  %D%/code/assembly.cc %D%/code/assembly.h \
+  %D%/code/program.cc %D%/code/program.h \
+  %D%/code/target.cc %D%/code/target.h \
+  %D%/code/unwind.cc %D%/code/unwind.h \
+  %D%/arrange/arrange.cc %D%/arrange/arrange.h \
+  %D%/arrange/dependence.cc %D%/arrange/dependence.h \
+  %D%/arrange/gather-frames.cc %D%/arrange/gather-frames.h \
+  %D%/search/body.cc %D%/search/body.h \
+  %D%/search/body-text.cc %D%/search/body-text.h \
+  %D%/search/copy.cc %D%/search/copy.h \
+  %D%/search/price.cc %D%/search/price.h \
+  %D%/search/search.cc %D%/search/search.h \
+  %D%/search/shape.cc %D%/search/shape.h \
+  %D%/search/stream.cc %D%/search/stream.h \
+  %D%/write/host.h \
+  %D%/write/layout.cc %D%/write/layout.h \
+  %D%/write/savings.cc %D%/write/savings.h \
+  %D%/write/stack-growth.cc %D%/write/stack-growth.h \
+  %D%/write/write.cc %D%/write/write.h
+
 peepx_so_SOURCES += \
-  plugin/outline/machine/arrange.cc plugin/outline/machine/arrange.h \
-  plugin/outline/machine/assembly.cc plugin/outline/machine/assembly.h \
-  plugin/outline/machine/body-text.cc plugin/outline/machine/body-text.h \
-  plugin/outline/machine/code.cc plugin/outline/machine/code.h \
-  plugin/outline/machine/copy.cc plugin/outline/machine/copy.h \
-  plugin/outline/machine/dependence.cc plugin/outline/machine/dependence.h \
-  plugin/outline/machine/effects.cc plugin/outline/machine/effects.h \
-  plugin/outline/machine/frames.cc plugin/outline/machine/frames.h \
-  plugin/outline/machine/gather-frames.cc plugin/outline/machine/gather-frames.h \
-  plugin/outline/machine/layout.cc plugin/outline/machine/layout.h \
-  plugin/outline/machine/line-table.cc plugin/outline/machine/line-table.h \
-  plugin/outline/machine/literals.cc plugin/outline/machine/literals.h \
-  plugin/outline/machine/liveness.cc plugin/outline/machine/liveness.h \
-  plugin/outline/machine/pass.cc \
-  plugin/outline/machine/record.cc plugin/outline/machine/record.h \
-  plugin/outline/machine/rename.cc plugin/outline/machine/rename.h \
-  plugin/outline/machine/savings.cc plugin/outline/machine/savings.h \
-  plugin/outline/machine/search.cc plugin/outline/machine/search.h \
-  plugin/outline/machine/shape.cc plugin/outline/machine/shape.h \
-  plugin/outline/machine/stack-usage.cc plugin/outline/machine/stack-usage.h \
-  plugin/outline/machine/stream.cc plugin/outline/machine/stream.h \
-  plugin/outline/machine/target.h \
-  plugin/outline/machine/write.cc plugin/outline/machine/write.h
+  %D%/gcc-host.cc %D%/gcc-host.h \
+  %D%/pass.cc \
+  %D%/refusal.cc %D%/refusal.h \
+  %D%/rename/rename.cc %D%/rename/rename.h \
+  %D%/record/effects.cc %D%/record/effects.h \
+  %D%/record/insn-text.cc %D%/record/insn-text.h \
+  %D%/record/literals.cc %D%/record/literals.h \
+  %D%/record/liveness.cc %D%/record/liveness.h \
+  %D%/record/record.cc %D%/record/record.h \
+  %D%/record/source-lines.cc %D%/record/source-lines.h \
+  %D%/record/unwind-notes.cc %D%/record/unwind-notes.h \
+  %D%/targets/back-end.h
 
 if BACKEND_I386
-peepx_so_SOURCES += plugin/outline/machine/i386.cc
+peepx_so_SOURCES += %D%/targets/i386.cc
 endif
 if BACKEND_AARCH64
-peepx_so_SOURCES += plugin/outline/machine/aarch64.cc
+peepx_so_SOURCES += %D%/targets/aarch64.cc
 endif
 if BACKEND_ARM
-peepx_so_SOURCES += plugin/outline/machine/arm.cc
+peepx_so_SOURCES += %D%/targets/arm.cc
 endif
 if BACKEND_RISCV
-peepx_so_SOURCES += plugin/outline/machine/riscv.cc
+peepx_so_SOURCES += %D%/targets/riscv.cc
 endif
 if BACKEND_OTHER
-peepx_so_SOURCES += plugin/outline/machine/other.cc
+peepx_so_SOURCES += %D%/targets/other.cc
 endif

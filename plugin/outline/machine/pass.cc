@@ -8,27 +8,44 @@
          mov  esi, 10
          call put
 
-   GCC writes each function out before it compiles the next, so the text is
-   held back until the last is done.  Meanwhile each function is recorded
-   (record.h): the text of an instruction is its identity, and its RTL tells
-   what it does.  The search (search.h) then works on the whole unit, and the
-   text is written with the changes (write.h).  */
+   It sees what the GIMPLE outliner cannot: prologues, spills, and the moves
+   that set up arguments.  But by the time that those exist, GCC writes each
+   function out before it compiles the next.  So the text is held back until the
+   last is done, and the outliner works on text.  Its stages are folders:
 
-#include "outline/machine/record.h"
-#include "outline/machine/rename.h"
-#include "outline/machine/savings.h"
-#include "outline/machine/search.h"
-#include "outline/machine/stack-usage.h"
-#include "outline/machine/write.h"
-#include "outline/sharing/eligibility.h"
+     for each function
+       rename/    before debug information is made: exchange registers, so that
+                  the function repeats earlier ones
+       record/    once GCC has written it: pair each instruction's text, which
+                  is its identity, with its RTL, which tells what it does
+     for the unit
+       arrange/   reorder instructions, so that more of them repeat
+       search/    choose bodies
+       write/     name and place them, and write the text with the changes
+
+   Each includes only those above it, and code/ and targets/, which hold their
+   data and what they know of processors.  This file ties them to GCC.  */
+
+#include "support/gcc.h"
+
+#include <debug.h>
+
+#include "outline/machine/gcc-host.h"
+#include "outline/machine/record/record.h"
+#include "outline/machine/refusal.h"
+#include "outline/machine/rename/rename.h"
+#include "outline/machine/search/search.h"
+#include "outline/machine/write/savings.h"
+#include "outline/machine/write/stack-growth.h"
+#include "outline/machine/write/write.h"
 #include "outline/sharing/held-output.h"
+#include "outline/sharing/range-checks.h"
 #include "outline/sharing/sections.h"
 #include "outline/sharing/stack-usage.h"
 #include "outline/sharing/survival.h"
+#include "support/options.h"
 #include "support/pass.h"
 #include "support/remarks.h"
-
-#include <debug.h>
 
 namespace peepx::machine
 {
@@ -37,13 +54,34 @@ namespace
 
 constexpr pass_id this_pass = pass_id::outline_machine;
 
-/* GCC's hooks take no argument that could carry this.  */
+const tuning reorder_reach{ "machine-reorder-reach", 8, 0, 16,
+                            "how many instructions the machine outliner moves "
+                            "another past" };
+const tuning max_rounds{ "machine-rounds", 5, 1, 20,
+                         "how often the machine outliner searches the code "
+                         "that its last search left" };
+const tuning max_length{ "machine-max-length", 256, 2, 4096,
+                         "the most instructions that one search puts into a "
+                         "body" };
+
+/* What functions must agree in to share a body: the instructions that they may
+   use, the unwind tables that it needs, whether it makes a frame record, and
+   the family of its section.  */
+using domain_key = std::tuple<tree, bool, bool, int, std::string>;
+
+/* All that the outliner keeps from one function to the next.  */
 struct unit_state
 {
   program unit;
+  /* The declarations of the recorded functions, by routine_id.  */
+  std::vector<tree> functions;
+  std::map<domain_key, unsigned> domain_numbers;
+  /* By the number of the domain.  */
+  std::vector<std::shared_ptr<const back_end>> back_ends;
+  pair_counts pairs;
+  unwind_notes notes;
   line_reader lines;
-  std::map<std::tuple<tree, bool, bool, int, std::string>, unsigned>
-      domain_numbers;
+  /* Set from the first function that is recorded.  */
   std::optional<held_output> assembly;
   /* Set while GCC writes a function that is to be recorded.  */
   std::optional<written_function> current;
@@ -51,7 +89,8 @@ struct unit_state
   const opt_pass *reporting_pass = nullptr;
 };
 
-/* Never destroyed: after an error GCC itself closes the streams.  */
+/* GCC's hooks take no argument that could carry this.  It is never destroyed:
+   after an error GCC itself closes the streams.  */
 unit_state &state = *new unit_state;
 
 /* Keeps the declarations and target options of recorded functions alive.  */
@@ -60,43 +99,56 @@ const ggc_root_tab roots[] = { { &kept_trees, 1, sizeof (tree),
                                  &gt_ggc_mx_tree_node, &gt_pch_nx_tree_node },
                                LAST_GGC_ROOT_TAB };
 
-bool
-has_attribute (const char *name)
+/* The domain of the current function, which it founds if need be.  */
+unsigned
+current_domain ()
 {
-  return lookup_attribute (name, DECL_ATTRIBUTES (current_function_decl))
-         || lookup_attribute (
-             name, TYPE_ATTRIBUTES (TREE_TYPE (current_function_decl)));
+  tree options = DECL_FUNCTION_SPECIFIC_TARGET (current_function_decl);
+  const auto [entry, is_new] = state.domain_numbers.try_emplace (
+      { options ? options : target_option_default_node, flag_exceptions,
+        flag_unwind_tables, flag_omit_frame_pointer,
+        sharing::section_family (cgraph_node::get (current_function_decl)) },
+      state.unit.domains.size ());
+  if (is_new)
+    {
+      state.back_ends.push_back (make_back_end ());
+      state.unit.domains.push_back ({ state.back_ends.back () });
+      kept_trees = tree_cons (NULL_TREE, options, kept_trees);
+    }
+  return entry->second;
 }
 
-/* Why the current function must stay as it is, or null.  */
-const char *
-objection ()
+/* Null on a target that the outliner does not know.  */
+const back_end *
+current_back_end ()
 {
-  const cgraph_node *node = cgraph_node::get (current_function_decl);
-  if (node->get_section () && !node->implicit_section)
-    return "it has a section of its own, and must run from there";
-  if (const char *reason = sharing::refusal_to_share (node->decl))
-    return reason;
-  if (optimize_size < 2 && has_attribute ("hot"))
-    return "it is marked hot";
-  if (cfun->calls_setjmp || cfun->has_nonlocal_label || crtl->calls_eh_return)
-    return "control may enter or leave it by a nonlocal jump";
-  if (crtl->profile)
-    return "its profile tells callers by their return address";
-  if (const char *reason = target_objection ())
-    return reason;
-  if (!unwind_notes_available ())
-    return "it has no unwind tables, and other functions of the unit do";
-  if (flag_split_stack)
-    return "it runs on a split stack";
-  if (!flag_dwarf2_cfi_asm
-      || (dwarf2out_do_eh_frame () && !dwarf2out_do_cfi_asm ()))
-    return "bodies need the assembler's unwind directives";
-  if (flag_live_patching || crtl->patch_area_size)
-    return "it may be patched while it runs";
-  if (flag_zero_call_used_regs > zero_regs_flags::SKIP)
-    return "it clears registers when it returns";
-  return nullptr;
+  const unsigned domain = current_domain ();
+  return state.back_ends[domain].get ();
+}
+
+/* Where the instruction INSN of the function ID came from.  */
+location_t
+location_of (routine_id id, const instruction &insn)
+{
+  return state.unit.routines[id].origin->slots[insn.slot].location;
+}
+
+search_settings
+settings_from_options ()
+{
+  search_settings settings;
+  settings.rounds = max_rounds.get ();
+  settings.max_length = max_length.get ();
+  settings.reorder_reach = reorder_reach.get ();
+  settings.prices = { options ().stress, !sharing::bodies_begin_sections (),
+                      sharing::range_check_bytes () };
+  settings.may_change = [] (routine_id owner, const instruction &first) {
+    return state.unit.routines[owner].origin
+               ? claim_change (this_pass, state.functions[owner],
+                               location_of (owner, first))
+               : claim_change (this_pass, NULL_TREE, UNKNOWN_LOCATION);
+  };
+  return settings;
 }
 
 /* The tests hold these figures against the assembler's.  */
@@ -110,6 +162,26 @@ dump_lengths (const program &unit)
 }
 
 void
+remark_on_sites (const layout &places)
+{
+  for (const auto &[function, site, bytes] :
+       savings_of_sites (state.unit, places))
+    {
+      const operation &op = state.unit.operation_of (*site);
+      change_details details;
+      details.bytes_saved = bytes;
+      details.body = places.name_of (*op.body);
+      remark_done (
+          this_pass, state.functions[function], location_of (function, *site),
+          "replaced " + std::to_string (site->original_bytes) + " bytes by a "
+              + (op.kind == flow::exit ? "jump to " : "call of ") + details.body
+              + ", saving " + std::to_string (bytes) + " bytes",
+          details);
+    }
+}
+
+/* Runs the stages for the whole unit, and lets GCC's text go.  */
+void
 finish_assembly ()
 {
   const pass_timer timer (this_pass);
@@ -118,19 +190,22 @@ finish_assembly ()
   state.unit.has_eh_frame |= dwarf2out_do_eh_frame ();
   if (dump_file)
     dump_lengths (state.unit);
-  outline_repeats (state.unit);
-  const layout places (state.unit);
-  write_assembly (out, state.assembly->text (), state.unit, places,
-                  state.lines.files);
+
+  outline_repeats (state.unit, settings_from_options ());
+  gcc_host compiler (state.functions);
+  const layout places (state.unit, compiler);
+  write_assembly (out, state.assembly->text (), state.unit, places, compiler);
   state.assembly.reset ();
+
   const std::vector<int> growth = stack_growth (state.unit);
-  for (routine_id id = 0; id < growth.size (); id++)
-    if (const auto &origin = state.unit.routines[id].origin)
-      sharing::add_stack_usage (origin->decl, growth[id]);
+  for (routine_id id = 0; id < state.functions.size (); id++)
+    sharing::add_stack_usage (state.functions[id], growth[id]);
   if (remarks_wanted ())
-    report_savings (state.unit, places);
+    remark_on_sites (places);
 }
 
+/* Sends GCC's output to memory, and hooks into the writing of it to learn where
+   each instruction's text lies.  */
 void
 hold_assembly ()
 {
@@ -158,36 +233,26 @@ hold_assembly ()
   };
 }
 
+/* The first of the three passes, which runs while there is a flow graph.  */
 unsigned
 rename_in_function (function *fn)
 {
-  if (objection ())
+  const back_end *machine = current_back_end ();
+  if (refusal (machine, state.notes))
     return 0;
-  if (const unsigned exchanges = rename_registers ())
+  if (const unsigned exchanges = rename_registers (*machine, state.pairs))
     remark_done (this_pass, fn->decl, UNKNOWN_LOCATION,
                  "renamed registers in " + std::to_string (exchanges)
                      + " places, to match other code");
   return TODO_df_finish;
 }
 
-unsigned
-current_domain ()
-{
-  tree options = DECL_FUNCTION_SPECIFIC_TARGET (current_function_decl);
-  const auto [entry, is_new] = state.domain_numbers.try_emplace (
-      { options ? options : target_option_default_node, flag_exceptions,
-        flag_unwind_tables, flag_omit_frame_pointer,
-        sharing::section_family (cgraph_node::get (current_function_decl)) },
-      state.unit.domains.size ());
-  if (is_new)
-    state.unit.domains.push_back ({ describe_target () });
-  return entry->second;
-}
-
+/* The second, just before GCC writes the function.  */
 unsigned
 prepare_function (function *fn)
 {
-  if (const char *reason = objection ())
+  const back_end *machine = current_back_end ();
+  if (const char *reason = refusal (machine, state.notes))
     {
       remark_missed (this_pass, fn->decl, UNKNOWN_LOCATION,
                      std::string ("function left alone: ") + reason);
@@ -195,46 +260,56 @@ prepare_function (function *fn)
     }
   if (!state.assembly)
     hold_assembly ();
-  const target &machine = *state.unit.domains[current_domain ()].machine;
-  state.current.emplace ().tables = read_unwind_notes (state.unit, machine);
+  state.current.emplace ().tables = state.notes.read (state.unit, *machine);
   return 0;
 }
 
-stack_room
-room_below_current_function ()
+stack_allowance
+allowance_of (tree fndecl, const back_end &machine)
 {
   /* -Wstack-usage has passed the function by now, on its frame as it is.  */
-  if (uses_red_zone () || warn_stack_usage < HOST_WIDE_INT_MAX)
-    return stack_room::none;
-  return sharing::has_stack_allowance (current_function_decl)
-             ? stack_room::one_level
-             : stack_room::any;
+  if (machine.uses_red_zone () || warn_stack_usage < HOST_WIDE_INT_MAX)
+    return stack_allowance::none;
+  return sharing::has_stack_allowance (fndecl) ? stack_allowance::one_level
+                                               : stack_allowance::any;
 }
 
+/* The routine for FNDECL, still without its code.  */
+routine
+describe_function (tree fndecl, const back_end &machine)
+{
+  routine function;
+  function.domain = current_domain ();
+  function.comdat = DECL_ONE_ONLY (fndecl);
+  if (tree group = DECL_COMDAT_GROUP (fndecl))
+    function.group = IDENTIFIER_POINTER (group);
+  function.survival_percent = survival_percent (fndecl);
+  function.separable = function.may_lie_apart
+      = sharing::has_own_section (cgraph_node::get (fndecl));
+  function.allowance = allowance_of (fndecl, machine);
+  return function;
+}
+
+/* The third, just after GCC has written it.  */
 unsigned
 record_written_function (function *fn)
 {
   if (!state.current)
     return 0;
-  routine function;
-  function.domain = current_domain ();
-  state.unit.domains[function.domain].last_function
-      = state.unit.routines.size ();
-  function.comdat = DECL_ONE_ONLY (fn->decl);
-  function.group = DECL_COMDAT_GROUP (fn->decl);
-  function.survival_percent = survival_percent (fn->decl);
-  function.separable = function.may_lie_apart
-      = sharing::has_own_section (cgraph_node::get (fn->decl));
-  function.room = room_below_current_function ();
-  state.unit.has_eh_frame |= dwarf2out_do_eh_frame ();
+  program &unit = state.unit;
+  const back_end &machine = *current_back_end ();
+  routine function = describe_function (fn->decl, machine);
+  unit.domains[function.domain].last_function = unit.routines.size ();
+  unit.has_eh_frame |= dwarf2out_do_eh_frame ();
   state.current->output = state.assembly->text ();
-  if (record_function (state.unit, function, *state.current, state.lines) > 0)
+  if (record_function (unit, function, machine, *state.current, state.lines))
     remark_missed (this_pass, fn->decl, UNKNOWN_LOCATION,
                    "code that the profile marks hot was left alone",
                    "-Oz outlines it too");
   if (remarks_wanted ())
-    function.origin->layout_bytes = layout_bytes (state.unit, function);
-  state.unit.routines.push_back (std::move (function));
+    function.origin->layout_bytes = layout_bytes (unit, function);
+  unit.routines.push_back (std::move (function));
+  state.functions.push_back (fn->decl);
   kept_trees = tree_cons (NULL_TREE, fn->decl, kept_trees);
   state.current.reset ();
   return 0;
@@ -245,6 +320,8 @@ record_written_function (function *fn)
 
 namespace peepx
 {
+
+/* outline-machine.rules says where these go among GCC's passes.  */
 
 opt_pass *
 make_machine_rename_pass (gcc::context *context)

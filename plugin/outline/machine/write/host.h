@@ -1,0 +1,54 @@
+/* What placing and writing bodies ask of the program that runs the outliner.
+   It knows the sections and symbols of the unit, and its debug information.  */
+
+#pragma once
+
+#include "outline/machine/code/program.h"
+
+namespace peepx::machine
+{
+
+/* The functions that reach a body, if only through other bodies; ascending.  */
+using user_list = std::vector<routine_id>;
+
+/* The definitions of two labels, as lines of assembly.  */
+struct range_labels
+{
+  std::string begin, end;
+};
+
+class host
+{
+public:
+  virtual ~host () = default;
+
+  /* The section that a body shares with USERS, if there is one, and otherwise
+     the section of its own for the body NAME.  See sharing/sections.h.  */
+  virtual std::optional<std::string>
+  section_among (const user_list &users) const = 0;
+  virtual std::string separate_section (const user_list &users,
+                                        std::string_view name) const = 0;
+
+  /* Whether a body with a section of its own must begin that section.  */
+  virtual bool bodies_begin_sections () const = 0;
+
+  /* A new name for a body that is private to the unit.  */
+  virtual std::string local_name () = 0;
+
+  /* Whether bodies may be COMDAT.  If so, their content must include what
+     `placement_content' says of their users, and `content_name' names them.  */
+  virtual bool may_use_comdat () const = 0;
+  virtual std::string placement_content (const user_list &users) const = 0;
+  virtual std::string content_name (std::string_view content) const = 0;
+
+  /* Whether the unit has .cfi directives, so that bodies need them too.  */
+  virtual bool has_unwind_directives () const = 0;
+
+  /* Has the unit's debug information claim the code between two new labels in
+     SECTION: tools look for a line only in a unit that claims the address.  The
+     labels are empty if there is no need for them, and must be written
+     otherwise.  */
+  virtual range_labels add_debug_range (const std::string &section) = 0;
+};
+
+} // namespace peepx::machine

@@ -1,0 +1,17 @@
+/* Writes the unit's assembly: GCC's text with the changes, and the bodies.  */
+
+#pragma once
+
+#include <cstdio>
+
+#include "outline/machine/write/layout.h"
+
+namespace peepx::machine
+{
+
+/* ORIGINAL is what GCC wrote, and what the offsets in UNIT refer to.  If UNIT
+   has no bodies, OUT gets just that.  */
+void write_assembly (FILE *out, std::string_view original, const program &unit,
+                     const layout &places, host &compiler);
+
+} // namespace peepx::machine
