@@ -288,7 +288,6 @@ optimize_loops (function *fn)
 {
   if (!may_have_nest (fn) || is_generated (fn->decl))
     return 0;
-  mute_overflow_warnings ();
   /* The new loops would be a function of their own.  */
   if (const char *reason = why_self_contained (fn->decl))
     {
@@ -297,6 +296,7 @@ optimize_loops (function *fn)
       return 0;
     }
 
+  mute_overflow_warnings ();
   loop_optimizer_init (LOOPS_NORMAL);
   const canonical_form form = canonicalize ();
   const bool has_changed = optimizer (fn, form).run ();
