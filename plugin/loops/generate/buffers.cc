@@ -74,6 +74,11 @@ pool ()
   DECL_VISIBILITY (decl) = VISIBILITY_HIDDEN;
   DECL_VISIBILITY_SPECIFIED (decl) = 1;
   make_decl_one_only (decl, name);
+#ifdef TARGET_THUMB1
+  /* Arm reaches even a hidden symbol through the GOT if it is weak.  The group
+     alone is enough to drop the other copies.  */
+  DECL_WEAK (decl) = 0;
+#endif
   varpool_node::finalize_decl (decl);
   return decl;
 }
