@@ -93,9 +93,9 @@ def lies_with(made: Symbol, user: Section, build: Build) -> bool:
     # The linker may keep another object's copy of a COMDAT body, which firmware may have put elsewhere.
     if made.section.is_comdat and not user.is_comdat and not build.target.is_hosted:
         return False
-    # `.text.nor_peepx.1` serves `.text.nor_erase` and `.text.nor_write`.
+    # `.text.nor_peepx.1` serves `.text.nor_erase` and `.text.nor_write`, and `.text.nor.peepx.1` also `.text.nor`.
     stem, marker, _ = made.section.name.partition("peepx")
-    return (has_function_sections or user.is_comdat) and marker != "" and f"{user.name}.".startswith(stem)
+    return (has_function_sections or user.is_comdat) and marker != "" and user.name.startswith(stem.removesuffix("."))
 
 
 def is_buffer_pool(build: Build, place: Place) -> bool:
