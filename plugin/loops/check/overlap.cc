@@ -1,13 +1,13 @@
-/* The tests that different subscripts, and different arrays, name different
-   cells.
+/* The tests that distinct subscripts, and distinct arrays, name distinct cells.
 
-   The model takes a[i * m + j] for a[i][j], which is true only while j stays
+   The model takes c[i * m + j] for c[i][j], which is true only while j stays
    within a row, and it takes two pointers for two arrays.  Either could hide a
-   dependence:
+   dependence, so for
 
-     for i < n, j < p:  c[i * m + j] += a[...]      |m| > p - 1
-                                                    c's bytes lie apart from a's
- */
+     for (i < n) for (j < p) c[i * m + j] += a[j];
+
+   the check requires that |m| > p - 1, and that the bytes from the first to the
+   last cell of c lie apart from those of a.  */
 
 #include "loops/check/check-builder.h"
 

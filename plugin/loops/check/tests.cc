@@ -77,6 +77,8 @@ test_sequence::release ()
   return std::exchange (m_tests, {});
 }
 
+/* A test that is known to pass is left out.  One that is known to fail dooms
+   the region, which the caller learns from cannot_pass.  */
 void
 test_sequence::require (tree condition)
 {
@@ -86,6 +88,7 @@ test_sequence::require (tree condition)
     end_test (condition);
 }
 
+/* The loop must be a test of its own, so what is open is closed first.  */
 void
 test_sequence::require_each (integer first, integer last,
                              const std::function<tree (tree)> &condition)
@@ -100,6 +103,7 @@ test_sequence::require_each (integer first, integer last,
   end_test (holds, repetition{ { { counter, first.value, next } }, goes_on });
 }
 
+/* GCC multiplies by a constant with shifts and additions.  */
 tree
 test_sequence::binary (tree_code code, tree type, tree a, tree b)
 {
@@ -159,6 +163,8 @@ test_sequence::arithmetic (tree_code code, integer a, integer b,
                            const widest_int &bound)
 {
   tree type = integer_type ();
+  /* It cannot overflow.  Unsigned arithmetic keeps -ftrapv and the sanitizers
+     from testing that again.  */
   if (wi::leu_p (bound, greatest_integer ()))
     {
       tree left = convert (sizetype, a.value);
@@ -176,6 +182,8 @@ test_sequence::arithmetic (tree_code code, integer a, integer b,
   return { result, greatest_integer () + 1 };
 }
 
+/* Adding 0 and multiplying by 1 are left out here, rather than by the folder,
+   so that they do not raise the bound and bring a needless test.  */
 integer
 test_sequence::sum (integer a, integer b)
 {
@@ -201,6 +209,8 @@ test_sequence::product (integer a, integer b)
 }
 
 /* The least integer has no absolute value of its own type.  */
+/* The most negative integer has no signed absolute value, so it fails a test.
+ */
 integer
 test_sequence::absolute (integer a)
 {
@@ -221,6 +231,7 @@ test_sequence::divide_by_bits (tree dividend, tree divisor)
   variable rest{ fresh (), dividend, NULL_TREE };
 
   /* Shifting the remainder down, and not the divisor up, cannot overflow.  */
+  /* A test has no branch inside, so the subtraction is masked.  */
   tree top = binary (RSHIFT_EXPR, sizetype, rest.now, bit.now);
   tree fits = convert (sizetype, compare (GE_EXPR, top, divisor));
   tree mask = binary (MINUS_EXPR, sizetype, size_zero_node, fits);

@@ -115,6 +115,8 @@ step_writer::steps_to_alignment (const cell &place, tree trips)
   tree gap = m_out.fold (BIT_AND_EXPR, sizetype,
                          m_out.fold (NEGATE_EXPR, sizetype, cells),
                          size_int (widths.front () - 1));
+  /* The gap is less than a vector, and each of its iterations costs about as
+     much as a whole vector does.  */
   return m_out.select (
       m_out.compare (GE_EXPR, trips,
                      index_constant (8 * widths.front () * widths.front ())),
@@ -168,7 +170,8 @@ step_writer::write_vector_loop (const loop_step &loop, const run_step &run,
                lanes ? lanes : lanes_beyond_preference (element));
 }
 
-/* Each thread takes one run of adjacent iterations.  */
+/* MEMBER's share of LOOP.  Each thread takes one run of adjacent iterations, so
+   that two seldom write to one cache line.  */
 void
 step_writer::write_loop (const loop_step &loop, team_member member)
 {
@@ -195,6 +198,7 @@ step_writer::write_loop (const loop_step &loop, team_member member)
           write (loop.body);
         },
         {}, most_lanes (m_context.model, m_context.trees, loop));
+  /* A later team would otherwise be sent a value that is out of scope.  */
   value (loop.counter) = NULL_TREE;
 }
 
@@ -232,8 +236,8 @@ step_writer::write_strips (const strips_step &strips, team_member member)
       size = m_out.select (m_out.compare (EQ_EXPR, skew, size_zero_node),
                            index_constant (rows->size), size);
     }
-  /* 100 iterations in strips of at most 96 run as 54 and 46, not 96 and 4. Each
-     thread gets the same number of strips.  */
+  /* With a grain of 6, 100 iterations in strips of at most 96 run as 54 and 46,
+     not as 96 and 4.  Each thread gets the same number of strips.  */
   if (strips.grain)
     {
       tree extent = m_out.sum (m_out.difference (high, low), 1);
@@ -265,6 +269,7 @@ step_writer::operator() (const strips_step &strips)
                   });
 }
 
+/* An expanded temporary is an array like any other, once it has a base.  */
 void
 step_writer::operator() (const reserve_step &reserve)
 {
@@ -313,6 +318,7 @@ void
 step_writer::operator() (const register_tile_step &tile)
 {
   tree begin = value (tile.depths.first), end = value (tile.depths.last);
+  /* The scheduler has shown that one kernel covers every depth.  */
   if (tile.rest.empty ())
     {
       write_kernel (tile, 0, begin, end);
@@ -338,6 +344,7 @@ step_writer::operator() (const register_tile_step &tile)
         pick (last, to);
       }
   write_rest (tile, begin, m_out.sum (first, -1));
+  /* If no kernel runs, or one gives up, plain loops go on from FIRST.  */
   tree next = m_out.variable (index_type ());
   m_out.store (next, first);
   for (unsigned k = 0; k < tile.kernels.size (); k++)

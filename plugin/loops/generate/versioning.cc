@@ -66,6 +66,7 @@ merge_values (const std::vector<basic_block> &blocks,
     if (!name || TREE_CODE (name) != SSA_NAME || virtual_operand_p (name))
       return;
     const auto result = results.find (SSA_NAME_VERSION (name));
+    /* Only a live-out is used after the region, but for debug statements.  */
     tree merged = result == results.end () ? NULL_TREE : copy_ssa_name (name);
     redirect_uses (name, merged, inside);
     if (!merged)
@@ -176,6 +177,7 @@ versioned_region::versioned_region (const region &original,
                                     modelling::test_sequence &tests)
     : m_out (modelled.trees.location)
 {
+  /* Found first, while the region still has one way in and one way out.  */
   const std::vector<basic_block> blocks
       = blocks_between (original.entry, original.exit);
   free_dominance_info (CDI_DOMINATORS);
@@ -195,6 +197,7 @@ versioned_region::versioned_region (const region &original,
   edge from_new = make_single_succ_edge (m_done, join, EDGE_FALLTHRU);
   merge_values (blocks, load_results (modelled), from_old, from_new);
 
+  /* The calls go between the last test and the loads of their results.  */
   m_open = split_edge (to_calls);
   remove_edge (single_succ_edge (m_open));
 }
@@ -223,6 +226,7 @@ versioned_region::finish ()
 {
   make_single_succ_edge (m_open, m_fallback, EDGE_FALLTHRU);
   update_loop_tree ();
+  /* The calls are new stores, which now meet those of the region.  */
   mark_virtual_operands_for_renaming (cfun);
   update_ssa (TODO_update_ssa);
 }

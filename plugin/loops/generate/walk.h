@@ -1,5 +1,4 @@
-/* Questions about the steps of a plan that several parts of the generator ask.
- */
+/* Questions about a plan's steps, for several parts of the generator.  */
 
 #pragma once
 

@@ -4,8 +4,7 @@
    - the caller's figure for -fstack-usage has been written, so what they take
      is added to it beforehand;
    - the caller's section is known, and they are put in it;
-   - the user has had all the warnings that the nest deserves, so they get none.
- */
+   - the nest has had all the warnings that it deserves, so they get none.  */
 
 #pragma once
 

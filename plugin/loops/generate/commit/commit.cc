@@ -55,6 +55,7 @@ withdraw (std::vector<new_code> &nests,
             found = true;
             gimple_cond_make_false (one.gate);
             update_stmt (one.gate);
+            /* They are not in the unit, so only the call refers to them.  */
             for (tree function : functions_of (one))
               cgraph_node::get (function)->remove ();
           }
@@ -88,6 +89,7 @@ fits (const version &one, const frame_map &frames, const frame_size &plain)
   if (dump_file)
     fprintf (dump_file, "%s takes %ld bytes of stack, %ld more than before\n",
              get_name (one.function), long (callee), long (extra));
+  /* Where plain GCC warns already, there is nothing to keep.  */
   auto stays_under
       = [] (HOST_WIDE_INT limit, HOST_WIDE_INT before, HOST_WIDE_INT after) {
           return before > limit || after <= limit;
@@ -105,6 +107,7 @@ std::optional<HOST_WIDE_INT>
 fit_to_stack (std::vector<new_code> &nests)
 {
   using outcome = measurement::outcome;
+  /* With every check bypassed, the function is as it was without the pass.  */
   const measurement plain = measure_frames (
       {}, [&] { std::for_each (nests.begin (), nests.end (), bypass); });
   if (plain.status == outcome::in_copy)

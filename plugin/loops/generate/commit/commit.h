@@ -1,6 +1,5 @@
 /* Makes the new code of a function part of the unit, less any that would take
-   more stack than is allowed.  On a Cortex-M0, where the allowance is 256
-   bytes:
+   too much stack.  For a Cortex-M0, whose allowance is 256 bytes, say:
 
      product without the new code      112
      product with it                   120

@@ -11,8 +11,8 @@ namespace peepx::loops
 namespace
 {
 
-/* What goes through the pipe.  A declaration has one address in both processes.
- */
+/* What goes through the pipe.  A declaration that is older than the fork has
+   the same address in both processes.  */
 struct frame_record
 {
   tree function;
@@ -88,7 +88,8 @@ skip_loop_pass (void *runs, void *data)
     *static_cast<bool *> (runs) = false;
 }
 
-/* All output is the real compilation's.  */
+/* All output is the real compilation's.  Dumps and reports are open already, in
+   streams that GCC does not expose, so a limit of no bytes silences them.  */
 void
 stop_output ()
 {
@@ -102,8 +103,8 @@ stop_output ()
     _exit (EXIT_FAILURE);
   /* GCC would stop when it could not write this file of -fcompare-debug's.  */
   flag_dump_final_insns = nullptr;
-  /* To quote the source would move a file position that both processes share.
-   */
+  /* Both processes share their position in the source file, and to quote a line
+     of it would move that.  */
   flag_verbose_asm = 0;
   inhibits_warnings () = true;
 }

@@ -38,6 +38,7 @@ function_builder::function_builder (const char *suffix, tree result_type,
                              location ());
   cgraph_node::get_create (m_decl);
 
+  /* The next call overwrites the current function, and `finish' pops this.  */
   push_cfun (nullptr);
   set_block (init_lowered_empty_function (
       m_decl, true, profile_count::from_gcov_type (1).guessed_local ()));
@@ -66,6 +67,8 @@ function_builder::finish (tree result)
   /* This also puts the variables into SSA form.  */
   mark_virtual_operands_for_renaming (cfun);
   update_ssa (TODO_update_ssa);
+  /* The pass that guesses a profile is long past, so the counts of the blocks
+     come from the probabilities that were put on the edges.  */
   profile_status_for_fn (cfun) = PROFILE_GUESSED;
   rebuild_frequencies ();
   free_dominance_info (CDI_DOMINATORS);
@@ -76,9 +79,8 @@ function_builder::finish (tree result)
   return m_decl;
 }
 
-/* Tells GCC's loop passes what the scheduler knows.  `safelen' is the promise
-   of
-   `#pragma GCC ivdep', and `simdlen' the clause of `#pragma omp simd'.  */
+/* Tells GCC's loop passes what the scheduler knows, in the fields that pragmas
+   would set: `safelen' is `ivdep', and `simdlen' the clause of `omp simd'.  */
 void
 function_builder::annotate_loops ()
 {
@@ -86,11 +88,13 @@ function_builder::annotate_loops ()
     {
       class loop *loop = header->loop_father;
       loop->simdlen = lanes;
+      /* A hot loop is vector code already; a brief one is too short.  */
       if (kind == loop_kind::independent)
         loop->safelen = INT_MAX;
       else if (kind != loop_kind::plain)
         loop->dont_vectorize = true;
       loop->dont_vectorize |= is_scalar;
+      /* A factor of 1 forbids unrolling.  */
       if (kind == loop_kind::brief)
         loop->unroll = 1;
     }
@@ -105,6 +109,7 @@ function_builder::move_to (location_t where)
     set_location (LOCATION_LOCUS (where));
 }
 
+/* The block is in no loop, and has no true count, until `finish'.  */
 basic_block
 function_builder::new_block ()
 {
@@ -177,6 +182,7 @@ function_builder::repeat (loop_kind kind, tree last,
   add (gimple_build_cond (LE_EXPR, each (), last, NULL_TREE, NULL_TREE));
   m_loops[note].is_open = false;
 
+  /* GCC's loop passes want an empty latch.  */
   basic_block test = block (), latch = new_block ();
   profile_probability again = repeat_probability (kind);
   connect (test, latch, EDGE_TRUE_VALUE, again);

@@ -128,6 +128,8 @@ function_context::scratch ()
   return buffer (aligned (schedule.panel_bytes));
 }
 
+/* Without a slot the sums are on the stack, aligned no more than their size
+   needs: to realign the stack pointer costs stack too.  */
 tree
 function_context::staging (unsigned bytes)
 {
@@ -221,6 +223,7 @@ function_context::memory (const cell &place, tree address, tree type,
                           int bytes_on)
 {
   bool is_scratch = place.where == cell::place::scratch;
+  /* A vector of cells is only as aligned as one cell is.  */
   unsigned alignment = is_scratch ? TYPE_ALIGN (element_of (place))
                                   : trees.arrays[place.array].alignment;
   if (alignment < TYPE_ALIGN (type))
@@ -281,6 +284,7 @@ function_context::run (const assignment &what, const std::vector<tree> &given)
 {
   out.move_to (trees.statements[what.origin]);
   std::vector<tree> values;
+  /* Operands come before their users, so the nodes are computed in order.  */
   auto evaluate_before = [&] (std::size_t end) {
     while (values.size () < end)
       {

@@ -25,6 +25,7 @@ options_for_scheduled_code (tree model)
   opts.x_flag_split_paths = 0;
   opts.x_flag_unroll_jam = 0;
   opts.x_flag_version_loops_for_strides = 0;
+  /* It would pack the separate sums of a tile of scalars into vectors.  */
   opts.x_flag_tree_slp_vectorize = 0;
   /* A cold part would go to another section than the caller's.  */
   opts.x_flag_reorder_blocks_and_partition = 0;
@@ -60,6 +61,7 @@ keep_atomics_inline ([[maybe_unused]] tree decl)
 #ifdef TARGET_OUTLINE_ATOMICS
   if (!TARGET_OUTLINE_ATOMICS)
     return;
+  /* The global options are those of the model, which is current.  */
   const auto setting = std::exchange (aarch64_flag_outline_atomics, 0);
   DECL_FUNCTION_SPECIFIC_TARGET (decl)
       = build_target_option_node (&global_options, &global_options_set);

@@ -42,8 +42,8 @@ can_afford_pool ()
 
 } // namespace
 
-/* Only a target with a Linux C library has OPTION_GLIBC, whichever library that
- * is.  */
+/* Every Linux target defines OPTION_GLIBC, whatever its C library.  Only x86
+   defines TARGET_PREFER_AVX128.  */
 bool
 is_hosted ()
 {

@@ -15,8 +15,8 @@
 namespace peepx::loops
 {
 
-/* Whether the function runs under an operating system, as an ordinary program.
- */
+/* Whether the function is part of an ordinary program, under an operating
+   system.  A kernel or a boot loader is not, whichever compiler builds it.  */
 bool is_hosted ();
 
 /* Whether buffers come from the pool, rather than from the stack.  */

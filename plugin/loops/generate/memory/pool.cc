@@ -53,8 +53,8 @@ pool ()
   return decl;
 }
 
-/* The address of element NUMBER, of BYTES each, from START bytes into the pool.
- */
+/* The address of element NUMBER of a table that starts START bytes into the
+   pool, and whose elements have BYTES each.  */
 tree
 in_pool (function_builder &out, unsigned start, tree number, unsigned bytes)
 {

@@ -53,8 +53,7 @@ most_lanes (const scop &scop, const scop_trees &trees, const loop_step &loop)
   const std::vector<unsigned> widths = vector_widths (element);
   for (unsigned width : widths)
     {
-      /* Half of the registers and half of the allowance are for other things.
-       */
+      /* Other values get half of the registers and of the allowance.  */
       tree vector = lanes_type (element, width, element);
       const long spilled = broadcasts - register_count (vector) / 2;
       if (spilled * int_size_in_bytes (vector) <= stack_allowance () / 2

@@ -24,6 +24,7 @@ float_registers ()
 {
   std::vector<float_register> all;
   [[maybe_unused]] tree word = unsigned_type_node;
+/* The x87's status word cannot be written alone, so its flags stay behind.  */
 #if defined TARGET_80387
   if (TARGET_SSE)
     all.push_back ({ "stmxcsr %0", "ldmxcsr %0", true, word, 0x3f });

@@ -21,6 +21,8 @@ call_library (function_builder &out, const char *name, tree result,
       values.safe_push (argument);
     }
   tree type = build_function_type_array (result, types.size (), types.data ());
+  /* A second declaration of one symbol would confuse the symbol table.  The
+     program's may have another type, so the call carries its own.  */
   cgraph_node *callee = cgraph_node::get_for_asmname (get_identifier (name));
   if (!callee)
     callee = cgraph_node::get_create (build_fn_decl (name, type));
@@ -76,6 +78,7 @@ team_size (function_builder &out, location_t where, tree is_worth_a_team)
 {
   tree size = out.variable (unsigned_type_node);
   out.store (size, build_one_cst (unsigned_type_node));
+  /* getpid is a system call, which small sizes are spared.  */
   out.branch (is_worth_a_team, [&] {
     tree first = out.assign (first_process_id (where));
     tree is_child = out.compare (NE_EXPR, process_id (out), first);

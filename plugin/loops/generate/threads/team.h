@@ -1,6 +1,5 @@
 /* Runs a loop on a team of threads.  As with `#pragma omp parallel', the loop
-   moves to a function of its own, and what it needs goes there in a block of
-   memory:
+   moves to a function of its own, and its inputs go there in memory:
 
      for (i = 0; i < n; i++)       data = { n, a, ... };
        body (i);                   GOMP_parallel (f.loops.0.thread.0, &data);
@@ -9,7 +8,10 @@
                                    {
                                      for (i in this thread's share of data->n)
                                        body (i);
-                                   }  */
+                                   }
+
+   Nothing comes back but the stores to arrays and the exception flags, so the
+   scheduler shares no loop that leaves a value in a variable or in errno.  */
 
 #pragma once
 
@@ -19,10 +21,11 @@
 namespace peepx::loops
 {
 
-/* Has every thread run what BODY writes, into a function that knows all that
-   CONTEXT knows, and waits for them.  Unless IS_WORTH_A_TEAM there is only one.
-   If BODY NEEDS_BUFFERS, a thread that gets none leaves its share to the rest.
- */
+/* Has a team run what BODY writes, and waits for it.  BODY gets the context of
+   a new function that knows all that CONTEXT knows, and the share to run there.
+   Each share is run once.  Unless IS_WORTH_A_TEAM there is only one.
+
+   If BODY NEEDS_BUFFERS, a thread that gets none leaves its share to others. */
 void run_on_threads (
     function_context &context, tree is_worth_a_team, bool needs_buffers,
     const std::function<void (function_context &, team_member)> &body);

@@ -1,4 +1,4 @@
-/* The loop along the depth, and the way of the sums in and out of registers. */
+/* The loop along the depth, and the prefetches that keep it fed.  */
 
 #include "loops/generate/tiles/kernel.h"
 
@@ -27,6 +27,7 @@ kernel_writer::kernel_writer (function_context &context,
       m_element (context.element_of (m_what.write))
 {
   m_out.move_to (m_context.trees.statements[m_what.origin]);
+  /* Coordinates that are neither row, lane nor depth belong to outer loops.  */
   for (auto [dimension, holder] : tile.fixed)
     coordinate (dimension) = coordinate (holder);
   /* Spare rows repeat the last.  */
@@ -45,6 +46,7 @@ kernel_writer::kernel_writer (function_context &context,
             m_out.difference (m_first_lane,
                               coordinate (tile.panel_lanes.first)),
             index_constant (m_shape.lanes ()));
+      /* Without rows there is no panel to pad, and only full tiles get here. */
       if (tile.row)
         m_is_full = m_out.compare (
             EQ_EXPR, m_out.sum (m_first_lane, m_shape.lanes () - 1),
@@ -52,6 +54,8 @@ kernel_writer::kernel_writer (function_context &context,
     }
 }
 
+/* The type of one register's worth of ELEMENT, which is ELEMENT itself in a
+   tile of scalars.  */
 tree
 kernel_writer::vector_of (tree element) const
 {
@@ -74,6 +78,8 @@ kernel_writer::each_step (tree first, tree last, loop_kind kind,
       = m_kernel.packed.empty () ? NULL_TREE : m_out.variable (ptr_type_node);
   if (row)
     m_out.store (row, panel_row (first));
+  /* A convolution sums over several loops.  Those of its window go inside the
+     depth, and each of their steps has a row of the panel.  */
   std::function<void (std::size_t)> inside = [&] (std::size_t level) {
     if (level == m_tile.window.size ())
       {
@@ -98,7 +104,9 @@ kernel_writer::each_step (tree first, tree last, loop_kind kind,
   });
 }
 
-/* A tile starts by loading its sums, so it would wait for all of them.  */
+/* A tile starts by loading its sums, so it would wait for all of them.  This
+   fetches those of the tile below, which runs next.  They may lie past the end
+   of the array, which is harmless in a prefetch.  */
 void
 kernel_writer::prefetch_next_sums ()
 {
@@ -114,7 +122,8 @@ kernel_writer::prefetch_next_sums ()
     }
 }
 
-/* The processor's own prefetcher stops at the end of each page.  */
+/* In a[k][i] each depth is a new row of the array.  The processor's own
+   prefetcher stops at the end of each page, and so does not follow that.  */
 void
 kernel_writer::prefetch_rows ()
 {
@@ -145,105 +154,6 @@ kernel_writer::prefetch_lanes (const cell &place, cache_level level,
     prefetch (m_out, m_out.offset (start, size_int (at)), level);
 }
 
-/* Whether A and B differ in any bit.  As numbers, -0.0 would pass for 0.0.  */
-tree
-kernel_writer::differs (tree a, tree b)
-{
-  tree bits = build_nonstandard_integer_type (
-      tree_to_uhwi (TYPE_SIZE (m_element)), true);
-  a = m_out.fold (VIEW_CONVERT_EXPR, bits, a);
-  return m_out.compare (NE_EXPR, a, m_out.fold (VIEW_CONVERT_EXPR, bits, b));
-}
-
-/* Fills the staging buffer with copies of the last lane.  */
-void
-kernel_writer::pad_sums ()
-{
-  coordinate (*m_tile.lane) = m_last_lane;
-  tree type = vector_of (m_element);
-  for (unsigned row = 0; row < m_shape.rows; row++)
-    {
-      enter_row (row);
-      tree copies = m_context.load (m_what.write);
-      if (m_shape.width > 1)
-        copies = m_out.splat (type, copies);
-      for (unsigned column = 0; column < m_shape.vectors; column++)
-        m_out.store (buffer_memory (m_staging, type,
-                                    (row * m_shape.vectors + column)
-                                        * vector_bytes (m_element)),
-                     copies);
-    }
-}
-
-/* Copies between the cells and the staging buffer.  Where the source stores
-   under a condition, a cell that has not changed may be read-only, or another
-   thread's to read, and is left alone.  */
-void
-kernel_writer::copy_sums (bool is_out)
-{
-  int bytes = int_size_in_bytes (m_element);
-  auto copy = [&] (unsigned row, tree lane) {
-    enter_row (row);
-    coordinate (*m_tile.lane) = m_out.sum (m_first_lane, lane);
-    tree cell = m_context.memory (m_what.write,
-                                  m_context.address (m_what.write), m_element);
-    tree staged
-        = buffer_memory (m_out.offset (m_staging, m_out.scale (lane, bytes)),
-                         m_element, row * m_shape.lanes () * bytes);
-    tree value = m_out.assign (is_out ? staged : cell);
-    m_out.branch (is_out && m_kernel.stores_only_changes
-                      ? differs (value, m_out.assign (unshare_expr (cell)))
-                      : boolean_true_node,
-                  [&] { m_out.store (is_out ? cell : staged, value); });
-  };
-  if (!is_out)
-    pad_sums ();
-  m_out.count (index_constant (0), m_out.difference (m_last_lane, m_first_lane),
-               index_constant (1), loop_kind::brief, [&] (tree lane) {
-                 for (unsigned row = 0; row < m_shape.rows; row++)
-                   copy (row, lane);
-               });
-}
-
-/* Loads the sums into their registers, or stores them.  Whole vectors move
-   directly only if the tile is full and its lanes are adjacent in memory.
-   Otherwise they pass through the staging buffer, a cell at a time.  */
-void
-kernel_writer::move_sums (bool is_out)
-{
-  tree type = vector_of (m_element);
-  int bytes = vector_bytes (m_element);
-  auto move = [&] (tree sum, tree memory) {
-    m_out.store (is_out ? memory : sum, m_out.assign (is_out ? sum : memory));
-  };
-  auto directly = [&] {
-    if (m_tile.lane)
-      coordinate (*m_tile.lane) = m_first_lane;
-    for (unsigned row = 0; row < m_shape.rows; row++)
-      {
-        enter_row (row);
-        tree address = m_context.address (m_what.write);
-        for (unsigned column = 0; column < m_shape.vectors; column++)
-          move (m_sums[row * m_shape.vectors + column],
-                m_context.memory (m_what.write, address, type, column * bytes));
-      }
-  };
-  auto staged = [&] {
-    /* An address in the slot is a value, and holds only in this branch.  */
-    if (!m_staging || m_context.slot)
-      m_staging = m_context.staging (m_sums.size () * bytes);
-    if (!is_out)
-      copy_sums (false);
-    for (unsigned at = 0; at < m_sums.size (); at++)
-      move (m_sums[at], buffer_memory (m_staging, type, at * bytes));
-    if (is_out)
-      copy_sums (true);
-  };
-  bool is_direct
-      = m_kernel.has_adjacent_sums && !(is_out && m_kernel.stores_only_changes);
-  m_out.branch (is_direct ? m_is_full : boolean_false_node, directly, staged);
-}
-
 /* One update of all the sums at a time, and within it one row at a time, keeps
    the fewest operands alive.  */
 void
@@ -265,10 +175,11 @@ kernel_writer::update_sums (tree panel_row)
   for (unsigned n = 0; n <= m_what.value; n++)
     {
       const node &one = m_what.nodes[n];
-      bool is_step
-          = n == m_what.value
-            || (one.operands.size () > 1 && users[n] == 1
-                && TREE_CODE (m_context.trees.type_of (one)) != BOOLEAN_TYPE);
+      /* A value with one user is a step of its own.  A mask is computed where
+         it is used, for GCC to fuse it with the selection.  */
+      bool is_step = n == m_what.value
+                     || (one.operands.size () > 1 && users[n] == 1
+                         && TREE_CODE (type_of (n)) != BOOLEAN_TYPE);
       if (is_step && (m_kernel.variations[n] & by_sum))
         each_sum ([&] (unsigned r, unsigned c) { vector (n, r, c); });
     }
@@ -297,8 +208,8 @@ kernel_writer::has_no_nan ()
   return none;
 }
 
-/* A kernel that gives up has stored nothing, so plain loops can start afresh.
- */
+/* A kernel that gives up has stored nothing, so plain loops can start afresh
+   from the same depth.  */
 tree
 kernel_writer::run (tree first, tree last)
 {

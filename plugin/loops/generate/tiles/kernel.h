@@ -61,12 +61,14 @@ private:
   void prefetch_next_sums ();
   void prefetch_rows ();
   void prefetch_lanes (const cell &place, cache_level level, bool with_first);
+  void update_sums (tree panel_row);
+  tree has_no_nan ();
+
+  /* sums.cc.  */
   tree differs (tree a, tree b);
   void pad_sums ();
   void copy_sums (bool is_out);
   void move_sums (bool is_out);
-  void update_sums (tree panel_row);
-  tree has_no_nan ();
 
   /* values.cc.  */
   void enter_depth (tree depth);

@@ -77,6 +77,8 @@ transposed (function_builder &out, std::vector<tree> vectors, unsigned width)
       for (unsigned at = 0; at < side; at++)
         {
           std::vector<unsigned> lanes (width);
+          /* Lanes alternate between the two vectors.  An even result takes the
+             first half of each block, and an odd one the second.  */
           for (unsigned lane = 0; lane < width; lane++)
             lanes[lane] = lane % 2 * width + lane / side * side + at % 2 * half
                           + lane % side / 2;
@@ -127,6 +129,7 @@ kernel_writer::panel_offset (unsigned n) const
   auto at = std::find (packed.begin (), packed.end (), n);
   if (at == packed.end ())
     return -1;
+  /* All nodes get the room of the widest, which keeps each aligned.  */
   int widest = 0;
   for (unsigned other : packed)
     widest = std::max (widest, vector_bytes (type_of (other)));
@@ -137,6 +140,8 @@ kernel_writer::panel_offset (unsigned n) const
 tree
 kernel_writer::row_slot (unsigned n, unsigned row)
 {
+  /* This panel lies after those for lanes.  It has a line for each node and
+     row, with the depths side by side, so that vectors can fill it.  */
   int start = m_tile.panels * m_tile.panel_steps * m_tile.panel_row_bytes;
   for (unsigned other : m_kernel.packed_by_row)
     {
@@ -172,13 +177,13 @@ kernel_writer::is_transposed (unsigned n) const
 bool
 kernel_writer::packs_by_vector (bool may_transpose) const
 {
+  /* By node.  What is the same in all lanes is broadcast, unless a mask.  */
   std::vector<bool> can;
   for (unsigned n = 0; n < m_what.nodes.size (); n++)
     {
       const node &one = m_what.nodes[n];
       if (!(m_kernel.variations[n] & by_lane))
-        can.push_back (TREE_CODE (m_context.trees.type_of (one))
-                       != BOOLEAN_TYPE);
+        can.push_back (TREE_CODE (type_of (n)) != BOOLEAN_TYPE);
       else
         can.push_back (
             (may_transpose && is_transposed (n))
@@ -249,6 +254,8 @@ kernel_writer::load_transposed (unsigned n, tree depth)
   for (unsigned square = 0; square < transposed_depths / side; square++)
     {
       std::vector<tree> vectors;
+      /* Vector AT gets lanes AT, AT + SIDE and so on, a block each.  Loads put
+         them in place, so that no shuffle has to cross a block.  */
       for (unsigned at = 0; at < side; at++)
         {
           std::vector<tree> blocks;
@@ -282,6 +289,7 @@ kernel_writer::pack_transposed (tree first, tree last)
     for (unsigned step = 0; step < transposed_depths; step++)
       {
         enter_depth (m_out.sum (depth, step));
+        /* Given the reads, `vector' computes whatever is made of them.  */
         for (const auto &[n, vectors] : loaded)
           m_vectors[{ n, 0, 0 }] = vectors[step];
         for (unsigned n : m_kernel.packed)
@@ -335,6 +343,7 @@ kernel_writer::pack_vectors (tree first, tree last)
 void
 kernel_writer::pack_scalars (tree first, tree last)
 {
+  /* Each packed node takes a register of its own for each lane.  */
   unsigned together
       = std::gcd (m_shape.lanes (), m_kernel.packed.size () > 2 ? 1u : 4u);
   auto pack_lane = [&] (tree row, tree lane) {
@@ -368,6 +377,7 @@ kernel_writer::pack_lanes (tree first, tree last)
     return m_out.branch (
         m_is_full, [&] { pack_vectors (first, last); },
         [&] { pack_scalars (first, last); });
+  /* Transposing leaves up to three depths over, and a partial tile all.  */
   tree next = m_out.variable (index_type ());
   m_out.store (next, first);
   if (packs_by_vector (true))
@@ -407,8 +417,8 @@ kernel_writer::pack_missing (tree record, unsigned number, tree first,
     m_out.store (field_of (record, which), value);
   };
   tree owner = index_constant (number), before = m_out.sum (first, -1);
-  /* A record holds one range.  Unless the new one joins it, the panel starts
-   * empty.  */
+  /* A record holds one range of depths.  If the new range does not join it, the
+     panel starts empty.  */
   tree joins = m_out.compare (EQ_EXPR, get (field::owner), owner);
   joins
       = m_out.both (joins, m_out.compare (GE_EXPR, first, get (field::first)));
@@ -420,6 +430,7 @@ kernel_writer::pack_missing (tree record, unsigned number, tree first,
     set (field::last, before);
   });
   tree next = m_out.sum (get (field::last), 1);
+  /* Only the first tile of rows finds anything missing, as a rule.  */
   m_out.branch (
       m_out.compare (LE_EXPR, next, last),
       [&] {
@@ -434,6 +445,7 @@ kernel_writer::refill (tree records, unsigned number, tree first, tree last)
 {
   if (m_kernel.packed.empty ())
     return;
+  /* Record 0 is that of the panel for rows.  */
   tree record = m_out.offset (
       records, m_out.scale (m_out.sum (m_panel_number, 1), record_bytes));
   pack_missing (record, number, first, last, &kernel_writer::pack_lanes);

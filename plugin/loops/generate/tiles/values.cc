@@ -35,6 +35,7 @@ kernel_writer::enter_row (unsigned row)
 tree
 kernel_writer::scalar (unsigned n, unsigned row)
 {
+  /* All rows share a value that does not vary with them.  */
   if (!(m_kernel.variations[n] & by_row))
     row = 0;
   tree &value = m_scalars[{ n, row, 0 }];
@@ -96,18 +97,22 @@ kernel_writer::vector (unsigned n, unsigned row, unsigned column)
       = m_vectors[{ n, bits & by_row ? row : 0, bits & by_lane ? column : 0 }];
   if (value)
     return value;
+  /* The same in every lane.  */
   if (!(bits & (by_lane | by_sum)))
     return value = m_shape.width == 1
                        ? scalar (n, row)
                        : m_out.splat (vector_of (type_of (n)), scalar (n, row));
   tree type = vector_of (type_of (n));
   int bytes_on = column * vector_bytes (type_of (n));
+  /* Packed, unless this is the code that packs it.  */
   if (int offset = panel_offset (n); m_panel_row && offset >= 0)
     return value = m_out.assign (
                buffer_memory (m_panel_row, type, offset + bytes_on));
+  /* The cell that is being summed into.  */
   if (one.kind == node_kind::read && (bits & by_sum))
     return value = m_out.convert (
                type, m_out.assign (m_sums[row * m_shape.vectors + column]));
+  /* A counter, or cells that are not adjacent.  */
   if (!m_kernel.is_vector[n])
     return value = gather (n, column);
   if (one.kind == node_kind::read)
