@@ -11,6 +11,7 @@ namespace peepx::outline
 namespace
 {
 
+/* GCC has no event for the start of expansion, only one for every pass.  */
 void
 before_pass (void *event, void *tables)
 {

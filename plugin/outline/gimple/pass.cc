@@ -107,6 +107,9 @@ leave_out_unfit (std::vector<cgraph_node *> &nodes, phase when)
   });
 }
 
+/* Runs a round on those of NODES that need not wait for the optimizers.  The
+   analyses of the whole unit come last, so that they are spared when no
+   function is left.  */
 void
 outline_before_inlining (std::vector<cgraph_node *> nodes, phase when)
 {
@@ -135,6 +138,9 @@ outline_before_inlining (std::vector<cgraph_node *> nodes, phase when)
   outline_repeats (nodes, when, [] (tree) { return false; });
 }
 
+/* The first pass.  It sees the code as it was written, before jump threading
+   has made each block of a state machine unlike the others, and takes only such
+   runs.  */
 void
 outline_runs (opt_pass &)
 {
@@ -151,6 +157,8 @@ outline_runs (opt_pass &)
   outline_before_inlining (nodes, phase::unoptimized);
 }
 
+/* The second pass, just before the inliner, which would otherwise multiply the
+   copies and fit each to its surroundings.  */
 void
 outline_early (opt_pass &)
 {
@@ -181,6 +189,8 @@ remove_unused_bodies (std::vector<cgraph_node *> &nodes)
       nodes.end ());
 }
 
+/* The last pass.  It first takes every function through the optimizers, so that
+   what it sees is what will be expanded.  */
 void
 outline_late (opt_pass &pass, pipeline &optimizers)
 {
@@ -214,6 +224,7 @@ outline_late (opt_pass &pass, pipeline &optimizers)
   place_bodies (functions);
 }
 
+/* A GCC pass that calls a function once for the unit.  */
 class unit_pass : public simple_ipa_opt_pass
 {
 public:

@@ -10,6 +10,7 @@ namespace peepx::outline
 namespace
 {
 
+/* It is found by type, because its name differs between versions of GCC.  */
 opt_pass *
 last_gimple_pass ()
 {
@@ -63,6 +64,8 @@ pipeline::pipeline ()
       this);
 }
 
+/* GCC is about to run all_passes on the current function.  If that is through
+   the optimizers already, makes the list begin at expansion.  */
 void
 pipeline::skip_finished_passes ()
 {

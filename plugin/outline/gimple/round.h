@@ -1,4 +1,8 @@
-/* One round of outlining: plan, build the bodies, rewrite their callers.  */
+/* One round of outlining: list, plan, build the bodies, rewrite their callers.
+
+   All plans of a round are made from one listing, and none overlaps another, so
+   nothing changes until every decision is taken.  What a round leaves can be
+   searched by another: two bodies may in turn have something in common.  */
 
 #pragma once
 
@@ -16,7 +20,10 @@ pass_of (phase when)
 }
 
 /* Shares what repeats in the functions of NODES, and returns the new
-   bodies.  */
+   bodies.  No function may be current.  Those of NODES must be in SSA form, and
+   have passed function_refusal.  IS_OPTIMIZED tells the functions of the unit
+   that are through GCC's optimizers.  Each body counts as one change against
+   `limit'.  */
 std::vector<cgraph_node *>
 outline_repeats (const std::vector<cgraph_node *> &nodes, phase when,
                  const function_test &is_optimized);

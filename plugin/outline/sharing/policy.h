@@ -1,4 +1,4 @@
-/* The table that peepx-gen writes from the policy rules for both outliners.  */
+/* The tables that peepx-gen writes from the policy rules for the outliners.  */
 
 #pragma once
 

@@ -44,11 +44,14 @@ is_in_polymorphic_constructor (gimple *stmt)
 const char *
 early_refusal (function *fn)
 {
+  /* Its author wants no call here, and may rely on constant arguments.  */
   if (DECL_DISREGARD_INLINE_LIMITS (fn->decl) || DECL_EXTERNAL (fn->decl))
     return "it exists to be inlined";
   const char *const changes_type = "it changes the dynamic type of an object";
   if (polymorphic_ctor_dtor_p (fn->decl, true))
     return changes_type;
+  /* The checks that a sanitizer adds depend on what is known of each
+     access.  */
   if (flag_sanitize || flag_sanitize_coverage)
     return "it has yet to be instrumented";
   if (fn->has_simduid_loops || fn->has_force_vectorize_loops

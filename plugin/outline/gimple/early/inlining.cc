@@ -39,6 +39,7 @@ deciding_users (cgraph_node *node)
   return is_always_emitted (node) ? function_set () : users_of (node);
 }
 
+/* What NODE may learn from: the callees that can be inlined or analyzed.  */
 function_set
 visible_callees (cgraph_node *node)
 {

@@ -64,6 +64,8 @@ is_constant_check (gimple *stmt)
 }
 
 } // namespace
+/* Spreads from the sources along uses, into callees and out to callers, until
+   nothing is added.  */
 
 known_values::known_values ()
 {
@@ -103,6 +105,7 @@ known_values::is_never_written (tree variable)
   return known->second;
 }
 
+/* Worked out once for each callee, since it may have thousands of calls.  */
 const known_values::callee_facts &
 known_values::facts_of (cgraph_node *callee)
 {

@@ -41,6 +41,8 @@ looks_like_check (symtab_node *symbol)
 
 } // namespace
 
+/* Every undefined symbol is in doubt at first.  The users of those that stay so
+   are the functions in which a call may have to vanish.  */
 function_set
 may_decide_link_checks (phase when)
 {

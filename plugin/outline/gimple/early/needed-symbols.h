@@ -1,5 +1,14 @@
-/* Finds undefined symbols that a unit needs whatever the optimizers do, since
-   a use is reached through conditions on values that GCC cannot know.  */
+/* Finds undefined symbols that a unit needs whatever the optimizers do, since a
+   use is reached through conditions on values that GCC cannot know:
+
+       void step (int event)
+       {
+         if (event == 3) on_three ();          needed: any caller may pass 3
+         if (event * 2 == 7) impossible ();    in doubt: GCC may see through it
+       }
+
+   A symbol that is needed anyway must exist, so hiding a fact from one of its
+   other uses does no harm.  Most symbols are cleared in this way.  */
 
 #pragma once
 

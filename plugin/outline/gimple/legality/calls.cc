@@ -122,6 +122,10 @@ is_promise (std::string_view name)
 
 } // namespace
 
+/* A call stays if it needs something of its function's frame: a static chain,
+   the variable arguments, the right to return twice.  So does one whose place
+   is reported, or whose type is not that of its callee, since a body calls by
+   the callee's own.  */
 bool
 may_outline_call (gcall *call)
 {
@@ -233,6 +237,8 @@ picks_library_call_by_range (gassign *stmt)
          && get_range_pos_neg (gimple_assign_rhs2 (stmt)) == 1;
 }
 
+/* A built-in may have no address, and a call through a pointer would lose that
+   its callee does not return.  */
 bool
 may_call_indirectly (tree callee)
 {
@@ -248,6 +254,9 @@ may_call_indirectly (tree callee)
          && may_take_callee_address (callee);
 }
 
+/* Unknown attributes are taken to matter.  One that is wrongly kept only stops
+   two calls from matching; one that is wrongly dropped passes arguments in the
+   wrong place.  */
 bool
 sets_convention (tree type, tree attributes)
 {
@@ -265,6 +274,8 @@ sets_convention (tree type, tree attributes)
          != 1;
 }
 
+/* Vectors, long doubles and aggregates are left out: how they are passed varies
+   with options, and GCC would warn of the ABI.  */
 bool
 is_passable (tree type)
 {

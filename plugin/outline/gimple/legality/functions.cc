@@ -44,6 +44,8 @@ function_refusal (function *fn, phase when)
     return "it accesses user memory";
   if (flag_tm)
     return "it may run in a transaction";
+  /* The listing has no place for an edge that may be taken from within any
+     call.  */
   if (fn->calls_setjmp || fn->has_nonlocal_label || fn->calls_eh_return
       || fn->has_forced_label_in_static)
     return "control can enter it abnormally";

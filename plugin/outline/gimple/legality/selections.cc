@@ -46,6 +46,7 @@ fits_word (tree type)
 
 } // namespace
 
+/* This covers the diamond, with two arms, and the triangle, with one.  */
 basic_block
 join_of_selection (basic_block block)
 {

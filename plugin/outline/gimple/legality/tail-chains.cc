@@ -167,6 +167,8 @@ precedes_return (gcall *call)
 
 } // namespace
 
+/* A function that nothing jumps to can only begin a chain.  If its sibling call
+   became a real one, that would cost one frame, and not one for each turn.  */
 std::unordered_map<gimple *, call_position>
 tail_chains::final_calls_here ()
 {
@@ -218,6 +220,7 @@ unsigned
 most_registers_for (tree type)
 {
   const unsigned words = CEIL (int_size_in_bytes (type), UNITS_PER_WORD);
+  /* A pair may have to begin at an even register.  */
   return words + (words > 1);
 }
 

@@ -1,4 +1,11 @@
-/* The order in which the blocks of a function are listed.  */
+/* The order in which the blocks of a function are listed.
+
+   GCC's own order depends on the history of a function and on guessed
+   probabilities, so that equal code would be listed differently.  This one
+   depends on the graph alone:
+
+       if (a) { long arm } else { short arm }         condition, short arm,
+       if (!a) { short arm } else { long arm }   =>   long arm, join  */
 
 #pragma once
 

@@ -83,6 +83,8 @@ choices (basic_block block, bool inverted)
   return arcs;
 }
 
+/* Whether the program takes the address of a label of BLOCK, which then must
+   stay in its function.  */
 bool
 has_forced_label (basic_block block)
 {
@@ -201,6 +203,7 @@ function_lister::run (cgraph_node *node)
     }
 }
 
+/* Adds an entry, and notes where the names that STMT defines are.  */
 entry &
 function_lister::append (entry_kind kind, basic_block block, gimple *stmt)
 {
@@ -274,6 +277,8 @@ function_lister::place_block (basic_block block, basic_block next,
     place_links (append (entry_kind::jump, block));
 }
 
+/* Lists the edges that leave the branch or jump FROM.  Their destinations are
+   filled in once all blocks are placed.  */
 void
 function_lister::place_links (entry &from)
 {
@@ -561,6 +566,8 @@ list_functions (const std::vector<cgraph_node *> &nodes, phase when,
   for (cgraph_node *node : nodes)
     {
       const function_scope scope (node->decl);
+      /* Computed afresh, for numbers that answer `dominates' in constant
+         time.  */
       free_dominance_info (CDI_DOMINATORS);
       calculate_dominance_info (CDI_DOMINATORS);
       function_lister (code, numbers, when, known, chains).run (node);

@@ -248,6 +248,8 @@ operand_reader::add_operand (tree operand, role use)
   return add_memory (operand);
 }
 
+/* A name or an invariant.  An address is split into its object and an offset,
+   so that &a[1] and &a[2] have one base.  */
 bool
 operand_reader::add_value (tree operand, role use)
 {
@@ -300,6 +302,8 @@ operand_reader::add_part (tree reference)
          && add_value (TREE_OPERAND (reference, 0), role::operand);
 }
 
+/* A load or a store.  A bit-field is described as its containing object
+   together with the very field.  */
 bool
 operand_reader::add_memory (tree reference)
 {
@@ -325,6 +329,8 @@ operand_reader::add_memory (tree reference)
   return add_access (reference, access);
 }
 
+/* The aggregate becomes an array of bytes, as aligned as it is known to be, up
+   to what matters to the target.  */
 bool
 operand_reader::add_bytes (tree reference)
 {

@@ -1,5 +1,15 @@
-/* The operands of a statement, in the neutral form that operation.h
-   explains.  */
+/* The operands of a statement, in the neutral form that operation.h explains.
+
+   Each operand adds a term, which says how to build it again; the values that
+   the term takes; and facts to the shape, which two statements must have in
+   common.  For the `int' p->items[i].key:
+
+       term     memory of type int, with the steps { 16 }
+       values   p + 12, and i
+       shape    memory, signed 32 bits, aligned to 32, not volatile, step 16
+
+   The offset belongs to the value and not to the shape, so that copies may use
+   different fields.  */
 
 #pragma once
 

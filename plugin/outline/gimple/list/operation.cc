@@ -315,6 +315,7 @@ statement_reader::read_condition (gcond *stmt, bool inverted)
          && add_binary (m_result.code, left, gimple_cond_rhs (stmt), true);
 }
 
+/* The case values are part of the shape: a body has one jump table.  */
 bool
 statement_reader::read_switch (gswitch *stmt)
 {
@@ -339,6 +340,8 @@ statement_reader::read_switch (gswitch *stmt)
   return m_operands.add_operand (gimple_switch_index (stmt), role::fixed);
 }
 
+/* The terms come in this order: the destination if it is in memory, the callee,
+   the arguments.  */
 bool
 statement_reader::read_call (gcall *stmt)
 {
@@ -448,6 +451,7 @@ significant_bits (const value &number)
   return wi::min_precision (wi::to_wide (number.base), SIGNED);
 }
 
+/* Short forms of instructions take about 8 bits, and most others about 12.  */
 item
 number_item (const value &number, role use)
 {
@@ -465,6 +469,7 @@ number_item (const value &number, role use)
   return bits <= 8 ? item::use_small : item::use_medium;
 }
 
+/* A name costs nothing where an instruction can use it in any register.  */
 item
 name_item (const value &name, role use)
 {

@@ -251,6 +251,7 @@ planner::explore_periods (const repeats::repeat &candidate, position spelling,
     explore (starts, period, period, 0);
 }
 
+/* Whether each copy can take in its next entry, and those match.  */
 bool
 planner::all_grow_alike (const unifier &copies,
                          const std::vector<position> &starts) const
@@ -301,6 +302,7 @@ planner::settle ()
   return true;
 }
 
+/* Takes the entries in all three spellings; repeats/ knows only of the one.  */
 void
 planner::accept (const repeats::repeat &, repeats::benefit)
 {

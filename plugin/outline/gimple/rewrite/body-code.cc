@@ -1,6 +1,3 @@
-/* The body is built from descriptions, not copied, so it starts with no
-   knowledge that was true of only one copy.  */
-
 #include "outline/gimple/rewrite/body-code.h"
 
 #include "outline/gimple/legality/calls.h"
@@ -209,6 +206,8 @@ body_builder::build_entry (position offset)
     }
 }
 
+/* One operand for each term of the entry at OFFSET.  The statements that
+   compute them are added on the way.  */
 std::vector<tree>
 body_builder::build_operands (position offset)
 {
@@ -256,6 +255,8 @@ body_builder::build_address (const value &original)
   return { pointer, from.displacement };
 }
 
+/* ORIGINAL, a value of the first copy, as one operand.  The address of a global
+   stays a constant, offset and all.  */
 tree
 body_builder::build_value (const value &original)
 {
@@ -328,6 +329,8 @@ body_builder::build_assignment (position offset, std::vector<tree> operands)
     return gimple_build_assign (operands[0], operands[1]);
   if (what.code == ERROR_MARK)
     return gimple_build_assign (m_results[offset], operands[0]);
+  /* GCC 12 allows a comparison inside a conditional expression, and later
+     versions do not.  Apart, it suits all.  */
   if (what.comparison != ERROR_MARK)
     {
       operands[1] = m_out.verbatim (what.comparison, boolean_type_node,
@@ -479,6 +482,8 @@ body_builder::build_link (const link &original, int flags)
   return arc;
 }
 
+/* Ends the current block by going to the return, as the entry at OFFSET leaves
+   the region by the exit SELECTOR.  */
 void
 body_builder::leave (position offset, tree selector)
 {
@@ -518,6 +523,8 @@ body_builder::merge (tree type,
   return gimple_phi_result (phi);
 }
 
+/* Gathers the results over all endings, stores those that go through the
+   record, and returns the rest.  */
 void
 body_builder::build_return ()
 {

@@ -1,4 +1,9 @@
-/* Builds the blocks and statements of a body.  */
+/* Builds the blocks and statements of a body.
+
+   They are built from descriptions, not copied from the first copy.  A copied
+   statement would bring along what GCC knew of it there: that a pointer is not
+   null, that a number is below 8, that a store cannot touch a `float'.  None of
+   that need hold for the other copies.  */
 
 #pragma once
 

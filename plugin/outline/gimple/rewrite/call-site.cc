@@ -106,6 +106,8 @@ private:
   tree m_row = NULL_TREE, m_record = NULL_TREE;
 };
 
+/* The end is isolated before the start: splitting a block moves what follows to
+   a new one, and the listing knows only the old.  */
 void
 site_rewriter::run (tree body, location_t where)
 {
@@ -228,6 +230,7 @@ site_rewriter::begin_loop ()
     m_carried[index] = begin_with (m_plan.parameters[index].type, first);
 }
 
+/* Closes the loop on the exit that led from one copy to the next.  */
 void
 site_rewriter::end_loop ()
 {
@@ -253,6 +256,8 @@ site_rewriter::end_loop ()
   advance (EDGE_FALSE_VALUE, back->probability.invert ());
 }
 
+/* Returns the body's value, if it has one.  The record is a new variable for
+   each call; its life ends at once, so that all share one slot.  */
 tree
 site_rewriter::build_call (tree body)
 {

@@ -1,4 +1,11 @@
-/* Replaces a copy of a region by a call of its body.  */
+/* Replaces a copy of a region by a call of its body.
+
+       a = p->x + 1;              r = body (p, 1, &results);
+       b = p->y;            =>    a = low half of r;  b = high half of r;
+       c = f (a, b);              c = results[0];
+
+   The call takes over the region's handler for exceptions, its line, what its
+   debug statements said, and the ends of lifetimes that lay in it.  */
 
 #pragma once
 

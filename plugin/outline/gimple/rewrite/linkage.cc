@@ -172,6 +172,8 @@ content_name (const listing &code, const signature &interface,
 
 } // namespace
 
+/* Two bodies of one content in a unit can arise in different rounds.  The
+   second is local.  */
 linkage
 choose_linkage (const listing &code, const signature &interface,
                 sharing::local_namer &names)

@@ -75,6 +75,7 @@ signature::signature (const listing &code, const plan &chosen)
     : chosen (chosen), descriptions (describe_region (code, chosen)),
       results (code, chosen.starts[0], chosen.outputs, chosen.exits.size ())
 {
+  /* A function whose address is passed is no longer only called directly.  */
   for (const parameter &formal : chosen.parameters)
     for (const argument &each : formal.arguments)
       if (each.kind == value_kind::global

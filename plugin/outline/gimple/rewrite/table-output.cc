@@ -95,6 +95,9 @@ define_table (tree table, tree contents)
   node->analyze ();
 }
 
+/* The expander takes a variable's address from its RTL.  With a symbol of our
+   own there, GCC chooses no section for the table, and reaches it through no
+   section anchor.  */
 void
 table_writer::claim ()
 {

@@ -251,6 +251,7 @@ table::unpack (gimple_builder &out, tree row, const packing &form, tree type)
   return out.convert_verbatim (type, displace (out, bits, form.least));
 }
 
+/* A field is stored as narrowly as it fits, and widened here.  */
 tree
 table::load (gimple_builder &out, tree row, unsigned index) const
 {

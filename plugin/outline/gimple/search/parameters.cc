@@ -236,6 +236,7 @@ parameter_finder::parameter_limit () const
   return limit;
 }
 
+/* Whether the column in hand, of TYPE, is to be a field of the rows.  */
 bool
 parameter_finder::suits_table (tree type) const
 {
@@ -247,6 +248,7 @@ parameter_finder::suits_table (tree type) const
          && fits_table (type, m_column, m_code.owner (m_first).addresses);
 }
 
+/* Makes the rows longer by the column in hand.  */
 void
 parameter_finder::add_field (tree type)
 {

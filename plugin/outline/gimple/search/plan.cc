@@ -15,6 +15,7 @@ result_layout::result_layout (const listing &code, position start,
     types.push_back (neutral_type (integer_type_node));
   for (position offset : outputs)
     types.push_back (code[start + offset].result_type);
+  /* A float would have to be moved to an integer register and back.  */
   auto fits_word = [] (tree type) {
     return !FLOAT_TYPE_P (type) && TYPE_PRECISION (type) <= BITS_PER_WORD;
   };

@@ -108,6 +108,9 @@ passes_alike (const listing &code, const plan &possible, unsigned copy)
 
 } // namespace
 
+/* Which outputs are carried is settled by the first two copies that follow one
+   another.  It then holds for all runs, since the plan has one list of
+   parameters.  */
 unsigned
 find_runs (const listing &code, plan &possible, unsigned min_copies)
 {

@@ -3,7 +3,11 @@
 
        x = body (&rows[0], p, x);
        x = body (&rows[1], p, x);     =>    for (r = rows; r != rows + 3; r++)
-       x = body (&rows[2], p, x);             x = body (r, p, x);  */
+       x = body (&rows[2], p, x);             x = body (r, p, x);
+
+   A turn may also leave early, if all leave for one place.  That makes a loop
+   of a state machine written as a long chain of like `if' blocks.  Copies in a
+   run cost only their rows, so runs pay where single calls would not.  */
 
 #pragma once
 

@@ -17,6 +17,11 @@ constexpr unsigned min_run = 4;
 
 } // namespace
 
+/* Values from outside may differ, and become parameters.  Results from within
+   must not:
+
+       a = f ();  b = g ();  h (a);      is not like
+       a = f ();  b = g ();  h (b);  */
 bool
 wired_alike (const listing &code, position a, position b, position offset)
 {
@@ -73,6 +78,8 @@ unifier::can_grow (unsigned copy) const
              && !(known && *known != next.on_throw));
 }
 
+/* What any copy needs, the body needs: if one copy's call may throw, so may the
+   body.  */
 bool
 unifier::grow ()
 {
@@ -217,6 +224,8 @@ unifier::can_be_jumped_to () const
         if (each.kind == value_kind::local)
           return false;
     }
+  /* With a selector or a record, the caller would have work left after the
+     call.  */
   return m_plan.exits.size () <= 1 && m_plan.outputs.size () <= 1
          && registers <= m_costs.argument_registers;
 }

@@ -1,6 +1,14 @@
-/* Estimates of the bytes that GIMPLE will take.  An estimate is a weighted
-   count of the items in costs.def; testsuite/bench/calibrate-outliner fits the
-   weights to the sizes of compiled functions.  */
+/* Estimates of the bytes that GIMPLE will take.
+
+   An estimate is a weighted count of the items in costs.def.  The call
+
+       x = f (p, 1000, "name");
+
+   counts a call, its result, and the moves of a name, a large number and a
+   global.  A weight is an average and not the size of one instruction: the move
+   of a name often vanishes in register allocation.
+   testsuite/bench/calibrate-outliner fits the weights to the sizes of compiled
+   functions.  */
 
 #pragma once
 
