@@ -1,6 +1,7 @@
 /* Instances that differ in constants and callees share one body, and keep
-   addresses of their own.  */
-/* { dg-options "-Oz" } */
+   addresses of their own.  In position-independent Arm code the callees'
+   addresses would take GOT entries, so there they stay apart.  */
+/* { dg-options "-Oz -fno-pie -static" } */
 /* { dg-peepx disable=outline-machine,rules } */
 
 #include "check.h"
