@@ -60,7 +60,8 @@ struct text_error
 
 /* The SCoP at the start of TEXT, with its objects in ISL; or the first fault.
    What follows "end of SCoP" is ignored, so a dump can be read as it is.  The
-   result keeps the contracts of scop.h on numbers, ranks and nesting.  */
+   result keeps the contracts of scop.h on numbers, ranks and nesting.  It
+   prints as TEXT did, except that isl may respell a union of several pieces. */
 std::variant<scop, text_error> from_text (std::string_view text,
                                           const isl::context &isl);
 
