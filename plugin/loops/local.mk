@@ -5,74 +5,108 @@ include plugin/loops/generate/local.mk
 PLUGIN_RULES += plugin/loops.rules
 
 peepx_so_SOURCES += \
+  plugin/loops/cfg-update.h \
   plugin/loops/pass.cc \
-  plugin/loops/refusal.cc \
   plugin/loops/policy.h \
+  plugin/loops/refusal.cc \
   plugin/loops/refusal.h \
   plugin/loops/scop-trees.h \
   plugin/loops/target.cc \
   plugin/loops/target.h \
-  plugin/loops/detect/block-calls.cc \
-  plugin/loops/detect/block-calls.h \
-  plugin/loops/detect/block-work.cc \
-  plugin/loops/detect/block-work.h \
-  plugin/loops/detect/chosen-loads.cc \
-  plugin/loops/detect/chosen-loads.h \
-  plugin/loops/detect/collapsed-loops.cc \
-  plugin/loops/detect/collapsed-loops.h \
-  plugin/loops/detect/impossible-exits.cc \
-  plugin/loops/detect/impossible-exits.h \
-  plugin/loops/detect/joined-exits.cc \
-  plugin/loops/detect/joined-exits.h \
-  plugin/loops/detect/loop-blocks.h \
-  plugin/loops/detect/odometer.cc \
-  plugin/loops/detect/odometer.h \
-  plugin/loops/detect/reallocation.cc \
-  plugin/loops/detect/reallocation.h \
-  plugin/loops/detect/record-copies.cc \
-  plugin/loops/detect/record-copies.h \
+  plugin/loops/vector-math.cc \
+  plugin/loops/vector-math.h \
+  plugin/loops/query/error-blocks.cc \
+  plugin/loops/query/error-blocks.h \
+  plugin/loops/query/loop-tree.cc \
+  plugin/loops/query/loop-tree.h \
+  plugin/loops/query/statements.cc \
+  plugin/loops/query/statements.h \
+  plugin/loops/query/validity.cc \
+  plugin/loops/query/validity.h \
+  plugin/loops/canonicalize/block-calls.cc \
+  plugin/loops/canonicalize/block-operation.cc \
+  plugin/loops/canonicalize/block-operation.h \
+  plugin/loops/canonicalize/canonicalize.cc \
+  plugin/loops/canonicalize/canonicalize.h \
+  plugin/loops/canonicalize/collapsed-loops.cc \
+  plugin/loops/canonicalize/collapsed-shape.cc \
+  plugin/loops/canonicalize/collapsed-shape.h \
+  plugin/loops/canonicalize/joined-exits.cc \
+  plugin/loops/canonicalize/phi-loads.cc \
+  plugin/loops/canonicalize/record-copies.cc \
+  plugin/loops/canonicalize/rewrites.h \
+  plugin/loops/canonicalize/unreachable-exits.cc \
   plugin/loops/detect/region.cc \
   plugin/loops/detect/region.h \
-  plugin/loops/detect/vector-math.cc \
-  plugin/loops/detect/vector-math.h \
-  plugin/loops/model/addresses.cc \
-  plugin/loops/model/affine.cc \
-  plugin/loops/model/analysis.h \
-  plugin/loops/model/build.cc \
-  plugin/loops/model/build.h \
-  plugin/loops/model/conflicts.cc \
-  plugin/loops/model/conditions.cc \
-  plugin/loops/model/control.cc \
-  plugin/loops/model/delinearize.cc \
-  plugin/loops/model/delinearize.h \
-  plugin/loops/model/describe.cc \
-  plugin/loops/model/describe.h \
-  plugin/loops/model/draft.cc \
-  plugin/loops/model/draft.h \
-  plugin/loops/model/evolution.cc \
-  plugin/loops/model/expression.cc \
-  plugin/loops/model/expression.h \
-  plugin/loops/model/induction.cc \
-  plugin/loops/model/invariants.cc \
-  plugin/loops/model/memory.cc \
-  plugin/loops/model/memory.h \
-  plugin/loops/model/polynomial.cc \
-  plugin/loops/model/polynomial.h \
-  plugin/loops/model/preconditions.h \
-  plugin/loops/model/row-tables.cc \
-  plugin/loops/model/scalars.cc \
-  plugin/loops/model/scalars.h \
-  plugin/loops/model/simplify.cc \
-  plugin/loops/model/simplify.h \
-  plugin/loops/model/speculation.cc \
-  plugin/loops/model/statements.cc \
-  plugin/loops/model/statements.h \
-  plugin/loops/model/swaps.cc \
+  plugin/loops/extract/arrays/conflicts.cc \
+  plugin/loops/extract/arrays/delinearize.cc \
+  plugin/loops/extract/arrays/delinearize.h \
+  plugin/loops/extract/arrays/draft.cc \
+  plugin/loops/extract/arrays/draft.h \
+  plugin/loops/extract/arrays/memory.cc \
+  plugin/loops/extract/arrays/memory.h \
+  plugin/loops/extract/context/assumptions.cc \
+  plugin/loops/extract/context/assumptions.h \
+  plugin/loops/extract/context/context.h \
+  plugin/loops/extract/context/domains.cc \
+  plugin/loops/extract/context/domains.h \
+  plugin/loops/extract/context/graph.cc \
+  plugin/loops/extract/context/graph.h \
+  plugin/loops/extract/context/polynomial.cc \
+  plugin/loops/extract/context/polynomial.h \
+  plugin/loops/extract/context/preconditions.h \
+  plugin/loops/extract/context/symbols.cc \
+  plugin/loops/extract/context/symbols.h \
+  plugin/loops/extract/describe.cc \
+  plugin/loops/extract/describe.h \
+  plugin/loops/extract/domains/branches.cc \
+  plugin/loops/extract/domains/branches.h \
+  plugin/loops/extract/domains/loop-bounds.cc \
+  plugin/loops/extract/domains/loop-bounds.h \
+  plugin/loops/extract/evolution/addresses.cc \
+  plugin/loops/extract/evolution/addresses.h \
+  plugin/loops/extract/evolution/conditions.cc \
+  plugin/loops/extract/evolution/conditions.h \
+  plugin/loops/extract/evolution/counters.cc \
+  plugin/loops/extract/evolution/counters.h \
+  plugin/loops/extract/evolution/evolver.h \
+  plugin/loops/extract/evolution/idiom.h \
+  plugin/loops/extract/evolution/integers.cc \
+  plugin/loops/extract/evolution/integers.h \
+  plugin/loops/extract/evolution/invariants.cc \
+  plugin/loops/extract/evolution/invariants.h \
+  plugin/loops/extract/extract.cc \
+  plugin/loops/extract/extract.h \
+  plugin/loops/extract/finish.cc \
+  plugin/loops/extract/finish.h \
+  plugin/loops/extract/idioms/alternating-pointers.cc \
+  plugin/loops/extract/idioms/block-calls.cc \
+  plugin/loops/extract/idioms/fortran-descriptors.cc \
+  plugin/loops/extract/idioms/idioms.h \
+  plugin/loops/extract/idioms/row-tables.cc \
+  plugin/loops/extract/idioms/simd-lanes.cc \
+  plugin/loops/extract/idioms/swapped-members.cc \
+  plugin/loops/extract/idioms/swapped-pointers.cc \
+  plugin/loops/extract/idioms/toggles.cc \
+  plugin/loops/extract/idioms/two-buffers.cc \
+  plugin/loops/extract/idioms/two-buffers.h \
+  plugin/loops/extract/modelled-region.h \
+  plugin/loops/extract/statements/expression.cc \
+  plugin/loops/extract/statements/expression.h \
+  plugin/loops/extract/statements/pieces.cc \
+  plugin/loops/extract/statements/pieces.h \
+  plugin/loops/extract/statements/scalars.cc \
+  plugin/loops/extract/statements/scalars.h \
+  plugin/loops/extract/statements/simplify.cc \
+  plugin/loops/extract/statements/simplify.h \
+  plugin/loops/extract/statements/speculation.cc \
+  plugin/loops/extract/statements/statements.cc \
+  plugin/loops/extract/statements/statements.h \
   plugin/loops/check/check-builder.h \
   plugin/loops/check/check.cc \
   plugin/loops/check/check.h \
+  plugin/loops/check/expressions.cc \
+  plugin/loops/check/overlap.cc \
   plugin/loops/check/tests.cc \
   plugin/loops/check/tests.h \
-  plugin/loops/check/values.cc \
-  plugin/loops/check/version.cc \
-  plugin/loops/check/version.h
+  plugin/loops/check/values.cc

@@ -1,4 +1,4 @@
-/* The tests on sizes, wrap-around, rows and overlap.  */
+/* The order of the tests, and those on sizes and wrap-around.  */
 
 #include "loops/check/check-builder.h"
 #include "support/options.h"
@@ -25,6 +25,7 @@ least_total (const isl::set &worthwhile)
 {
   if (isl_set_n_basic_set (worthwhile.get ()) < 2)
     return std::nullopt;
+  /* The least sum of the parameters over all the pieces.  */
   isl::aff total
       = isl_aff_zero_on_domain_space (isl_set_get_space (worthwhile.get ()));
   for (int i = 0; i < isl_set_dim (worthwhile.get (), isl_dim_param); i++)
@@ -41,6 +42,7 @@ least_total (const isl::set &worthwhile)
 
 } // namespace
 
+/* A builder of expressions in the parameters of SPACE, which it takes over.  */
 isl::ast_build
 check_builder::builder_for (isl_space *space) const
 {
@@ -67,6 +69,7 @@ check_builder::is_in (const isl::set &set)
       isl_ast_build_expr_from_set (build.get (), plain.release ()), m_lookup);
 }
 
+/* Requires the parameters to lie in ALLOWED.  */
 void
 check_builder::require (const isl::set &allowed)
 {
@@ -98,6 +101,8 @@ check_builder::bounds (const isl::set &values)
   return ends;
 }
 
+/* A product is bounded term by term.  Its factor may be negative, so either end
+   of a term's values may give the least.  */
 void
 check_builder::require (const assumption &assumed)
 {
@@ -138,135 +143,7 @@ check_builder::require_assumptions (size_t count)
     require (m_facts.assumptions[m_assumptions_required++]);
 }
 
-/* How many elements lie between the ends of DIMENSION.  */
-integer
-check_builder::span (const scaled_range &dimension)
-{
-  const interval ends = bounds (dimension.values);
-  const integer steps
-      = m_tests.absolute (m_tests.difference (ends.greatest, ends.least));
-  return m_tests.product (steps,
-                          m_tests.absolute (evaluate (dimension.factor)));
-}
-
-/* Each stride must exceed the spans of all smaller ones together.  Which of
-   two variable strides is the smaller is known only at run time.  */
-void
-check_builder::require_distinct_cells (const footprint &array)
-{
-  const std::vector<scaled_range> &all = array.dimensions;
-  std::vector<integer> strides;
-  std::vector<integer> spans;
-  for (const scaled_range &each : all)
-    {
-      strides.push_back (m_tests.absolute (evaluate (each.factor)));
-      spans.push_back (span (each));
-    }
-
-  for (size_t d = 0; d < all.size (); d++)
-    {
-      integer inside = m_tests.constant (0);
-      for (size_t e = 0; e < all.size (); e++)
-        if (e != d && all[e].factor.degree () > 0
-            && all[d].factor.degree () > 0)
-          inside = m_tests.sum (
-              inside,
-              m_tests.select (
-                  m_tests.compare (LE_EXPR, strides[e].value, strides[d].value),
-                  spans[e], m_tests.constant (0)));
-        else if (e > d)
-          inside = m_tests.sum (inside, spans[e]);
-      m_tests.require (
-          m_tests.compare (GT_EXPR, strides[d].value, inside.value));
-    }
-}
-
-const byte_range &
-check_builder::range_of (unsigned index)
-{
-  if (m_ranges.count (index) != 0)
-    return m_ranges[index];
-  const footprint &touched = m_facts.footprints[index];
-  const integer size = m_tests.constant (touched.element_size);
-  integer first = m_tests.constant (0);
-  integer count = m_tests.constant (1);
-  for (const scaled_range &each : touched.dimensions)
-    {
-      const integer stride = evaluate (each.factor);
-      const interval ends = bounds (each.values);
-      const integer a = m_tests.product (stride, ends.least);
-      const integer b = m_tests.product (stride, ends.greatest);
-      first = m_tests.sum (first, m_tests.bounded (MIN_EXPR, a, b));
-      count = m_tests.sum (count, m_tests.absolute (m_tests.difference (a, b)));
-    }
-
-  /* As an integer, it is no more than half of all addresses, so none is counted
-     twice.  */
-  const integer length = m_tests.product (count, size);
-  tree offset = m_tests.binary (MULT_EXPR, sizetype,
-                                m_tests.convert (sizetype, first.value),
-                                size_int (touched.element_size));
-  tree start
-      = m_tests.binary (PLUS_EXPR, sizetype, wrapped (touched.base), offset);
-  return m_ranges[index] = { start, m_tests.convert (sizetype, length.value) };
-}
-
-/* Whether two matrices, whose ranges overlap and start DISTANCE apart, take
-   turns along the same rows, as blocks side by side in a larger one do.  */
-tree
-check_builder::are_interleaved (const footprint &a, const footprint &b,
-                                tree distance)
-{
-  auto is_matrix = [] (const footprint &each) {
-    return each.dimensions.size () == 2
-           && each.dimensions[0].factor.degree () > 0
-           && each.dimensions[1].factor.degree () == 0;
-  };
-  if (!is_matrix (a) || !is_matrix (b))
-    return boolean_false_node;
-  auto in_bytes = [this] (const footprint &each, integer elements) {
-    return m_tests.product (elements, m_tests.constant (each.element_size));
-  };
-  auto pitch_of = [&] (const footprint &each) {
-    return in_bytes (each,
-                     m_tests.absolute (evaluate (each.dimensions[0].factor)));
-  };
-  auto width_of = [&] (const footprint &each) {
-    return in_bytes (
-        each, m_tests.sum (span (each.dimensions[1]), m_tests.constant (1)));
-  };
-
-  const integer pitch = pitch_of (a);
-  const integer divisor
-      = m_tests.bounded (MAX_EXPR, pitch, m_tests.constant (1));
-  tree column_value
-      = m_tests.divide (m_tests.convert (ssizetype, distance), divisor.value)
-            .second;
-  const integer column{ column_value, divisor.bound };
-  tree same_pitch = m_tests.compare (EQ_EXPR, pitch.value, pitch_of (b).value);
-  tree starts_after
-      = m_tests.compare (GE_EXPR, column.value, width_of (a).value);
-  tree ends_before = m_tests.compare (
-      LE_EXPR, m_tests.sum (column, width_of (b)).value, pitch.value);
-  return m_tests.both (same_pitch, m_tests.both (starts_after, ends_before));
-}
-
-/* Neither range starts within the other, counting round the address space.  */
-void
-check_builder::require_disjoint (unsigned a, unsigned b)
-{
-  const byte_range &one = range_of (a);
-  const byte_range &other = range_of (b);
-  tree ahead = m_tests.binary (MINUS_EXPR, sizetype, other.start, one.start);
-  tree behind = m_tests.binary (MINUS_EXPR, sizetype, one.start, other.start);
-  tree starts_after = m_tests.compare (GE_EXPR, ahead, one.length);
-  tree apart = m_tests.both (starts_after,
-                             m_tests.compare (GE_EXPR, behind, other.length));
-  m_tests.require (
-      m_tests.either (apart, are_interleaved (m_facts.footprints[a],
-                                              m_facts.footprints[b], ahead)));
-}
-
+/* Computes the base and the strides by which the new code reaches TOUCHED.  */
 void
 check_builder::describe (const footprint &touched, array_trees &result)
 {
@@ -279,6 +156,8 @@ check_builder::describe (const footprint &touched, array_trees &result)
         = wrapped (touched.dimensions[d].factor * touched.element_size);
 }
 
+/* The cheapest and likeliest failure comes first, and overlap, which needs
+   everything else, comes last.  */
 void
 check_builder::run (const isl::set &worthwhile)
 {

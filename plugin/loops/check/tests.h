@@ -1,9 +1,13 @@
 /* A run of tests, built apart from the function so that it can be thrown away,
-   and the integer arithmetic that they are made of.  */
+   and the integer arithmetic that they are made of.
+
+   Each integer carries a bound on its size, known at compile time.  The sum of
+   two parameters is plainly small, and is one instruction.  The product of
+   three may not be, and comes with a test for overflow.  */
 
 #pragma once
 
-#include "support/gcc.h"
+#include "support/gimple-builder.h"
 
 #include "loops/scop/isl.h"
 
@@ -45,7 +49,7 @@ public:
     std::optional<repetition> repeats = std::nullopt;
   };
 
-  explicit test_sequence (location_t location) : m_location (location) {}
+  explicit test_sequence (location_t location) : m_out (location) {}
   test_sequence (const test_sequence &) = delete;
   ~test_sequence ();
 
@@ -53,6 +57,7 @@ public:
      last test always passes.  */
   std::vector<test> release ();
 
+  /* Ends a test: what is added after this runs only if CONDITION is true.  */
   void require (tree condition);
   /* Requires CONDITION, which must add no test, of each integer from FIRST to
      LAST.  There must be one.  */
@@ -63,11 +68,14 @@ public:
   /* Whether some test multiplies, on a machine that calls libgcc for that.  */
   bool needs_library () const { return m_needs_library; }
 
-  void add (gimple *stmt)
-  {
-    gimple_seq_add_stmt_without_update (&m_open, stmt);
-  }
-  tree convert (tree type, tree value);
+  /* For statements of the open test that need no care.  */
+  gimple_builder &out () { return m_out; }
+  /* Adds COPY, of a statement that the source has at SOURCE.  A fault in it is
+     then reported at the line that would have had it anyway.  */
+  void add_copy (gassign *copy, location_t source);
+
+  /* These append to the open test, and fold what they can.  */
+  tree convert (tree type, tree value) { return m_out.convert (type, value); }
   tree binary (tree_code code, tree type, tree a, tree b);
   tree compare (tree_code code, tree a, tree b);
   tree either (tree a, tree b);
@@ -101,9 +109,9 @@ private:
                       const widest_int &bound);
   std::pair<tree, tree> divide_by_bits (tree dividend, tree divisor);
 
-  location_t m_location;
   std::vector<test> m_tests;
-  gimple_seq m_open = nullptr;
+  /* Its waiting statements are those of the open test.  */
+  gimple_builder m_out;
   bool m_cannot_pass = false;
   bool m_needs_library = false;
 };
