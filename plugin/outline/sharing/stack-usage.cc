@@ -235,12 +235,30 @@ ledger::write_reports ()
    to amend.  It is left alone after an error: GCC then closes the streams.  */
 ledger *unit_ledger;
 
+/* The user's limits, while a body is compiled without them.  */
+std::optional<HOST_WIDE_INT> lifted_usage_limit, lifted_frame_limit;
+
+/* Lifts LIMIT for the pass that checks it, if IS_CHECKED, and otherwise puts it
+   back from KEPT.  A body may save more registers than any of its users did,
+   and its author could do nothing about a warning.  */
+void
+spare_body (HOST_WIDE_INT &limit, std::optional<HOST_WIDE_INT> &kept,
+            bool is_checked)
+{
+  if (kept)
+    limit = *std::exchange (kept, std::nullopt);
+  if (is_checked && is_gimple_body (current_function_decl))
+    kept = std::exchange (limit, HOST_WIDE_INT_MAX);
+}
+
 void
 before_pass (void *event, void *)
 {
+  const std::string_view name = static_cast<opt_pass *> (event)->name;
+  spare_body (warn_stack_usage, lifted_usage_limit, name == "pro_and_epilogue");
+  spare_body (warn_frame_larger_than_size, lifted_frame_limit, name == "final");
   if (!stack_usage_file && !callgraph_info_file)
     return;
-  const std::string_view name = static_cast<opt_pass *> (event)->name;
   if (name == "expand")
     {
       if (!unit_ledger)
