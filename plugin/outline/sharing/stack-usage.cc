@@ -24,12 +24,16 @@ struct account
 {
   /* Where its part of each report begins.  */
   size_t usage_offset, graph_offset;
+  /* Where a warning about it goes; unknown for a body.  */
+  location_t location;
   /* The GIMPLE bodies that it calls, by DECL_UID.  */
   std::vector<unsigned> callees = {};
   /* For a GIMPLE body: its frame, and what GCC's figure leaves out of that.  */
   usage frame = {};
   HOST_WIDE_INT margin = 0;
   bool has_allowance = false;
+  /* The most that one of its calls copies of records passed by value.  */
+  HOST_WIDE_INT argument_bytes = 0;
   int machine_bytes = 0;
   std::optional<usage> in_callees = {};
 };
@@ -68,6 +72,17 @@ bytes_saved_by_ipa_ra ()
   return ROUND_UP (bytes, PREFERRED_STACK_BOUNDARY / BITS_PER_UNIT);
 }
 
+HOST_WIDE_INT
+copied_argument_bytes (const gcall *call)
+{
+  HOST_WIDE_INT bytes = 0;
+  for (unsigned i = 0; i < gimple_call_num_args (call); i++)
+    if (tree type = TREE_TYPE (gimple_call_arg (call, i));
+        AGGREGATE_TYPE_P (type) && TYPE_MODE (type) == BLKmode)
+      bytes += std::max<HOST_WIDE_INT> (int_size_in_bytes (type), 0);
+  return bytes;
+}
+
 /* Adds EXTRA to the number that follows MARK in TEXT.  */
 void
 raise_figure (std::string &text, size_t mark, HOST_WIDE_INT extra)
@@ -89,9 +104,12 @@ public:
 
   account *find (unsigned uid);
   void write_reports ();
+  void warn_of_moved_arguments ();
 
 private:
   usage usage_of_callees (account &);
+  HOST_WIDE_INT arguments_in_callees (const account &,
+                                      std::set<unsigned> &seen);
   void amend_usage_line (account &, std::string &line);
   void write_report (held_output &, size_t account::*offset,
                      const std::function<void (account &, std::string &)> &);
@@ -112,21 +130,27 @@ ledger::ledger ()
 void
 ledger::open_account ()
 {
-  account &own = m_accounts.emplace_back (account{
-      m_usage ? m_usage->size () : 0, m_graph ? m_graph->size () : 0 });
+  account &own = m_accounts.emplace_back (
+      account{ m_usage ? m_usage->size () : 0, m_graph ? m_graph->size () : 0,
+               is_gimple_body (current_function_decl)
+                   ? UNKNOWN_LOCATION
+                   : DECL_SOURCE_LOCATION (current_function_decl) });
   m_by_uid[DECL_UID (current_function_decl)] = &own;
   basic_block block;
   FOR_EACH_BB_FN (block, cfun)
     for (auto at = gsi_start_bb (block); !gsi_end_p (at); gsi_next (&at))
       if (const auto *call = dyn_cast<gcall *> (gsi_stmt (at)))
-        if (tree callee = gimple_call_fndecl (call);
-            callee && is_gimple_body (callee))
-          {
-            /* GCC may have folded it into another function.  */
-            if (cgraph_node *node = cgraph_node::get (callee))
-              callee = node->function_symbol ()->decl;
-            own.callees.push_back (DECL_UID (callee));
-          }
+        {
+          own.argument_bytes
+              = std::max (own.argument_bytes, copied_argument_bytes (call));
+          tree callee = gimple_call_fndecl (call);
+          if (!callee || !is_gimple_body (callee))
+            continue;
+          /* GCC may have folded it into another function.  */
+          if (cgraph_node *node = cgraph_node::get (callee))
+            callee = node->function_symbol ()->decl;
+          own.callees.push_back (DECL_UID (callee));
+        }
 }
 
 void
@@ -174,6 +198,36 @@ ledger::usage_of_callees (account &caller)
       /* Link-time optimization has put it into another partition.  */
       deepest.is_unbounded = true;
   return *(caller.in_callees = deepest);
+}
+
+HOST_WIDE_INT
+ledger::arguments_in_callees (const account &caller, std::set<unsigned> &seen)
+{
+  HOST_WIDE_INT most = 0;
+  for (unsigned uid : caller.callees)
+    if (const account *body = find (uid); body && seen.insert (uid).second)
+      most = std::max (
+          { most, body->argument_bytes, arguments_in_callees (*body, seen) });
+  return most;
+}
+
+/* Copies of arguments are the one large thing that moves from a function's
+   frame to a body's.  GCC would have warned of them, so that warning stays.  */
+void
+ledger::warn_of_moved_arguments ()
+{
+  for (const account &own : m_accounts)
+    {
+      std::set<unsigned> seen;
+      const HOST_WIDE_INT bytes
+          = own.frame.bytes
+            + std::max<HOST_WIDE_INT> (
+                arguments_in_callees (own, seen) - own.argument_bytes, 0);
+      if (own.location != UNKNOWN_LOCATION && !own.frame.is_unbounded
+          && own.frame.bytes <= warn_stack_usage && bytes > warn_stack_usage)
+        warning_at (own.location, OPT_Wstack_usage_,
+                    "stack usage might be %ld bytes", long (bytes));
+    }
 }
 
 /* LINE reads NAME, BYTES and KIND, with tabs between.  */
@@ -231,7 +285,7 @@ ledger::write_reports ()
     write_report (*m_graph, &account::graph_offset, amend_graph_node);
 }
 
-/* GCC's callbacks reach the ledger only so.  It exists while there are reports
+/* GCC's callbacks reach the ledger only so.  It exists while there are figures
    to amend.  It is left alone after an error: GCC then closes the streams.  */
 ledger *unit_ledger;
 
@@ -257,7 +311,7 @@ before_pass (void *event, void *)
   const std::string_view name = static_cast<opt_pass *> (event)->name;
   spare_body (warn_stack_usage, lifted_usage_limit, name == "pro_and_epilogue");
   spare_body (warn_frame_larger_than_size, lifted_frame_limit, name == "final");
-  if (!stack_usage_file && !callgraph_info_file)
+  if (!flag_stack_usage_info && !callgraph_info_file)
     return;
   if (name == "expand")
     {
@@ -272,8 +326,11 @@ before_pass (void *event, void *)
 void
 finish_unit (void *, void *)
 {
-  if (unit_ledger)
-    unit_ledger->write_reports ();
+  if (!unit_ledger)
+    return;
+  unit_ledger->write_reports ();
+  if (warn_stack_usage < HOST_WIDE_INT_MAX)
+    unit_ledger->warn_of_moved_arguments ();
   delete std::exchange (unit_ledger, nullptr);
 }
 
