@@ -61,7 +61,7 @@ bool
 may_lose_sight_of_users ()
 {
   return flag_wpa && flag_lto_partition != LTO_PARTITION_ONE
-         && checks_ranges ();
+         && flag_function_sections && checks_ranges ();
 }
 
 /* Makes GCC's choice of a section for BODY that for MODEL.  */

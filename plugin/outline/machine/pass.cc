@@ -107,7 +107,7 @@ current_domain ()
   const auto [entry, is_new] = state.domain_numbers.try_emplace (
       { options ? options : target_option_default_node, flag_exceptions,
         flag_unwind_tables, flag_omit_frame_pointer,
-        sharing::section_family (cgraph_node::get (current_function_decl)) },
+        sharing::placement_class (cgraph_node::get (current_function_decl)) },
       state.unit.domains.size ());
   if (is_new)
     {

@@ -50,7 +50,7 @@ has_only_thumb ()
 method
 choose_method ()
 {
-  if (!is_firmware () || !flag_function_sections || is_back_end ("other"))
+  if (!is_firmware () || is_back_end ("other"))
     return method::none;
   if (is_back_end ("riscv"))
     return method::short_call;
@@ -59,8 +59,11 @@ choose_method ()
   if ((!is_back_end ("arm") && POINTER_SIZE != 64)
       || was_given ("-mcmodel=kernel"))
     return method::none;
-  return has_only_thumb () && !names_another_linker () ? method::section_symbol
-                                                       : method::unused_word;
+  /* Without function sections, the body of an inline function may be another
+     unit's, whose section has no symbol here.  */
+  return flag_function_sections && has_only_thumb () && !names_another_linker ()
+             ? method::section_symbol
+             : method::unused_word;
 }
 
 /* One line of assembly, as far as it matters here.  */

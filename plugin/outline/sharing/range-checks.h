@@ -3,7 +3,8 @@
    With -ffunction-sections, a script may put .text.nor_erase in RAM and leave
    in flash a body that it shares with another function.  A linker would bridge
    the gap in silence.  So in firmware each such function refers to each such
-   body by a relocation of short reach, for which the linker builds no veneer:
+   body by a relocation of short reach, for which the linker builds no veneer.
+   An inline function has a section of its own even without that option.
 
      nor_erase:                        nor_erase:
        call  peepx.outlined.0    =>      jal   peepx.outlined.0

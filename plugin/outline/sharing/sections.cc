@@ -61,6 +61,13 @@ has_own_section (cgraph_node *node)
 }
 
 std::string
+placement_class (cgraph_node *node)
+{
+  return section_family (node)
+         + (is_firmware () && has_own_section (node) ? ".*" : "");
+}
+
+std::string
 section_of (cgraph_node *node)
 {
   if (is_placed_body (node))
@@ -75,7 +82,7 @@ section_of (cgraph_node *node)
 std::optional<std::string>
 section_among_users (const std::vector<cgraph_node *> &users)
 {
-  /* An inline function may then call into .text, as it may call anything.  */
+  /* In a hosted program, an inline function may then call into .text.  */
   for (cgraph_node *user : users)
     if (!has_own_section (user))
       return section_of (user);

@@ -30,6 +30,11 @@ std::string section_family (const cgraph_node *node);
 /* Whether NODE lies alone in its section, so that the linker may drop it.  */
 bool has_own_section (cgraph_node *node);
 
+/* Functions share code only if they agree in this.  It is the family, but in
+   firmware an inline function keeps apart from those in .text: a script may
+   take either for RAM, and one body cannot lie with both.  */
+std::string placement_class (cgraph_node *node);
+
 /* The full name of the section of NODE.  */
 std::string section_of (cgraph_node *node);
 

@@ -63,13 +63,13 @@ function_refusal (function *fn, phase when)
 }
 
 std::vector<HOST_WIDE_INT>
-sharing_class (const cgraph_node *node)
+sharing_class (cgraph_node *node)
 {
-  const std::string family = sharing::section_family (node);
+  const std::string place = sharing::placement_class (node);
   tree exempt = lookup_attribute ("no_sanitize", DECL_ATTRIBUTES (node->decl));
   return { intptr_t (opts_for_fn (node->decl)),
            intptr_t (target_opts_for_fn (node->decl)),
-           intptr_t (get_identifier (family.c_str ())),
+           intptr_t (get_identifier (place.c_str ())),
            exempt ? HOST_WIDE_INT (flag_sanitize)
                         & int_cst_value (TREE_VALUE (exempt))
                   : 0 };

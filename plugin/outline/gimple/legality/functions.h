@@ -15,7 +15,7 @@ const char *function_refusal (function *fn, phase when);
 /* Only functions of one class share code, since a body has one set of options,
    one family of sections and one set of sanitizers.  Equal vectors mean one
    class; they hold pointers, and so mean nothing outside this compilation.  */
-std::vector<HOST_WIDE_INT> sharing_class (const cgraph_node *node);
+std::vector<HOST_WIDE_INT> sharing_class (cgraph_node *node);
 
 /* Whether the profile or the author says that BLOCK, of the current function,
    is hot.  -Os does not slow such code down by calls; -Oz does not care.  */

@@ -110,7 +110,8 @@ pricer::needing_checks (const stream &text,
   if (settings.range_check_bytes == 0)
     return users;
   for (const usable_copy &copy : copies)
-    users.insert (&text.owner (copy.start));
+    if (const routine &user = text.owner (copy.start); user.separable)
+      users.insert (&user);
   /* The body of a single user lies in its section.  */
   if (users.size () == 1)
     return {};
