@@ -87,8 +87,9 @@ def lies_with(made: Symbol, user: Section, build: Build) -> bool:
     if made.section == user:
         return True
     has_function_sections = "-ffunction-sections" in build.flags
-    # Like any of its callees, the body of an inline function may lie among the object's other code.
-    if user.is_comdat and not has_function_sections and user.name.startswith(f"{made.section.name}."):
+    # In a hosted program, the body of an inline function may lie among the object's other code.
+    if (build.target.is_hosted and user.is_comdat and not has_function_sections
+            and user.name.startswith(f"{made.section.name}.")):
         return True
     # The linker may keep another object's copy of a COMDAT body, which firmware may have put elsewhere.
     if made.section.is_comdat and not user.is_comdat and not build.target.is_hosted:
