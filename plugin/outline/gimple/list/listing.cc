@@ -422,8 +422,11 @@ function_lister::record (position at, description &what)
       whole.offset = 0;
       each.item_moved = value_item (whole, role::argument);
       each.is_passable = is_passable (each.type);
+      /* If the link runs without the plugin, GCC writes the table, and on x86
+         gives the offset in a distance the wrong sign.  */
       each.has_constant_address
           = each.kind == value_kind::global
+            && !(each.offset && flag_generate_lto)
             && has_constant_address (each.base,
                                      m_code.functions.back ().addresses);
       what.items.add (each.item_here);

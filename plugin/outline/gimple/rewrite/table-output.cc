@@ -35,9 +35,14 @@ expand_element (tree element)
     element = TREE_OPERAND (element, 0);
   if (TREE_CODE (element) != MINUS_EXPR)
     return expand_expr (element, NULL_RTX, VOIDmode, EXPAND_INITIALIZER);
-  rtx address = expand_element (TREE_OPERAND (element, 0));
-  return gen_rtx_MINUS (ptr_mode, address,
-                        expand_element (TREE_OPERAND (element, 1)));
+  /* An offset stays outside the difference.  GCC would turn (a + 1) - b into
+     a - (b - 1), and on x86 print that without its parentheses.  */
+  rtx symbol, offset;
+  split_const (expand_element (TREE_OPERAND (element, 0)), &symbol, &offset);
+  rtx distance = gen_rtx_MINUS (ptr_mode, symbol,
+                                expand_element (TREE_OPERAND (element, 1)));
+  return offset == const0_rtx ? distance
+                              : gen_rtx_PLUS (ptr_mode, distance, offset);
 }
 
 /* Writes TABLE, whose ADDRESSES are expanded, and returns its size.  */
