@@ -195,7 +195,8 @@ unifier::keeps_chains_flat ()
 }
 
 /* Whether a caller can make the call at OFFSET itself: it alone leads to the
-   first of two exits, and needs nothing that the body computes.  */
+   first of two exits, and needs nothing that the body computes.  It must also
+   be free to throw, since it is made outside any handler or `noexcept'.  */
 bool
 unifier::can_defer (position offset) const
 {
@@ -204,6 +205,9 @@ unifier::can_defer (position offset) const
       || exits[0][0].offset != offset + 1
       || m_code[m_first + offset + 1].kind != entry_kind::jump)
     return false;
+  for (position start : m_plan.starts)
+    if (m_code[start + offset].on_throw.landing_pad)
+      return false;
   const array_slice<const value> values = m_code.values_of (m_first + offset);
   return std::all_of (values.begin (), values.end (), [&] (const value &each) {
     return internal_offset (each, m_first) == nowhere;
