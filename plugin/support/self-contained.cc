@@ -172,6 +172,10 @@ copy_finder::scan_function (cgraph_node *node)
           scan_assignment (assign);
         else if (auto *call = dyn_cast<gcall *> (gsi_stmt (at)))
           scan_call (call);
+        else if (auto *assembly = dyn_cast<gasm *> (gsi_stmt (at)))
+          for (unsigned i = 0; i < gimple_asm_ninputs (assembly); i++)
+            flows_into (TREE_VALUE (gimple_asm_input_op (assembly, i)),
+                        ptr_type_node);
     }
   m_user = nullptr;
 }

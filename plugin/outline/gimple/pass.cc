@@ -40,6 +40,7 @@
 #include "outline/gimple/placement.h"
 #include "outline/sharing/eligibility.h"
 #include "outline/sharing/range-checks.h"
+#include "outline/sharing/sections.h"
 #include "outline/sharing/stack-usage.h"
 #include "support/new-function.h"
 #include "support/options.h"
@@ -163,6 +164,7 @@ void
 outline_early (opt_pass &)
 {
   mark_self_contained_functions ();
+  sharing::mark_freestanding_functions ();
   outline_before_inlining (enabled_functions (pass_id::outline_early),
                            phase::early);
 }

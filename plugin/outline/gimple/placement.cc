@@ -145,6 +145,7 @@ public:
 
 private:
   void add_bodies_of (cgraph_node *node, bool may_open_sections);
+  bool stays_behind_others (cgraph_node *body) const;
   void append (cgraph_node *node);
 
   std::unordered_set<cgraph_node *> m_visited;
@@ -162,21 +163,34 @@ orderer::append (cgraph_node *node)
   node->order = symtab->order++;
 }
 
+/* Whether BODY, if written now, would come first neither in its section nor
+   among those that a pattern such as .text.boot_* takes along with it.  */
+bool
+orderer::stays_behind_others (cgraph_node *body) const
+{
+  const std::string section = section_of (body);
+  const size_t name = section.find (body->asm_name ());
+  if (name == std::string::npos)
+    return m_opened.count (section);
+  const std::string prefix = section.substr (0, name);
+  const auto next = m_opened.lower_bound (prefix);
+  return next != m_opened.end ()
+         && startswith (next->c_str (), prefix.c_str ());
+}
+
 void
 orderer::add_bodies_of (cgraph_node *node, bool may_open_sections)
 {
   for (cgraph_edge *call = node->callees; call; call = call->next_callee)
     if (cgraph_node *callee = call->callee; callee->inlined_to)
       add_bodies_of (callee, may_open_sections);
-    else if (is_gimple_body (callee->decl) && is_written_here (callee))
-      if (const std::string section = section_of (callee);
-          may_open_sections || m_opened.count (section)
-          || section.find (callee->asm_name ()) != std::string::npos)
-        if (m_visited.insert (callee).second)
-          {
-            add_bodies_of (callee, may_open_sections);
-            append (callee);
-          }
+    else if (is_gimple_body (callee->decl) && is_written_here (callee)
+             && (may_open_sections || stays_behind_others (callee))
+             && m_visited.insert (callee).second)
+      {
+        add_bodies_of (callee, may_open_sections);
+        append (callee);
+      }
 }
 
 void

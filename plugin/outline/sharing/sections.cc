@@ -34,6 +34,19 @@ is_placed_body (const cgraph_node *node)
   return is_gimple_body (node->decl) && node->get_section ();
 }
 
+/* The space keeps it from being written in source.  */
+constexpr char freestanding_mark[] = "peepx freestanding";
+
+bool
+has_freestanding_function ()
+{
+  cgraph_node *node;
+  FOR_EACH_DEFINED_FUNCTION (node)
+    if (lookup_attribute (freestanding_mark, DECL_ATTRIBUTES (node->decl)))
+      return true;
+  return false;
+}
+
 } // namespace
 
 std::string
@@ -131,7 +144,22 @@ bool
 is_firmware ()
 {
   /* The variable that this option sets belongs to the C front end.  */
-  return !strstr (PEEPX_TRIPLE, "linux") || was_given ("-ffreestanding");
+  static const bool answer = !strstr (PEEPX_TRIPLE, "linux")
+                             || (in_lto_p ? has_freestanding_function ()
+                                          : was_given ("-ffreestanding"));
+  return answer;
+}
+
+void
+mark_freestanding_functions ()
+{
+  if (!flag_generate_lto || !was_given ("-ffreestanding"))
+    return;
+  cgraph_node *node;
+  FOR_EACH_DEFINED_FUNCTION (node)
+    DECL_ATTRIBUTES (node->decl)
+        = tree_cons (get_identifier (freestanding_mark), NULL_TREE,
+                     DECL_ATTRIBUTES (node->decl));
 }
 
 bool

@@ -54,6 +54,10 @@ bool was_given (const char *start);
    bare metal, or freestanding.  */
 bool is_firmware ();
 
+/* Lets is_firmware know at link time, where GCC does not pass -ffreestanding
+   on.  */
+void mark_freestanding_functions ();
+
 /* Whether the linker may be left to choose among the copies of a body that
    several units have.  A range check needs the copy of its own unit.  */
 bool may_use_comdat ();

@@ -4,6 +4,7 @@
 #include "outline/gimple/legality/statements.h"
 #include "outline/gimple/legality/tail-chains.h"
 #include "outline/gimple/targets/costs.h"
+#include "outline/sharing/names.h"
 
 namespace peepx::outline
 {
@@ -28,14 +29,19 @@ may_give_result (gcall *call, function *fn)
          || VOID_TYPE_P (TREE_TYPE (DECL_RESULT (fn->decl)));
 }
 
+bool
+makes_inner_calls (tree body)
+{
+  return lookup_attribute (inner_calls_attribute, DECL_ATTRIBUTES (body));
+}
+
 /* Whether CALL goes to a body that needs the frame of the current function to
    stay.  */
 bool
 calls_framed_body (gcall *call)
 {
   tree callee = gimple_call_fndecl (call);
-  return callee && keeps_frame_pointer ()
-         && lookup_attribute (inner_calls_attribute, DECL_ATTRIBUTES (callee));
+  return callee && keeps_frame_pointer () && makes_inner_calls (callee);
 }
 
 /* The calls that GCC has marked as sibling calls in FN.  That is the last word:
@@ -245,6 +251,28 @@ mark_inner_calls (tree body)
 {
   DECL_ATTRIBUTES (body) = tree_cons (get_identifier (inner_calls_attribute),
                                       NULL_TREE, DECL_ATTRIBUTES (body));
+}
+
+bool
+was_leaf_before_outlining ()
+{
+  bool shares_code = sharing::is_gimple_body (cfun->decl);
+  basic_block block;
+  FOR_EACH_BB_FN (block, cfun)
+    for (auto at = gsi_start_bb (block); !gsi_end_p (at); gsi_next (&at))
+      {
+        auto *call = dyn_cast<gcall *> (gsi_stmt (at));
+        if (!call || gimple_call_internal_p (call))
+          continue;
+        tree callee = gimple_call_fndecl (call);
+        const bool is_body = callee && sharing::is_gimple_body (callee);
+        if (is_body ? makes_inner_calls (callee)
+                    : !gimple_call_tail_p (call)
+                          && !is_inexpensive_builtin (callee))
+          return false;
+        shares_code |= is_body;
+      }
+  return shares_code;
 }
 
 void

@@ -62,6 +62,10 @@ bool keeps_frame_pointer ();
 /* Notes that BODY makes inner calls on behalf of its callers.  */
 void mark_inner_calls (tree body);
 
+/* Whether the current function is a body or calls one, and would make no inner
+   call had the code stayed where it was.  */
+bool was_leaf_before_outlining ();
+
 /* If the current function keeps a frame pointer, turns its jumps to such bodies
    into calls.  */
 void keep_callers_on_stack ();

@@ -40,10 +40,18 @@ build_body (const listing &code, const signature &interface, phase when,
     add_attribute (body, name);
   if (tree exempt = lookup_attribute ("no_sanitize", DECL_ATTRIBUTES (model)))
     add_attribute (body, "no_sanitize", TREE_VALUE (exempt));
+  /* A tracer must not get into it: some of its callers may be exempt.  */
+  if (flag_patchable_function_entry)
+    add_attribute (body, "patchable_function_entry",
+                   build_tree_list (NULL_TREE, integer_zero_node));
   if (chosen.has_inner_call)
     mark_inner_calls (body);
 
   const function_scope scope (body);
+  /* Only a branch can carry a range check.  */
+  if (const char *name = current_addressing ().short_call_attribute)
+    TREE_TYPE (body) = build_type_attribute_variant (
+        TREE_TYPE (body), build_tree_list (get_identifier (name), NULL_TREE));
   function *original = DECL_STRUCT_FUNCTION (model);
   /* The body joins the pipeline where its copies are.  */
   cfun->curr_properties = original->curr_properties;

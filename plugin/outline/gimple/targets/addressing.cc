@@ -1,6 +1,7 @@
 #include "outline/gimple/targets/addressing.h"
 
 #include "outline/sharing/survival.h"
+#include "support/new-function.h"
 
 namespace peepx::outline
 {
@@ -59,6 +60,10 @@ may_take_callee_address (tree callee)
   /* A direct call of a missing weak function may do nothing.  */
   if (!model.reaches_local_symbols || !model.may_call_indirectly
       || may_be_missing (callee) || is_entered_specially (callee))
+    return false;
+  /* A section whose functions only call one another runs wherever it is copied.
+     An address, absolute or by pages, would not follow it.  */
+  if (chosen_section (cgraph_node::get (cfun->decl)))
     return false;
   if (model.is_static_image)
     return true;

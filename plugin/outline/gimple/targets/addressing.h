@@ -36,6 +36,12 @@ struct addressing
   unsigned code_address_bit = 0;
   /* Whether a far call goes through a veneer that needs a landing pad.  */
   bool veneers_need_landing_pad = false;
+  /* The attribute of a function type that lets calls be plain branches, where
+     the options make them go through an address; or null.  */
+  const char *short_call_attribute = nullptr;
+  /* The bit of target_flags by which routines of libgcc save and restore a
+     function's registers, if it is set; or 0.  */
+  int saves_by_library = 0;
   /* Whether a tool checks where calls stand, as Linux's objtool does.  */
   bool is_kernel_code = false;
 };

@@ -38,6 +38,7 @@ current_addressing ()
   model.code_address_bit = !arm_arch_notm;
   model.is_static_image = !arm_arch_notm && !flag_pic && !arm_arch8_1m_main;
   model.veneers_need_landing_pad = true;
+  model.short_call_attribute = TARGET_LONG_CALLS ? "short_call" : nullptr;
   return model;
 }
 

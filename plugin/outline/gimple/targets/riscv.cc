@@ -4,9 +4,28 @@
 
 #include "outline/gimple/targets/addressing.h"
 #include "outline/gimple/targets/costs.h"
+#include "outline/sharing/sections.h"
 
 namespace peepx::outline
 {
+namespace
+{
+
+/* On RV64 an absolute address reaches only 2 GiB, and memory often begins just
+   there.  Firmware that names no variable links there all the same.  */
+bool
+lies_in_low_memory ()
+{
+  if (!sharing::is_firmware ())
+    return true;
+  varpool_node *variable;
+  FOR_EACH_VARIABLE (variable)
+  if (variable->referred_to_p ())
+    return true;
+  return false;
+}
+
+} // namespace
 
 void
 describe_target (target_costs &costs)
@@ -28,7 +47,9 @@ current_addressing ()
   addressing model;
   model.is_absolute = !flag_pic && riscv_cmodel == CM_MEDLOW;
   model.reaches_local_symbols
-      = flag_pic || model.is_absolute || riscv_cmodel == CM_MEDANY;
+      = flag_pic || riscv_cmodel == CM_MEDANY
+        || (model.is_absolute && (!TARGET_64BIT || lies_in_low_memory ()));
+  model.saves_by_library = target_flags & MASK_SAVE_RESTORE;
   model.may_read_text = model.may_call_indirectly = true;
   model.address_bytes = 4;
 #ifndef LINK_EH_SPEC
