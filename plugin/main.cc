@@ -6,6 +6,7 @@
 
 #include "peepx-config.h"
 #include "support/attribute.h"
+#include "support/environment.h"
 #include "support/options.h"
 #include "support/pass.h"
 #include "support/remarks.h"
@@ -37,6 +38,7 @@ void
 start_passes (void *, void *trials)
 {
   mark_excluded_functions ();
+  mark_freestanding_functions ();
   static_cast<size_trials *> (trials)->run ();
 }
 

@@ -164,7 +164,6 @@ void
 outline_early (opt_pass &)
 {
   mark_self_contained_functions ();
-  sharing::mark_freestanding_functions ();
   outline_before_inlining (enabled_functions (pass_id::outline_early),
                            phase::early);
 }

@@ -2,8 +2,8 @@
 
 #include "outline/sharing/held-output.h"
 #include "outline/sharing/names.h"
-#include "outline/sharing/sections.h"
 #include "peepx-config.h"
+#include "support/environment.h"
 
 namespace peepx::sharing
 {

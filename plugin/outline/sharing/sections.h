@@ -47,17 +47,6 @@ section_among_users (const std::vector<cgraph_node *> &users);
 std::string separate_section (const std::vector<cgraph_node *> &users,
                               std::string_view name);
 
-/* Whether an option that begins with START is on the command line.  */
-bool was_given (const char *start);
-
-/* Whether the unit is likely to be linked by its author's own script: it is for
-   bare metal, or freestanding.  */
-bool is_firmware ();
-
-/* Lets is_firmware know at link time, where GCC does not pass -ffreestanding
-   on.  */
-void mark_freestanding_functions ();
-
 /* Whether the linker may be left to choose among the copies of a body that
    several units have.  A range check needs the copy of its own unit.  */
 bool may_use_comdat ();

@@ -1,7 +1,6 @@
 #include "loops/generate/commit/callbacks.h"
 
 #include "loops/generate/function/declaration.h"
-#include "loops/generate/memory/limits.h"
 #include "support/pass.h"
 
 #include <diagnostic.h>
@@ -121,9 +120,6 @@ register_generator_callbacks ()
                      users_setting);
   register_callback (plugin_name, PLUGIN_ALL_PASSES_END, restore_warnings,
                      users_setting);
-  register_callback (
-      plugin_name, PLUGIN_ALL_IPA_PASSES_START,
-      [] (void *, void *) { mark_freestanding_functions (); }, nullptr);
 }
 
 } // namespace peepx::loops

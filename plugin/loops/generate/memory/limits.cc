@@ -1,9 +1,8 @@
 #include "loops/generate/memory/limits.h"
 
+#include "support/environment.h"
 #include "support/options.h"
 
-/* Only the front ends of the C family define it.  */
-extern int flag_hosted __attribute__ ((weak));
 /* Its header is not one that a plugin can include.  */
 bool can_compare_and_swap_p (machine_mode, bool);
 
@@ -17,15 +16,8 @@ const tuning stack_bytes{
   "if not 0, stack for a nest's packed operands and expanded scalars"
 };
 
-constexpr char freestanding_attribute[] = "peepx freestanding";
 /* Leaves part of a slot for the sums of a tile.  */
 constexpr unsigned pooled_buffer_bytes = 40 * 1024;
-
-bool
-unit_is_freestanding ()
-{
-  return &flag_hosted && !flag_hosted;
-}
 
 /* Kernels are built without floating point, and their .bss is real memory.
    AArch64's tiny code model reaches only 1 MiB.  */
@@ -42,8 +34,7 @@ can_afford_pool ()
 
 } // namespace
 
-/* Every Linux target defines OPTION_GLIBC, whatever its C library.  Only x86
-   defines TARGET_PREFER_AVX128.  */
+/* Only x86 defines TARGET_PREFER_AVX128.  */
 bool
 is_hosted ()
 {
@@ -51,13 +42,7 @@ is_hosted ()
   if (ix86_cmodel == CM_KERNEL)
     return false;
 #endif
-#ifdef OPTION_GLIBC
-  return !unit_is_freestanding ()
-         && !lookup_attribute (freestanding_attribute,
-                               DECL_ATTRIBUTES (current_function_decl));
-#else
-  return false;
-#endif
+  return !is_firmware ();
 }
 
 bool
@@ -86,18 +71,6 @@ stack_allowance ()
   /* Whoever grants buffers grants the spills and tiles that go with them.  */
   const long buffers = stack_bytes.get ();
   return (is_hosted () ? 2048 : 256) + buffers + std::min (buffers, 4096L);
-}
-
-void
-mark_freestanding_functions ()
-{
-  if (!flag_generate_lto || !unit_is_freestanding ())
-    return;
-  cgraph_node *node;
-  FOR_EACH_DEFINED_FUNCTION (node)
-    DECL_ATTRIBUTES (node->decl)
-        = tree_cons (get_identifier (freestanding_attribute), NULL_TREE,
-                     DECL_ATTRIBUTES (node->decl));
 }
 
 } // namespace peepx::loops

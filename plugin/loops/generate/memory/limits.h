@@ -29,8 +29,4 @@ unsigned buffer_bytes ();
    than without the plugin.  */
 HOST_WIDE_INT stack_allowance ();
 
-/* Records -ffreestanding on the functions of the unit, for the link-time
-   compiler, which is not told of it.  */
-void mark_freestanding_functions ();
-
 } // namespace peepx::loops

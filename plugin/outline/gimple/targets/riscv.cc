@@ -4,7 +4,7 @@
 
 #include "outline/gimple/targets/addressing.h"
 #include "outline/gimple/targets/costs.h"
-#include "outline/sharing/sections.h"
+#include "support/environment.h"
 
 namespace peepx::outline
 {
@@ -16,7 +16,7 @@ namespace
 bool
 lies_in_low_memory ()
 {
-  if (!sharing::is_firmware ())
+  if (!is_firmware ())
     return true;
   varpool_node *variable;
   FOR_EACH_VARIABLE (variable)
