@@ -254,8 +254,13 @@ checker::write_unused_words ()
           relocate ("R_X86_64_PC32", body,
                     sign * ((int64_t (1) << 31) - window));
         else if (is_back_end ("aarch64"))
-          relocate ("R_AARCH64_ADR_PREL_PG_HI21", body,
-                    sign * ((int64_t (1) << 32) - window));
+          {
+            relocate ("R_AARCH64_ADR_PREL_PG_HI21", body,
+                      sign * ((int64_t (1) << 32) - window));
+            /* GNU ld would add up consecutive relocations of one place, and
+               check only the sum.  */
+            m_out += "\t.reloc\t.+1, R_AARCH64_NONE\n";
+          }
         else
           relocate ("R_ARM_PREL31", body, 0);
       /* Arm keeps an addend in the word itself, so each needs its own.  */
