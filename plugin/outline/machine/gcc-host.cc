@@ -44,8 +44,9 @@ std::vector<cgraph_node *>
 gcc_host::nodes_of (const user_list &users) const
 {
   std::vector<cgraph_node *> nodes;
+  /* GCC has dropped the node of an __RTL function by now.  */
   for (routine_id user : users)
-    nodes.push_back (cgraph_node::get (functions[user]));
+    nodes.push_back (cgraph_node::get_create (functions[user]));
   return nodes;
 }
 
