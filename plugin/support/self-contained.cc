@@ -49,6 +49,15 @@ is_code_pointer (tree type)
   return POINTER_TYPE_P (type) && FUNC_OR_METHOD_TYPE_P (TREE_TYPE (type));
 }
 
+/* Whether DECL is a body or a table of the outliner's.  Those hold a callee as
+   a plain address, which says nothing of what the author does with it.  */
+bool
+is_generated (tree decl)
+{
+  return decl && DECL_ARTIFICIAL (decl) && DECL_NAME (decl)
+         && startswith (IDENTIFIER_POINTER (DECL_NAME (decl)), "peepx");
+}
+
 /* Finds the functions whose bytes the program may read: their address is
    stored or passed as something other than a pointer to a function, is
    dereferenced, or takes part in arithmetic.  */
@@ -139,7 +148,7 @@ copy_finder::scan_assignment (gassign *assign)
 void
 copy_finder::scan_call (gcall *call)
 {
-  if (gimple_call_internal_p (call))
+  if (gimple_call_internal_p (call) || is_generated (gimple_call_fndecl (call)))
     return;
   tree parameter = TYPE_ARG_TYPES (gimple_call_fntype (call));
   for (unsigned i = 0; parameter && i < gimple_call_num_args (call);
@@ -276,8 +285,9 @@ mark_self_contained_functions ()
       finder.scan_function (function);
   varpool_node *variable;
   FOR_EACH_STATIC_INITIALIZER (variable)
-  finder.scan_initializer (DECL_INITIAL (variable->decl),
-                           TREE_TYPE (DECL_INITIAL (variable->decl)));
+  if (!is_generated (variable->decl))
+    finder.scan_initializer (DECL_INITIAL (variable->decl),
+                             TREE_TYPE (DECL_INITIAL (variable->decl)));
   finder.mark_by_type ();
   mark_handlers ();
 }

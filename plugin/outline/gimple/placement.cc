@@ -92,6 +92,10 @@ undo_misplaced_calls_of (cgraph_node *body)
         && (!may_call_bodies (call) || may_lose_sight_of_users ()
             || section_family (holder_of (call)) != section_family (body)))
       misplaced.push_back (call);
+  /* GCC insists on an early debug entry for what it inlines, and those were
+     made before any body.  This one then keeps only its first line.  */
+  if (!misplaced.empty ())
+    DECL_IGNORED_P (body->decl) = 1;
   for (cgraph_edge *call : misplaced)
     inline_call (call, true, nullptr, nullptr, true);
 }
