@@ -10,6 +10,8 @@ peepx_so_SOURCES += \
   plugin/loops/policy.h \
   plugin/loops/refusal.cc \
   plugin/loops/refusal.h \
+  plugin/loops/remarks.cc \
+  plugin/loops/remarks.h \
   plugin/loops/scop-trees.h \
   plugin/loops/target.cc \
   plugin/loops/target.h \

@@ -30,6 +30,7 @@
 #include "loops/generate/memory/limits.h"
 #include "loops/query/error-blocks.h"
 #include "loops/query/loop-tree.h"
+#include "loops/remarks.h"
 #include "loops/schedule/plan.h"
 #include "loops/scop/text.h"
 #include "loops/target.h"
@@ -67,34 +68,6 @@ may_reallocate (loop_p loop)
   return found;
 }
 
-/* The last line of the source of LOOP, if it is in the same file as START.  */
-int
-last_line (loop_p loop, location_t start)
-{
-  int line = LOCATION_LINE (start);
-  for (basic_block bb : blocks_of (loop))
-    for (auto gsi = gsi_start_bb (bb); !gsi_end_p (gsi); gsi_next (&gsi))
-      if (const gimple *stmt = gsi_stmt (gsi);
-          !is_gimple_debug (stmt) && gimple_store_p (stmt)
-          && gimple_filename (stmt) == LOCATION_FILE (start))
-        line = std::max (line, gimple_lineno (stmt));
-  return line;
-}
-
-/* Small sizes run the original loops, whose speed would otherwise depend on
-   where the check happens to push them: a short loop that straddles two cache
-   lines can lose a third.  Takes effect when FN next becomes current.  */
-void
-keep_short_loops_whole (function *fn)
-{
-  if (global_options_set.x_str_align_loops || align_loops.levels[0].log < 4)
-    return;
-  gcc_options opts = global_options, set = global_options_set;
-  opts.x_str_align_loops = "64:32:8";
-  DECL_FUNCTION_SPECIFIC_OPTIMIZATION (fn->decl)
-      = build_optimization_node (&opts, &set);
-}
-
 /* Turns -Wstrict-overflow off until the current function has been compiled.
    Later passes would report what they assume of the counters and tests that we
    add, mostly against the function as a whole, so no mark on a statement can
@@ -127,7 +100,7 @@ public:
     visit_inside (loops_for_fn (m_function)->tree_root);
     if (!m_new_code.empty () && commit (m_new_code))
       for (const new_code &each : m_new_code)
-        report (each);
+        remark_outcome (each);
     return !m_new_code.empty ();
   }
 
@@ -136,8 +109,6 @@ private:
   void visit_inside (loop_p loop);
   void visit_sequence (const loop_sequence &nests);
   std::optional<refusal> optimize_region (const region &candidate);
-  void report (location_t where, const refusal &reason) const;
-  void report (const new_code &code) const;
 
   function *m_function;
   const canonical_form &m_form;
@@ -146,28 +117,6 @@ private:
   std::optional<isl::context> m_isl;
   std::vector<new_code> m_new_code;
 };
-
-void
-optimizer::report (location_t where, const refusal &reason) const
-{
-  if (remarks_wanted ())
-    remark_missed (pass_id::loops, m_function->decl, where,
-                   "nest left as it is: " + reason.message (),
-                   reason.advice ());
-}
-
-void
-optimizer::report (const new_code &code) const
-{
-  if (code.versions.empty ())
-    return report (code.location, refusal{ cause::too_much_stack });
-  const version &best = code.versions.front ();
-  change_details details;
-  details.schedule = best.summary + "\n" + best.listing;
-  details.last_line = code.last_line;
-  remark_done (pass_id::loops, m_function->decl, code.location,
-               "nest rescheduled: " + best.summary, details);
-}
 
 /* Tries the valid loops directly inside LOOP, and then looks inside the
    others.  */
@@ -182,7 +131,7 @@ optimizer::visit_inside (loop_p loop)
   for (loop_p each : siblings)
     if (is_nest (each) && m_validator.refusal_of (each))
       {
-        report (loop_location (each), *m_validator.refusal_of (each));
+        remark_refusal (loop_location (each), *m_validator.refusal_of (each));
         visit_inside (each);
       }
 }
@@ -218,7 +167,7 @@ optimizer::visit_sequence (const loop_sequence &nests)
         visit_sequence (part);
       return;
     }
-  report (loop_location (nests.front ()), *reason);
+  remark_refusal (loop_location (nests.front ()), *reason);
   if (reason->why != cause::too_many_regions
       && (reason->why != cause::not_profitable
           || may_reallocate (nests.front ())))
@@ -260,18 +209,10 @@ optimizer::optimize_region (const region &candidate)
   if (!claim_change (pass_id::loops, m_function->decl, where))
     return std::nullopt;
 
-  std::vector<plan> plans = { chosen };
-  if (chosen.needs_buffers () && buffers_are_pooled ())
-    if (auto spare = make_plan (nest.model, environment_for (target, 0));
-        std::holds_alternative<plan> (spare))
-      plans.push_back (std::get<plan> (std::move (spare)));
-
   /* The region is now committed.  From here on nothing can be refused, so isl
      needs no budget.  */
   m_isl->set_budget (0);
-  keep_short_loops_whole (m_function);
-  m_new_code.push_back (generate (candidate, nest, tests, plans));
-  m_new_code.back ().last_line = last_line (candidate.nests.back (), where);
+  m_new_code.push_back (generate (candidate, { { nest, tests, chosen } }));
   return std::nullopt;
 }
 

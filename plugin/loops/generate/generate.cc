@@ -5,6 +5,7 @@
 #include "loops/generate/memory/spills.h"
 #include "loops/generate/steps.h"
 #include "loops/generate/versioning.h"
+#include "loops/query/loop-tree.h"
 #include "support/remarks.h"
 
 namespace peepx::loops
@@ -74,27 +75,56 @@ write_functions (const scop &scop, const scop_trees &trees, const plan &plan,
   return call;
 }
 
+/* The last line of the source of LOOP, if it is in the same file as START.  */
+int
+last_line (loop_p loop, location_t start)
+{
+  int line = LOCATION_LINE (start);
+  for (basic_block bb : blocks_of (loop))
+    for (auto gsi = gsi_start_bb (bb); !gsi_end_p (gsi); gsi_next (&gsi))
+      if (const gimple *stmt = gsi_stmt (gsi);
+          !is_gimple_debug (stmt) && gimple_store_p (stmt)
+          && gimple_filename (stmt) == LOCATION_FILE (start))
+        line = std::max (line, gimple_lineno (stmt));
+  return line;
+}
+
+/* Small sizes run the original loops, whose speed would otherwise depend on
+   where the check happens to push them: a short loop that straddles two cache
+   lines can lose a third.  Takes effect when FN next becomes current.  */
+void
+keep_short_loops_whole (function *fn)
+{
+  if (global_options_set.x_str_align_loops || align_loops.levels[0].log < 4)
+    return;
+  gcc_options opts = global_options, set = global_options_set;
+  opts.x_str_align_loops = "64:32:8";
+  DECL_FUNCTION_SPECIFIC_OPTIMIZATION (fn->decl)
+      = build_optimization_node (&opts, &set);
+}
+
 } // namespace
 
 new_code
-generate (const region &original, modelling::modelled_region &modelled,
-          modelling::test_sequence &tests, const std::vector<plan> &plans)
+generate (const region &original, const std::vector<alternative> &alternatives)
 {
   new_code result;
-  result.location = modelled.trees.location;
-  versioned_region blocks (original, modelled, tests);
-  result.first_test = blocks.first_test ();
-  for (const plan &plan : plans)
+  result.location = alternatives.front ().modelled.trees.location;
+  result.last_line = last_line (original.nests.back (), result.location);
+  keep_short_loops_whole (cfun);
+  region rest = original;
+  for (const auto &[modelled, tests, chosen] : alternatives)
     {
       version &one = result.versions.emplace_back ();
-      one.summary = plan.summary;
-      one.operand_bytes = operand_bytes (modelled.trees, plan.steps);
+      one.summary = chosen.summary;
+      one.operand_bytes = operand_bytes (modelled.trees, chosen.steps);
       if (remarks_wanted ())
-        one.listing = describe (modelled.model, plan.steps);
-      one.gate = blocks.add_call (
-          write_functions (modelled.model, modelled.trees, plan, one));
+        one.listing = describe (modelled.model, chosen.steps);
+      versioned_region blocks (rest, modelled, tests);
+      one.first_test = blocks.first_test ();
+      rest = blocks.finish (
+          write_functions (modelled.model, modelled.trees, chosen, one));
     }
-  blocks.finish ();
   return result;
 }
 

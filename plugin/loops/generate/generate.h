@@ -1,17 +1,16 @@
 /* The last stage: writes each plan for a nest as a function of its own, and
-   calls them in turn, behind the run-time check, until one has run.
+   calls the first whose run-time check passes.
 
-     void product (n, a, b, c)          void product (n, a, b, c)
-     {                                  {
-       for (i...)                         if (the check fails)
-         for (j...)                         the nest as it was;
-           for (k...)                     else if (!product.loops.0 (n, a, b,
-   c)) c[i][j] += ...;                product.loops.1 (n, a, b, c); } }
+     for (i...)                  if (the check passes
+       for (j...)                    && product.loops.0 (n, a, b, c))
+         for (k...)                ;
+           c[i][j] += ...        else
+                                   the nest as it was
 
-   The first function packs operands, and declines if it can get no buffers. The
-   second needs none.  They stand apart from the nest so that their frames are
-   on the stack only while they run, and so that the original loops, which small
-   sizes still take, compile as they did before.
+   A function that packs operands declines if it can get no buffers.  The
+   functions stand apart from the nest so that their frames are on the stack
+   only while they run, and so that the original loops, which small sizes still
+   take, compile as they did before.
 
      versioning.h   the blocks that are added to the user's function
      steps.h        a plan's loops and branches
@@ -38,9 +37,8 @@ struct version
   tree function = NULL_TREE;
   /* What FUNCTION has teams of threads run.  */
   std::vector<tree> thread_functions;
-  /* A test that is always true and leads to the call.  To make it false takes
-     the version out.  */
-  gcond *gate = nullptr;
+  /* The start of its check.  To make it true takes the version out.  */
+  gcond *first_test = nullptr;
   /* What the operands of its statements would take if all were spilled.  */
   unsigned operand_bytes = 0;
   /* For the remark and the report.  */
@@ -50,21 +48,26 @@ struct version
 /* What has been put beside one nest.  */
 struct new_code
 {
-  /* To make it true sends every run to the original nest.  */
-  gcond *first_test = nullptr;
-  /* The fastest comes first.  */
+  /* In the order in which they are tried.  */
   std::vector<version> versions;
   /* Where the nest starts and ends in the source.  */
   location_t location = UNKNOWN_LOCATION;
   int last_line = 0;
 };
 
-/* Puts TESTS before ORIGINAL, and has the first of PLANS that can run do so
-   when they pass.  MODELLED describes ORIGINAL, and TESTS are its check. Leaves
-   SSA form, loops and dominators right.  The result must be given to `commit'
+/* One way to run a region: a model of it, the check that `build_check' has made
+   of that, and the plan to follow if it passes.  */
+struct alternative
+{
+  modelling::modelled_region &modelled;
+  modelling::test_sequence &tests;
+  const plan &chosen;
+};
+
+/* Puts ALTERNATIVES before ORIGINAL, to be tried in their order.  Leaves SSA
+   form, loops and dominators right.  The result must be given to `commit'
    before the pass ends.  */
-new_code generate (const region &original, modelling::modelled_region &modelled,
-                   modelling::test_sequence &tests,
-                   const std::vector<plan> &plans);
+new_code generate (const region &original,
+                   const std::vector<alternative> &alternatives);
 
 } // namespace peepx::loops

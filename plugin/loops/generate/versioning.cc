@@ -175,7 +175,7 @@ versioned_region::load_results (modelling::modelled_region &modelled)
 versioned_region::versioned_region (const region &original,
                                     modelling::modelled_region &modelled,
                                     modelling::test_sequence &tests)
-    : m_out (modelled.trees.location)
+    : m_out (modelled.trees.location), m_original (original)
 {
   /* Found first, while the region still has one way in and one way out.  */
   const std::vector<basic_block> blocks
@@ -189,6 +189,8 @@ versioned_region::versioned_region (const region &original,
   basic_block first = split_edge (original.entry);
   m_fallback = split_edge (single_succ_edge (first));
   remove_edge (single_succ_edge (first));
+  m_original.entry = single_succ_edge (m_fallback);
+  m_original.exit = from_old;
 
   basic_block passed = insert_tests (first, tests);
   m_first_test = as_a<gcond *> (last_stmt (first));
@@ -197,38 +199,26 @@ versioned_region::versioned_region (const region &original,
   edge from_new = make_single_succ_edge (m_done, join, EDGE_FALLTHRU);
   merge_values (blocks, load_results (modelled), from_old, from_new);
 
-  /* The calls go between the last test and the loads of their results.  */
+  /* The call goes between the last test and the loads of its results.  */
   m_open = split_edge (to_calls);
   remove_edge (single_succ_edge (m_open));
 }
 
-gcond *
-versioned_region::add_call (gcall *call)
+region
+versioned_region::finish (gcall *call)
 {
-  const auto usually = profile_probability::very_likely ();
-  basic_block calls = new_block_after (m_done->prev_bb, m_open->count);
-  basic_block next = new_block_after (
-      calls, m_open->count.apply_probability (usually.invert ()));
-  gcond *gate
-      = branch (m_open, NE_EXPR, boolean_true_node, calls, next, usually);
-  m_out.set_block (calls);
+  m_out.set_block (m_open);
   m_out.add (call);
   if (tree has_run = gimple_call_lhs (call))
-    branch (calls, NE_EXPR, has_run, m_done, next, usually);
+    branch (m_open, NE_EXPR, has_run, m_done, m_fallback,
+            profile_probability::very_likely ());
   else
-    make_single_succ_edge (calls, m_done, EDGE_FALLTHRU);
-  m_open = next;
-  return gate;
-}
-
-void
-versioned_region::finish ()
-{
-  make_single_succ_edge (m_open, m_fallback, EDGE_FALLTHRU);
+    make_single_succ_edge (m_open, m_done, EDGE_FALLTHRU);
   update_loop_tree ();
   /* The calls are new stores, which now meet those of the region.  */
   mark_virtual_operands_for_renaming (cfun);
   update_ssa (TODO_update_ssa);
+  return m_original;
 }
 
 } // namespace peepx::loops

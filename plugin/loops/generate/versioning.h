@@ -1,10 +1,9 @@
 /* Puts new code beside a region, which stays as it is for when a test fails.
 
-                                tests ─────fail─────┐
+                                tests ─────fails────┐
                                   │                 │
-        region        ──►      call 1 ──declines─┐  │
-          │                       │           call 2│
-                                  │◄─────────────┘  │
+        region        ──►       call ────declines──►│
+          │                       │                 │
                               live-outs          region
                                   └────► join ◄─────┘
 
@@ -34,14 +33,10 @@ public:
   /* It leads to the original region when it is true.  */
   gcond *first_test () const { return m_first_test; }
 
-  /* Makes CALL where the tests have passed and no earlier call has run.  If it
-     has a value, false says that it declined.  Returns a test that is always
-     true and leads to it, which GCC folds when the pass is over.  */
-  gcond *add_call (gcall *call);
-
-  /* Sends what no call has run to the original region, and brings SSA form,
-     loops and dominators up to date.  */
-  void finish ();
+  /* Makes CALL where the tests have passed.  If it has a value, false says that
+     it declined.  Brings SSA form, loops and dominators up to date, and returns
+     the original region with its new edges.  */
+  region finish (gcall *call);
 
 private:
   gcond *branch (basic_block from, tree_code code, tree condition,
@@ -53,10 +48,11 @@ private:
   std::map<unsigned, tree> load_results (modelling::modelled_region &modelled);
 
   gimple_builder m_out;
+  region m_original;
   gcond *m_first_test;
   /* Where the original region starts, and where a call that has run goes on. */
   basic_block m_fallback, m_done;
-  /* Where the next call goes.  It has no successor yet.  */
+  /* Where the call goes.  It has no successor yet.  */
   basic_block m_open;
 };
 

@@ -32,12 +32,12 @@ functions_of (const std::vector<new_code> &nests)
   return all;
 }
 
-/* Leaves all of the new code of NEST unreachable, and the check with it.  */
+/* Leaves the call of ONE unreachable, and its check with it.  */
 void
-bypass (const new_code &nest)
+bypass (const version &one)
 {
-  gimple_cond_make_true (nest.first_test);
-  update_stmt (nest.first_test);
+  gimple_cond_make_true (one.first_test);
+  update_stmt (one.first_test);
 }
 
 /* Takes out each version that IS_TOO_LARGE, and returns whether any was.  */
@@ -53,8 +53,7 @@ withdraw (std::vector<new_code> &nests,
         if (is_too_large (one))
           {
             found = true;
-            gimple_cond_make_false (one.gate);
-            update_stmt (one.gate);
+            bypass (one);
             /* They are not in the unit, so only the call refers to them.  */
             for (tree function : functions_of (one))
               cgraph_node::get (function)->remove ();
@@ -62,8 +61,6 @@ withdraw (std::vector<new_code> &nests,
         else
           kept.push_back (std::move (one));
       nest.versions = std::move (kept);
-      if (nest.versions.empty ())
-        bypass (nest);
     }
   return found;
 }
@@ -108,8 +105,10 @@ fit_to_stack (std::vector<new_code> &nests)
 {
   using outcome = measurement::outcome;
   /* With every check bypassed, the function is as it was without the pass.  */
-  const measurement plain = measure_frames (
-      {}, [&] { std::for_each (nests.begin (), nests.end (), bypass); });
+  const measurement plain = measure_frames ({}, [&] {
+    for (const new_code &nest : nests)
+      std::for_each (nest.versions.begin (), nest.versions.end (), bypass);
+  });
   if (plain.status == outcome::in_copy)
     return std::nullopt;
 

@@ -6,8 +6,8 @@
      product.loops.0                   136      120 + 136 - 112 = 144: it stays
 
    Frames are mostly spills, which no one can foretell, so they are measured
-   (frame-sizes.h).  A version that does not fit is withdrawn: its gate is made
-   false, and GCC's clean-up deletes the call.  */
+   (frame-sizes.h).  A version that does not fit is withdrawn: its check is
+   made to fail, and GCC's clean-up deletes the call.  */
 
 #pragma once
 

@@ -1,0 +1,20 @@
+/* What the pass tells the user about each nest:
+
+     nest rescheduled: register tiles of 6x8, packing
+     nest left as it is: a subscript depends on data: `*_7 = _9' at line 4  */
+
+#pragma once
+
+#include "loops/generate/generate.h"
+#include "loops/refusal.h"
+
+namespace peepx::loops
+{
+
+/* Says why the nest of the current function at WHERE is left alone.  */
+void remark_refusal (location_t where, const refusal &reason);
+
+/* Says what became of CODE, which has been through `commit'.  */
+void remark_outcome (const new_code &code);
+
+} // namespace peepx::loops
