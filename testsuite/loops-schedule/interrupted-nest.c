@@ -50,13 +50,13 @@ main (void)
 
   /* Each round loses a slot, so teams find fewer and fewer.  */
   leaves = 1;
-  FOR (round, 0, 70)
+  FOR (round, 0, 40)
     {
       interrupted_product ();
-      if (round == 14 || round == 62 || round == 69)
+      if (round == 14 || round == 30 || round == 39)
         COMPARE_AT (product, 83, 90, 81);
     }
-  return interruptions != 71;
+  return interruptions != 41;
 }
 
 /* { dg-final { scan-remark ", packing" } } */

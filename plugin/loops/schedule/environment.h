@@ -18,8 +18,8 @@ struct environment
   unsigned long max_operations = 0;
   /* The most iterations along any side of a cache tile.  */
   std::int64_t largest_tile = 0;
-  /* What generated code may take for its buffers.  With 0, no tactic packs an
-     operand or expands a temporary.  */
+  /* What generated code may take for all its buffers: 508 KiB on a 64-bit host.
+     With 0, no tactic packs an operand or expands a temporary.  */
   unsigned buffer_bytes = 0;
   /* Parallel loops may run on threads.  */
   bool allows_threads = false;
@@ -39,11 +39,14 @@ struct environment
      expanded temporaries.  */
   unsigned panel_budget () const
   {
-    return std::min<std::int64_t> (buffer_bytes / 5 * 3,
-                                   target.l1_cache_bytes / 4 * 3);
+    return std::min<std::int64_t> (
+        { buffer_bytes / 5 * 3, 24576, target.l1_cache_bytes / 4 * 3 });
   }
-  unsigned row_panel_budget () const { return buffer_bytes / 5; }
-  unsigned scratch_budget () const { return buffer_bytes / 5; }
+  unsigned row_panel_budget () const
+  {
+    return std::min (buffer_bytes / 5, 8192U);
+  }
+  unsigned scratch_budget () const { return row_panel_budget (); }
 };
 
 } // namespace peepx::loops

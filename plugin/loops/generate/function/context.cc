@@ -138,7 +138,7 @@ function_context::staging (unsigned bytes)
   if (!slot)
     return out.stack_buffer (
         bytes, std::min<unsigned> (least_bit_hwi (bytes), buffer_alignment));
-  gcc_assert (offset + bytes <= slot_bytes);
+  gcc_assert (offset + bytes <= slot_bytes ());
   return buffer (offset);
 }
 

@@ -1,5 +1,6 @@
 #include "loops/generate/memory/limits.h"
 
+#include "loops/generate/memory/pool.h"
 #include "support/environment.h"
 #include "support/options.h"
 
@@ -16,8 +17,8 @@ const tuning stack_bytes{
   "if not 0, stack for a nest's packed operands and expanded scalars"
 };
 
-/* Leaves part of a slot for the sums of a tile.  */
-constexpr unsigned pooled_buffer_bytes = 40 * 1024;
+/* The part of a slot that is left for the sums of a tile.  */
+constexpr unsigned staging_bytes = 4096;
 
 /* Kernels are built without floating point, and their .bss is real memory.
    AArch64's tiny code model reaches only 1 MiB.  */
@@ -57,7 +58,7 @@ unsigned
 buffer_bytes ()
 {
   if (buffers_are_pooled ())
-    return pooled_buffer_bytes;
+    return slot_bytes () - staging_bytes;
   /* Stays well under the limits that the user has asked to be warned of.  */
   constexpr HOST_WIDE_INT spills = 2048;
   const HOST_WIDE_INT limit

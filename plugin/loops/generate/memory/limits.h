@@ -1,7 +1,7 @@
 /* How much memory the new code of the current function may take, and where.
 
                         more stack    buffers
-     hosted             2 KiB         40 KiB, from the pool
+     hosted             2 KiB         a slot of the pool
      bare metal         256 bytes     none
      loops-stack-bytes  more by that  that much, on the stack
 

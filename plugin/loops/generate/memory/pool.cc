@@ -14,7 +14,7 @@ constexpr unsigned flag_bytes = 64;
 unsigned
 slot_count ()
 {
-  return POINTER_SIZE > 32 ? 64 : 16;
+  return POINTER_SIZE > 32 ? 32 : 16;
 }
 
 /* The flags, and then the slots.  It is hidden and in a COMDAT group, so each
@@ -24,7 +24,7 @@ pool ()
 {
   /* Objects that disagree on the layout must not share it.  */
   tree name = get_identifier (("__peepx_pool_" + std::to_string (slot_count ())
-                               + "x" + std::to_string (slot_bytes))
+                               + "x" + std::to_string (slot_bytes ()))
                                   .c_str ());
   if (varpool_node *known = varpool_node::get_for_asmname (name))
     return known->decl;
@@ -34,7 +34,7 @@ pool ()
   tree decl = build_decl (
       BUILTINS_LOCATION, VAR_DECL, name,
       build_array_type_nelts (char_type_node,
-                              slot_count () * (flag_bytes + slot_bytes)));
+                              slot_count () * (flag_bytes + slot_bytes ())));
   warn_larger_than_size = warning_size;
   SET_DECL_ASSEMBLER_NAME (decl, name);
   TREE_STATIC (decl) = TREE_PUBLIC (decl) = TREE_ADDRESSABLE (decl) = 1;
@@ -112,6 +112,13 @@ take_slot (function_builder &out)
 
 } // namespace
 
+/* About the L2 cache of one core.  */
+unsigned
+slot_bytes ()
+{
+  return (POINTER_SIZE > 32 ? 512 : 128) * 1024;
+}
+
 tree
 with_slot (function_builder &out, tree held,
            const std::function<void (tree)> &body)
@@ -127,7 +134,7 @@ with_slot (function_builder &out, tree held,
         out.branch (out.compare (GE_EXPR, number, index_constant (0)), [&] {
           out.store (flag, in_pool (out, 0, number, flag_bytes));
           out.store (slot, in_pool (out, slot_count () * flag_bytes, number,
-                                    slot_bytes));
+                                    slot_bytes ()));
         });
       });
   tree address = out.assign (slot);

@@ -1,6 +1,6 @@
 /* Where generated code keeps packed operands and expanded scalars.
 
-   The buffers of a nest take tens of KiB, which is more than the whole stack of
+   The buffers of a nest may fill L2, which is more than the whole stack of
    many a thread.  Nor can they come from malloc or mmap: a signal handler may
    not call the one, a sandbox may forbid the other, and a program without a C
    library has neither.  So a hosted program gets a pool of slots in .bss, which
@@ -28,8 +28,9 @@ namespace peepx::loops
 
 /* In bytes, and enough for any vector.  */
 constexpr unsigned buffer_alignment = 64;
+
 /* A slot has room for a plan's buffers and for the sums of one tile.  */
-constexpr unsigned slot_bytes = 44 * 1024;
+unsigned slot_bytes ();
 
 /* Runs BODY with the address of a slot, and returns whether there was one.
    BODY must not leave by a jump.  If HELD is given, and at run time is not a
