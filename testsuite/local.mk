@@ -18,6 +18,7 @@ include testsuite/flags/local.mk
 include testsuite/md/local.mk
 include testsuite/bench/size.mk
 include testsuite/bench/speed.mk
+include testsuite/bench/applications.mk
 include testsuite/scalarize/local.mk
 include testsuite/bench/scalarize.mk
 
