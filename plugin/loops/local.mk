@@ -109,6 +109,12 @@ peepx_so_SOURCES += \
   plugin/loops/check/check.h \
   plugin/loops/check/expressions.cc \
   plugin/loops/check/overlap.cc \
+  plugin/loops/check/requirement.h \
+  plugin/loops/check/sizes.cc \
   plugin/loops/check/tests.cc \
   plugin/loops/check/tests.h \
-  plugin/loops/check/values.cc
+  plugin/loops/check/values.cc \
+  plugin/loops/words/conditions.cc \
+  plugin/loops/words/conditions.h \
+  plugin/loops/words/source-text.cc \
+  plugin/loops/words/source-text.h

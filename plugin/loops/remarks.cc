@@ -19,12 +19,18 @@ remark_outcome (const new_code &code)
 {
   if (code.versions.empty ())
     return remark_refusal (code.location, refusal{ cause::too_much_stack });
-  const version &best = code.versions.front ();
-  change_details details;
-  details.schedule = best.summary + "\n" + best.listing;
-  details.last_line = code.last_line;
+  std::string text;
+  change_details details = code.details;
+  for (const version &one : code.versions)
+    {
+      const std::string before = text.empty () ? "" : "; otherwise ";
+      text += before + one.summary + "; "
+              + (one.condition.empty () ? "always runs"
+                                        : "runs when " + one.condition);
+      details.schedule += one.summary + "\n" + one.listing;
+    }
   remark_done (pass_id::loops, cfun->decl, code.location,
-               "nest rescheduled: " + best.summary, details);
+               "nest rescheduled: " + text, details);
 }
 
 } // namespace peepx::loops

@@ -126,6 +126,9 @@ const option known_options[] = {
       settings.report_folder = v;
       return !v.empty ();
     } },
+  { "count", "0|1",
+    "with report: make the program count which loops run, and why",
+    [] (text v) { return read_switch (v, settings.count); } },
   { "dump", "PASS,...", "write the dump files of these passes",
     [] (text v) { return move_passes (v, settings.dumped, nullptr); } },
   { "stress", "0|1", "ignore the cost models, for testing",
@@ -231,6 +234,13 @@ read_options (const plugin_name_args &plugin)
         const size_t value = std::min (name.size () + 1, line.size ());
         all_good &= read_option (name.c_str (), line.c_str () + value);
       }
+  if (settings.count && !settings.report_folder)
+    {
+      error ("peepx: option %qs needs %<-fplugin-arg-peepx-report=DIR%>, the "
+             "folder in which the program counts",
+             "count");
+      return false;
+    }
   return all_good;
 }
 

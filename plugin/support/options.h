@@ -18,6 +18,8 @@ struct plugin_options
   /* The ids of the units that may make one change more than LIMIT.  */
   std::vector<std::string> units_past_limit;
   std::optional<std::string> report_folder;
+  /* Have the program count how the checks of its loop nests end.  */
+  bool count = false;
   bool scalarize_all = false;
   /* Unset where the user left the choice to the pass.  */
   std::optional<bool> scalarize_load_store;

@@ -13,6 +13,7 @@ namespace
    which it could reach a record of that.  */
 unit_report report;
 long changes_made;
+unsigned count_files_made;
 
 location_t
 known_location (tree fndecl, location_t where)
@@ -116,6 +117,20 @@ remark_missed (pass_id pass, tree fndecl, location_t where,
                                 text,
                                 advice,
                                 {} });
+}
+
+count_file
+new_count_file (std::vector<check_outcome> outcomes)
+{
+  name_unit ();
+  std::string meaning = IDENTIFIER_POINTER (DECL_ASSEMBLER_NAME (cfun->decl));
+  for (const auto &[version, failed] : outcomes)
+    meaning += '\n' + std::to_string (version) + failed;
+  /* Any reader of JSON holds 32 bits exactly.  */
+  const uint32_t stamp = std::hash<std::string> () (meaning);
+  return { count_path (report, options ().report_folder.value_or (""),
+                       count_files_made++),
+           stamp, bool (BYTES_BIG_ENDIAN), std::move (outcomes) };
 }
 
 remark_scope::remark_scope (const opt_pass &pass)

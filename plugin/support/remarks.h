@@ -24,6 +24,10 @@ void remark_done (pass_id pass, tree fndecl, location_t where,
 void remark_missed (pass_id pass, tree fndecl, location_t where,
                     const std::string &text, const std::string &advice = {});
 
+/* A file in which the program can count OUTCOMES.  It is written with the
+   report if a remark has it among its details.  */
+count_file new_count_file (std::vector<check_outcome> outcomes);
+
 /* GCC opens the -fopt-info stream and the dump only while it runs a pass.
    Work that is done at another time opens those of PASS with this.  */
 class remark_scope

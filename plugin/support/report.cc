@@ -32,6 +32,18 @@ describe (const site &where)
 }
 
 json
+describe (const count_file &file)
+{
+  json outcomes = json::array ();
+  for (const auto &[version, failed] : file.outcomes)
+    outcomes.push_back ({ { "version", version }, { "failed", failed } });
+  return { { "file", fs::path (file.path).filename () },
+           { "stamp", file.stamp },
+           { "byte_order", file.is_big_endian ? "big" : "little" },
+           { "outcomes", outcomes } };
+}
+
+json
 describe (const remark &entry)
 {
   json object = describe (entry.where);
@@ -48,6 +60,10 @@ describe (const remark &entry)
     object["schedule"] = details.schedule;
   if (details.last_line)
     object["last_line"] = *details.last_line;
+  if (details.counts)
+    object["counts"] = describe (*details.counts);
+  if (!details.why_not_counted.empty ())
+    object["not_counted"] = details.why_not_counted;
   return object;
 }
 
@@ -62,11 +78,39 @@ describe_each (const std::vector<Item> &items)
 }
 
 std::string
-file_name (const unit_report &report)
+file_stem (const unit_report &report)
 {
   constexpr size_t longest_stem = 100;
   const std::string stem = fs::path (report.source).filename ();
-  return stem.substr (0, longest_stem) + '-' + report.id () + ".json";
+  return stem.substr (0, longest_stem) + '-' + report.id ();
+}
+
+/* FILE before anything has been counted.  */
+std::string
+first_contents (const count_file &file)
+{
+  std::string bytes (file.bytes (), '\0');
+  for (unsigned i = 0; i < count_file::word_bytes; i++)
+    bytes[file.is_big_endian ? count_file::word_bytes - 1 - i : i]
+        = char (file.stamp >> 8 * i);
+  return bytes;
+}
+
+std::error_code
+write_whole (const fs::path &path, const std::string &bytes)
+{
+  std::error_code fault, ignored;
+  const fs::path draft = path.string () + '.' + std::to_string (getpid ());
+  std::ofstream out (draft, std::ios::binary);
+  out << bytes;
+  out.close ();
+  if (out)
+    fs::rename (draft, path, fault);
+  else
+    fault.assign (errno, std::generic_category ());
+  if (fault)
+    fs::remove (draft, ignored);
+  return fault;
 }
 
 } // namespace
@@ -76,6 +120,14 @@ unit_report::id () const
 {
   return std::to_string (
       std::hash<std::string> () (folder + '\n' + source + '\n' + output));
+}
+
+std::string
+count_path (const unit_report &report, const std::string &folder,
+            unsigned number)
+{
+  return fs::path (report.folder) / folder
+         / (file_stem (report) + '.' + std::to_string (number) + ".counts");
 }
 
 std::optional<std::string>
@@ -97,23 +149,14 @@ write_report (const unit_report &report, const std::string &folder)
 
   std::error_code fault;
   fs::create_directories (folder, fault);
-  if (fault)
-    return fault.message ();
-
-  const fs::path path = fs::path (folder) / file_name (report);
-  const fs::path draft = path.string () + '.' + std::to_string (getpid ());
-  std::ofstream out (draft);
-  out << document.dump (1, ' ', false, json::error_handler_t::replace) << '\n';
-  out.close ();
-  if (out)
-    fs::rename (draft, path, fault);
-  else
-    fault.assign (errno, std::generic_category ());
+  for (const remark &entry : report.remarks)
+    if (const auto &file = entry.details.counts; file && !fault)
+      fault = write_whole (file->path, first_contents (*file));
   if (!fault)
-    return std::nullopt;
-  std::error_code ignored;
-  fs::remove (draft, ignored);
-  return fault.message ();
+    fault = write_whole (
+        fs::path (folder) / (file_stem (report) + ".json"),
+        document.dump (1, ' ', false, json::error_handler_t::replace) + '\n');
+  return fault ? std::optional (fault.message ()) : std::nullopt;
 }
 
 } // namespace peepx

@@ -3,6 +3,7 @@
 
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
@@ -23,6 +24,36 @@ struct site
   int column;
 };
 
+/* One way in which the attempt to run a version of a loop nest can end.  */
+struct check_outcome
+{
+  /* Counted from 0, in the order in which they are tried.  */
+  unsigned version;
+  /* What was required and not true.  Empty if the version has run.  */
+  std::string failed;
+
+  bool operator== (const check_outcome &other) const
+  {
+    return version == other.version && failed == other.failed;
+  }
+};
+
+/* A file in which the program counts: the stamp, and then a word for each
+   outcome, in the target's byte order.  */
+struct count_file
+{
+  static constexpr unsigned word_bytes = 8;
+
+  /* Absolute.  */
+  std::string path;
+  /* Differs between builds in which the words mean different things.  */
+  std::uint64_t stamp;
+  bool is_big_endian;
+  std::vector<check_outcome> outcomes;
+
+  unsigned bytes () const { return (outcomes.size () + 1) * word_bytes; }
+};
+
 struct change_details
 {
   /* Net of any shared body: a unit's figures add up to its saving.  */
@@ -33,6 +64,9 @@ struct change_details
   std::string schedule;
   /* For a loop nest, the last line of its source.  */
   std::optional<int> last_line;
+  /* For a loop nest under the option `count', one of these.  */
+  std::optional<count_file> counts;
+  std::string why_not_counted;
 };
 
 struct remark
@@ -67,8 +101,12 @@ struct unit_report
   std::string id () const;
 };
 
-/* Writes REPORT into FOLDER, whole or not at all.  Returns what went wrong, if
-   anything did.  */
+/* The absolute path of the count file NUMBER of REPORT, in FOLDER.  */
+std::string count_path (const unit_report &report, const std::string &folder,
+                        unsigned number);
+
+/* Writes REPORT and its count files into FOLDER, each whole or not at all.
+   Returns what went wrong, if anything did.  */
 std::optional<std::string> write_report (const unit_report &report,
                                          const std::string &folder);
 

@@ -28,7 +28,9 @@ class check_builder
 public:
   check_builder (modelled_region &region, test_sequence &tests)
       : m_region (region), m_facts (region.facts), m_tests (tests),
-        m_lookup ([this] (const isl::id &name) { return parameter (name); })
+        m_lookup ([this] (const isl::id &name) {
+          return parameter (symbol_named (name));
+        })
   {
   }
 
@@ -39,25 +41,30 @@ private:
   /* values.cc: these compute each value once, with any tests that it needs.  */
   tree available (tree value);
   tree value_of (symbol_id id);
-  void walk (const row_table &table);
+  void walk (unsigned index);
   tree replay (gassign *stmt);
   integer parameter (symbol_id id);
-  integer parameter (const isl::id &name);
+  symbol_id symbol_named (const isl::id &name) const;
   integer evaluate (const polynomial &value);
   tree wrapped (const polynomial &value);
   tree as_pointer (const polynomial &address);
 
+  /* sizes.cc.  */
+  void require_sizes (const isl::set &worthwhile);
+
   /* check.cc.  */
   isl::ast_build builder_for (isl_space *space) const;
   tree is_in (const isl::set &set);
-  void require (const isl::set &allowed);
+  void require (const isl::set &allowed, const requirement &why);
+  isl::set where_known (const isl::set &set) const;
   interval bounds (const isl::set &values);
   void require (const assumption &assumed);
   void require_assumptions (size_t count);
   void describe (const footprint &touched, array_trees &result);
 
   /* overlap.cc.  */
-  void require_distinct_cells (const footprint &array);
+  bool fits_in_stride (const scaled_range &outer, const scaled_range &inner);
+  void require_distinct_cells (unsigned index);
   integer span (const scaled_range &dimension);
   const byte_range &range_of (unsigned footprint);
   tree are_interleaved (const footprint &a, const footprint &b, tree distance);
@@ -69,10 +76,12 @@ private:
   const test_sequence::lookup m_lookup;
   /* By SSA version.  */
   std::map<unsigned, tree> m_replayed;
-  std::map<symbol_id, tree> m_table_symbols;
+  std::map<symbol_id, tree> m_table_symbols, m_opaque;
   std::map<symbol_id, integer> m_parameters;
   std::map<unsigned, byte_range> m_ranges;
   std::vector<std::pair<isl::set, interval>> m_bounds;
+  /* A convex set in which the parameters have been found to lie, or null.  */
+  isl::set m_known;
   /* How many of the assumptions have been tested so far.  */
   size_t m_assumptions_required = 0;
 };

@@ -1,4 +1,4 @@
-/* The order of the tests, and those on sizes and wrap-around.  */
+/* The order of the tests, and those on wrap-around.  */
 
 #include "loops/check/check-builder.h"
 #include "support/options.h"
@@ -17,28 +17,6 @@ const tuning max_overlap_tests{
   "loops-max-overlap-tests", 64, 0, 10000,
   "most pairs of arrays that one check compares"
 };
-
-/* One comparison that turns away the smallest sizes, for which testing each
-   piece of WORTHWHILE would cost as much as the nest.  */
-std::optional<isl::set>
-least_total (const isl::set &worthwhile)
-{
-  if (isl_set_n_basic_set (worthwhile.get ()) < 2)
-    return std::nullopt;
-  /* The least sum of the parameters over all the pieces.  */
-  isl::aff total
-      = isl_aff_zero_on_domain_space (isl_set_get_space (worthwhile.get ()));
-  for (int i = 0; i < isl_set_dim (worthwhile.get (), isl_dim_param); i++)
-    if (isl_set_involves_dims (worthwhile.get (), isl_dim_param, i, 1)
-        == isl_bool_true)
-      total
-          = isl_aff_set_coefficient_si (total.release (), isl_dim_param, i, 1);
-  isl::val least = isl_set_min_val (worthwhile.get (), total.get ());
-  if (isl_val_is_int (least.get ()) != isl_bool_true)
-    return std::nullopt;
-  return isl_pw_aff_nonneg_set (isl_pw_aff_from_aff (isl_aff_add_constant_val (
-      total.release (), isl_val_neg (least.release ()))));
-}
 
 } // namespace
 
@@ -60,8 +38,7 @@ check_builder::is_in (const isl::set &set)
     {
       const isl::set used = isl_set_drop_unused_params (set.copy ());
       for (int i = 0; i < isl_set_dim (used.get (), isl_dim_param); i++)
-        parameter (
-            isl::id (isl_set_get_dim_id (used.get (), isl_dim_param, i)));
+        m_lookup (isl_set_get_dim_id (used.get (), isl_dim_param, i));
       plain = isl_set_gist (set.copy (), m_facts.ranges.copy ());
     }
   const isl::ast_build build = builder_for (isl_set_get_space (plain.get ()));
@@ -71,11 +48,20 @@ check_builder::is_in (const isl::set &set)
 
 /* Requires the parameters to lie in ALLOWED.  */
 void
-check_builder::require (const isl::set &allowed)
+check_builder::require (const isl::set &allowed, const requirement &why)
 {
   if (isl_set_plain_is_universe (allowed.get ()) == isl_bool_true)
     return;
-  m_tests.require (is_in (allowed));
+  m_tests.require (is_in (allowed), why);
+}
+
+/* SET, less the parameters that have been turned away.  */
+isl::set
+check_builder::where_known (const isl::set &set) const
+{
+  return m_known ? isl::set (
+             isl_set_intersect_params (set.copy (), m_known.copy ()))
+                 : set;
 }
 
 /* The ends of VALUES.  They are arbitrary where it is empty.  */
@@ -86,17 +72,20 @@ check_builder::bounds (const isl::set &values)
     if (isl_set_plain_is_equal (known.get (), values.get ()) == isl_bool_true)
       return ends;
   auto end = [&] (isl_pw_aff *extreme) {
+    if (m_known)
+      extreme = isl_pw_aff_gist_params (extreme, m_known.copy ());
     const isl::pw_aff function = isl_pw_aff_coalesce (extreme);
     if (isl_pw_aff_is_empty (function.get ()) == isl_bool_true)
       return m_tests.constant (0);
     const isl::ast_build build
-        = builder_for (isl_set_get_space (values.get ()));
+        = builder_for (isl_pw_aff_get_domain_space (function.get ()));
     return m_tests.evaluate (
         isl_ast_build_expr_from_pw_aff (build.get (), function.copy ()),
         m_lookup);
   };
-  const interval ends{ end (isl_set_dim_min (values.copy (), 0)),
-                       end (isl_set_dim_max (values.copy (), 0)) };
+  const isl::set possible = where_known (values);
+  const interval ends{ end (isl_set_dim_min (possible.copy (), 0)),
+                       end (isl_set_dim_max (possible.copy (), 0)) };
   m_bounds.emplace_back (values, ends);
   return ends;
 }
@@ -108,14 +97,17 @@ check_builder::require (const assumption &assumed)
 {
   if (assumed.excluded)
     {
-      m_tests.require (m_tests.compare (EQ_EXPR, is_in (assumed.excluded),
-                                        boolean_false_node));
+      if (!isl::is_empty (where_known (assumed.excluded)))
+        m_tests.require (m_tests.compare (EQ_EXPR, is_in (assumed.excluded),
+                                          boolean_false_node),
+                         { requirement::kind::assumption, assumed.excluded });
       return;
     }
   if (assumed.not_null)
     {
       m_tests.require (m_tests.compare (NE_EXPR, wrapped (*assumed.not_null),
-                                        size_zero_node));
+                                        size_zero_node),
+                       { requirement::kind::allocated });
       return;
     }
 
@@ -162,9 +154,7 @@ void
 check_builder::run (const isl::set &worthwhile)
 {
   scop_trees &trees = m_region.trees;
-  if (const std::optional<isl::set> first_test = least_total (worthwhile))
-    require (*first_test);
-  require (worthwhile);
+  require_sizes (worthwhile);
   require_assumptions (m_facts.assumptions.size ());
   /* Their ranges have settled assumptions and emptied domains.  */
   for (const symbol_id id : m_facts.affine_parameters)
@@ -177,7 +167,7 @@ check_builder::run (const isl::set &worthwhile)
     if (const footprint &each = m_facts.footprints[i];
         each.needs_distinct_cells && !each.dimensions.empty ())
       {
-        require_distinct_cells (each);
+        require_distinct_cells (i);
         range_of (i);
       }
   for (const auto &[a, b] : m_facts.disjoint)

@@ -14,6 +14,19 @@
 namespace peepx::loops::modelling
 {
 
+namespace
+{
+
+bool
+is_matrix (const footprint &array)
+{
+  return array.dimensions.size () == 2
+         && array.dimensions[0].factor.degree () > 0
+         && array.dimensions[1].factor.degree () == 0;
+}
+
+} // namespace
+
 /* How many elements lie between the ends of DIMENSION.  */
 integer
 check_builder::span (const scaled_range &dimension)
@@ -25,12 +38,44 @@ check_builder::span (const scaled_range &dimension)
                           m_tests.absolute (evaluate (dimension.factor)));
 }
 
+/* Whether the stride of OUTER is that of INNER times a parameter, and INNER is
+   known to have no more subscripts than that, as in c[i * n + j] for j < n.  */
+bool
+check_builder::fits_in_stride (const scaled_range &outer,
+                               const scaled_range &inner)
+{
+  for (const symbol_id id : m_region.parameters)
+    if (inner.factor * polynomial::of (id) == outer.factor)
+      {
+        const isl::set values = where_known (inner.values);
+        const isl::space line = isl_space_add_param_id (
+            isl_set_get_space (values.get ()), m_facts.symbols[id].id.copy ());
+        const isl::aff length = isl_aff_param_on_domain_space_id (
+            line.copy (), m_facts.symbols[id].id.copy ());
+        const isl::set distances = isl_map_deltas (
+            isl_map_from_domain_and_range (values.copy (), values.copy ()));
+        const isl::set too_long = isl_aff_ge_set (
+            isl_aff_var_on_domain (isl_local_space_from_space (line.copy ()),
+                                   isl_dim_set, 0),
+            length.copy ());
+        return isl::is_empty (
+            isl::set (isl_set_intersect (distances.copy (), too_long.copy ())));
+      }
+  return false;
+}
+
 /* Each stride must exceed the spans of all smaller ones together.  Which of
    two variable strides is the smaller is known only at run time.  */
 void
-check_builder::require_distinct_cells (const footprint &array)
+check_builder::require_distinct_cells (unsigned index)
 {
-  const std::vector<scaled_range> &all = array.dimensions;
+  const std::vector<scaled_range> &all = m_facts.footprints[index].dimensions;
+  bool is_dense = all.size () > 1 && all.back ().factor == 1;
+  for (size_t d = 1; d < all.size () && is_dense; d++)
+    is_dense = fits_in_stride (all[d - 1], all[d]);
+  if (is_dense)
+    return;
+
   std::vector<integer> strides;
   std::vector<integer> spans;
   for (const scaled_range &each : all)
@@ -53,7 +98,8 @@ check_builder::require_distinct_cells (const footprint &array)
         else if (e > d)
           inside = m_tests.sum (inside, spans[e]);
       m_tests.require (
-          m_tests.compare (GT_EXPR, strides[d].value, inside.value));
+          m_tests.compare (GT_EXPR, strides[d].value, inside.value),
+          { requirement::kind::within_rows, {}, index });
     }
 }
 
@@ -95,13 +141,6 @@ tree
 check_builder::are_interleaved (const footprint &a, const footprint &b,
                                 tree distance)
 {
-  auto is_matrix = [] (const footprint &each) {
-    return each.dimensions.size () == 2
-           && each.dimensions[0].factor.degree () > 0
-           && each.dimensions[1].factor.degree () == 0;
-  };
-  if (!is_matrix (a) || !is_matrix (b))
-    return boolean_false_node;
   auto in_bytes = [this] (const footprint &each, integer elements) {
     return m_tests.product (elements, m_tests.constant (each.element_size));
   };
@@ -143,9 +182,15 @@ check_builder::require_disjoint (unsigned a, unsigned b)
   tree starts_after = m_tests.compare (GE_EXPR, ahead, one.length);
   tree apart = m_tests.both (starts_after,
                              m_tests.compare (GE_EXPR, behind, other.length));
-  m_tests.require (
-      m_tests.either (apart, are_interleaved (m_facts.footprints[a],
-                                              m_facts.footprints[b], ahead)));
+  const requirement why{ requirement::kind::disjoint, {}, a, b };
+  const footprint &first = m_facts.footprints[a],
+                  &second = m_facts.footprints[b];
+  if (!is_matrix (first) || !is_matrix (second))
+    return m_tests.require (apart, why);
+  /* It divides, which is slow.  Its parameters and bounds are those of the
+     ranges, so it computes none for the first time.  */
+  m_tests.require_either (
+      apart, [&] { return are_interleaved (first, second, ahead); }, why);
 }
 
 } // namespace peepx::loops::modelling

@@ -8,6 +8,8 @@ namespace peepx::loops::modelling
 namespace
 {
 
+const requirement no_overflow{ requirement::kind::no_overflow };
+
 /* Every result is at most this in size, or else has been tested.  */
 uint64_t
 greatest_integer ()
@@ -55,9 +57,11 @@ test_sequence::~test_sequence ()
 
 /* Closes the open statements with CONDITION.  */
 void
-test_sequence::end_test (tree condition, std::optional<repetition> repeats)
+test_sequence::end_test (tree condition, std::optional<requirement> why,
+                         std::optional<repetition> repeats)
 {
-  m_tests.push_back ({ m_out.take (), condition, std::move (repeats) });
+  m_tests.push_back (
+      { m_out.take (), condition, std::move (why), std::move (repeats) });
 }
 
 void
@@ -80,18 +84,64 @@ test_sequence::release ()
 /* A test that is known to pass is left out.  One that is known to fail dooms
    the region, which the caller learns from cannot_pass.  */
 void
-test_sequence::require (tree condition)
+test_sequence::require (tree condition, const requirement &why)
 {
   if (integer_zerop (condition))
     m_cannot_pass = true;
   else if (TREE_CODE (condition) != INTEGER_CST)
-    end_test (condition);
+    end_test (condition, why);
+}
+
+void
+test_sequence::require_either (tree first, const std::function<tree ()> &second,
+                               const requirement &why)
+{
+  if (TREE_CODE (first) == INTEGER_CST)
+    return require (integer_zerop (first) ? second () : first, why);
+  const size_t shortcut = m_tests.size ();
+  end_test (first);
+  end_test (second (), why);
+  m_tests[shortcut].skips = m_tests.size () - shortcut - 1;
+}
+
+std::vector<requirement>
+test_sequence::requirements () const
+{
+  std::vector<requirement> all;
+  for (const test &each : m_tests)
+    if (each.why)
+      all.push_back (*each.why);
+  return all;
+}
+
+/* An empty asm, which costs at most a move.  */
+tree
+test_sequence::opaque (tree value)
+{
+  tree type = TREE_TYPE (value);
+  if (TREE_CODE (value) != SSA_NAME || TYPE_PRECISION (type) > BITS_PER_WORD
+      || !type_has_mode_precision_p (type))
+    return value;
+  auto operand = [] (std::string_view constraint, tree name) {
+    vec<tree, va_gc> *list = nullptr;
+    tree letters = build_string (constraint.size () + 1, constraint.data ());
+    vec_safe_push (
+        list, build_tree_list (build_tree_list (NULL_TREE, letters), name));
+    return list;
+  };
+  tree copy = make_ssa_name (TYPE_MAIN_VARIANT (type));
+  gasm *statement = gimple_build_asm_vec (
+      "", operand ("0", value), operand ("=r", copy), nullptr, nullptr);
+  SSA_NAME_DEF_STMT (copy) = statement;
+  m_out.add (statement);
+  return copy;
 }
 
 /* The loop must be a test of its own, so what is open is closed first.  */
 void
 test_sequence::require_each (integer first, integer last,
-                             const std::function<tree (tree)> &condition)
+                             const std::function<tree (tree)> &condition,
+                             const requirement &why)
 {
   end_test (boolean_true_node);
   tree counter = make_ssa_name (integer_type (), gimple_build_nop ());
@@ -100,7 +150,8 @@ test_sequence::require_each (integer first, integer last,
   tree next = convert (
       integer_type (),
       binary (PLUS_EXPR, sizetype, convert (sizetype, counter), size_one_node));
-  end_test (holds, repetition{ { { counter, first.value, next } }, goes_on });
+  end_test (holds, why,
+            repetition{ { { counter, first.value, next } }, goes_on });
 }
 
 /* GCC multiplies by a constant with shifts and additions.  */
@@ -147,9 +198,11 @@ test_sequence::within (tree value, int64_t least, int64_t greatest)
   greatest = std::min<int64_t> (greatest, greatest_integer ());
   least = std::max (least, -int64_t (greatest_integer ()) - 1);
   if (widest_int::from (wi::min_value (bits, sign), sign) < least)
-    require (compare (GE_EXPR, value, build_int_cst (type, least)));
+    require (compare (GE_EXPR, value, build_int_cst (type, least)),
+             no_overflow);
   if (widest_int::from (wi::max_value (bits, sign), sign) > greatest)
-    require (compare (LE_EXPR, value, build_int_cst (type, greatest)));
+    require (compare (LE_EXPR, value, build_int_cst (type, greatest)),
+             no_overflow);
 
   tree wide = convert (integer_type (), value);
   if (TREE_CODE (wide) == INTEGER_CST && !m_cannot_pass)
@@ -178,7 +231,8 @@ test_sequence::arithmetic (tree_code code, integer a, integer b,
   tree pair = with_overflow (m_out, code, a.value, b.value);
   tree result = m_out.fold (REALPART_EXPR, type, pair);
   require (compare (EQ_EXPR, m_out.fold (IMAGPART_EXPR, type, pair),
-                    build_zero_cst (type)));
+                    build_zero_cst (type)),
+           no_overflow);
   return { result, greatest_integer () + 1 };
 }
 
@@ -208,7 +262,6 @@ test_sequence::product (integer a, integer b)
   return arithmetic (MULT_EXPR, a, b, widest_int (a.bound) * b.bound);
 }
 
-/* The least integer has no absolute value of its own type.  */
 /* The most negative integer has no signed absolute value, so it fails a test.
  */
 integer
@@ -242,7 +295,8 @@ test_sequence::divide_by_bits (tree dividend, tree divisor)
                           binary (LSHIFT_EXPR, sizetype, fits, bit.now));
   bit.next = binary (MINUS_EXPR, sizetype, bit.now, size_one_node);
   tree goes_on = compare (NE_EXPR, bit.now, size_zero_node);
-  end_test (boolean_true_node, repetition{ { bit, quotient, rest }, goes_on });
+  end_test (boolean_true_node, {},
+            repetition{ { bit, quotient, rest }, goes_on });
   return { quotient.next, rest.next };
 }
 
@@ -283,7 +337,8 @@ tree
 test_sequence::quotient (tree value, int64_t divisor)
 {
   const auto [result, remainder] = divide (value, constant (divisor).value);
-  require (compare (EQ_EXPR, remainder, constant (0).value));
+  require (compare (EQ_EXPR, remainder, constant (0).value),
+           { requirement::kind::whole_elements });
   return result;
 }
 

@@ -9,7 +9,7 @@
 
 #include "support/gimple-builder.h"
 
-#include "loops/scop/isl.h"
+#include "loops/check/requirement.h"
 
 namespace peepx::loops::modelling
 {
@@ -46,7 +46,11 @@ public:
   {
     gimple_seq statements;
     tree condition;
+    /* Absent if it cannot fail.  */
+    std::optional<requirement> why = std::nullopt;
     std::optional<repetition> repeats = std::nullopt;
+    /* If not 0, it does not fail: CONDITION skips this many tests.  */
+    size_t skips = 0;
   };
 
   explicit test_sequence (location_t location) : m_out (location) {}
@@ -58,11 +62,18 @@ public:
   std::vector<test> release ();
 
   /* Ends a test: what is added after this runs only if CONDITION is true.  */
-  void require (tree condition);
+  void require (tree condition, const requirement &why);
+  /* Requires FIRST, or else SECOND, which only then is computed.  Nothing that
+     SECOND computes may be used afterwards.  */
+  void require_either (tree first, const std::function<tree ()> &second,
+                       const requirement &why);
   /* Requires CONDITION, which must add no test, of each integer from FIRST to
      LAST.  There must be one.  */
   void require_each (integer first, integer last,
-                     const std::function<tree (tree)> &condition);
+                     const std::function<tree (tree)> &condition,
+                     const requirement &why);
+  /* The purposes of the tests so far, in their order.  */
+  std::vector<requirement> requirements () const;
   /* Whether some test is already known to fail.  */
   bool cannot_pass () const { return m_cannot_pass; }
   /* Whether some test multiplies, on a machine that calls libgcc for that.  */
@@ -73,6 +84,11 @@ public:
   /* Adds COPY, of a statement that the source has at SOURCE.  A fault in it is
      then reported at the line that would have had it anyway.  */
   void add_copy (gassign *copy, location_t source);
+
+  /* A copy of the integer VALUE that GCC cannot see through.  What the tests
+     find out about it, or compute from it, then tells GCC nothing about the
+     original nest, which it would otherwise specialize and rearrange.  */
+  tree opaque (tree value);
 
   /* These append to the open test, and fold what they can.  */
   tree convert (tree type, tree value) { return m_out.convert (type, value); }
@@ -104,7 +120,8 @@ public:
   tree holds (const isl::ast_expr &expression, const lookup &parameter);
 
 private:
-  void end_test (tree condition, std::optional<repetition> repeats = {});
+  void end_test (tree condition, std::optional<requirement> why = {},
+                 std::optional<repetition> repeats = {});
   integer arithmetic (tree_code code, integer a, integer b,
                       const widest_int &bound);
   std::pair<tree, tree> divide_by_bits (tree dividend, tree divisor);

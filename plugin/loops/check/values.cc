@@ -41,7 +41,8 @@ check_builder::available (tree value)
       if (plan.runs_when)
         {
           require_assumptions (plan.assumptions_needed);
-          require (plan.runs_when);
+          require (plan.runs_when,
+                   { requirement::kind::safe_load, plan.runs_when });
         }
       /* That load is what shows the record to exist, so it goes first.  */
       if (plan.same_object_load)
@@ -99,16 +100,18 @@ check_builder::replay (gassign *stmt)
   return result;
 }
 
-/* Requires the rows of TABLE to be evenly spaced, and finds where they lie.
-   Entries between two that the source reads can be read too.  */
+/* Requires the rows of the table INDEX to be evenly spaced, and finds where
+   they lie. Entries between two that the source reads can be read too.  */
 void
-check_builder::walk (const row_table &table)
+check_builder::walk (unsigned index)
 {
+  const row_table &table = m_facts.row_tables[index];
+  const requirement why{ requirement::kind::even_rows, {}, index };
   require_assumptions (m_facts.assumptions.size ());
-  require (isl::set (isl_set_params (table.rows.copy ())));
+  require (isl::set (isl_set_params (table.rows.copy ())), why);
   const interval rows = bounds (table.rows);
   m_tests.require (
-      m_tests.compare (LT_EXPR, rows.least.value, rows.greatest.value));
+      m_tests.compare (LT_EXPR, rows.least.value, rows.greatest.value), why);
 
   tree start = as_pointer (table.start);
   auto times = [this] (tree row, tree size) {
@@ -134,15 +137,18 @@ check_builder::walk (const row_table &table)
   tree pitch = past_first (
       entry (m_tests.sum (rows.least, m_tests.constant (1)).value));
   tree skipped = times (rows.least.value, pitch);
-  m_tests.require_each (rows.least, rows.greatest, [&] (tree row) {
-    /* Each row may be an object of its own, which the new code reaches from
-       the first in a way that GCC's points-to analysis does not follow.  */
-    tree pointer = entry (row);
-    m_tests.out ().add (escape_of (pointer));
-    tree expected
-        = m_tests.binary (MINUS_EXPR, sizetype, times (row, pitch), skipped);
-    return m_tests.compare (EQ_EXPR, past_first (pointer), expected);
-  });
+  m_tests.require_each (
+      rows.least, rows.greatest,
+      [&] (tree row) {
+        /* Each row may be an object of its own, which the new code reaches from
+           the first in a way that GCC's points-to analysis does not follow.  */
+        tree pointer = entry (row);
+        m_tests.out ().add (escape_of (pointer));
+        tree expected = m_tests.binary (MINUS_EXPR, sizetype,
+                                        times (row, pitch), skipped);
+        return m_tests.compare (EQ_EXPR, past_first (pointer), expected);
+      },
+      why);
 
   m_table_symbols[table.pitch]
       = m_tests.quotient (m_tests.convert (ssizetype, pitch), table.unit);
@@ -159,13 +165,22 @@ check_builder::value_of (symbol_id id)
   if (each.table)
     {
       if (m_table_symbols.count (id) == 0)
-        walk (m_facts.row_tables[*each.table]);
+        walk (*each.table);
       return m_table_symbols[id];
     }
   if (each.value && TREE_CODE (each.value) == ADDR_EXPR)
     mark_addressable (TREE_OPERAND (each.value, 0));
-  if (each.value)
+  if (each.value && each.kind == symbol_kind::pointer)
     return unshare_expr (available (each.value));
+  if (each.value)
+    {
+      if (m_opaque.count (id) == 0)
+        {
+          tree copy = m_tests.opaque (available (each.value));
+          m_opaque[id] = copy;
+        }
+      return m_opaque[id];
+    }
   /* The new code may reach one object from another by their distance.  */
   bool is_distance = false;
   for (const auto &[symbols, factor] : each.definition.terms ())
@@ -195,14 +210,14 @@ check_builder::parameter (symbol_id id)
   return m_parameters[id];
 }
 
-/* Likewise for the parameter that isl calls NAME.  */
-integer
-check_builder::parameter (const isl::id &name)
+/* The parameter that isl calls NAME.  */
+symbol_id
+check_builder::symbol_named (const isl::id &name) const
 {
   const auto found = std::find_if (
       m_facts.symbols.begin (), m_facts.symbols.end (),
       [&name] (const symbol &each) { return each.id.get () == name.get (); });
-  return parameter (found - m_facts.symbols.begin ());
+  return found - m_facts.symbols.begin ();
 }
 
 /* The very VALUE, which may hold only parameters.  */

@@ -6,6 +6,8 @@
 #include "loops/generate/steps.h"
 #include "loops/generate/versioning.h"
 #include "loops/query/loop-tree.h"
+#include "loops/words/conditions.h"
+#include "support/options.h"
 #include "support/remarks.h"
 
 namespace peepx::loops
@@ -103,6 +105,50 @@ keep_short_loops_whole (function *fn)
       = build_optimization_node (&opts, &set);
 }
 
+bool
+tests_sizes (const versioned_region &blocks)
+{
+  return std::any_of (blocks.failures ().begin (), blocks.failures ().end (),
+                      [] (const versioned_region::failure &each) {
+                        return each.second.what
+                               == modelling::requirement::kind::sizes;
+                      });
+}
+
+/* Tells GCC that CALL keeps no pointer.  It would otherwise fear for a local
+   array at each store through an unknown pointer, in all of the function.  The
+   call may copy pointers between arrays, which GCC must still learn from the
+   original nest.  So that has to stay, as it does behind a test of sizes, and
+   all results must be in memory.  */
+void
+keep_arrays_private (gcall *call)
+{
+  std::string effects = ". ";
+  for (unsigned i = 0; i < gimple_call_num_args (call); i++)
+    effects
+        += POINTER_TYPE_P (TREE_TYPE (gimple_call_arg (call, i))) ? "w " : ". ";
+  tree text = build_string (effects.size (), effects.c_str ());
+  gimple_call_set_fntype (
+      call, build_type_attribute_variant (
+                gimple_call_fntype (call),
+                build_tree_list (get_identifier ("fn spec"),
+                                 build_tree_list (NULL_TREE, text))));
+}
+
+void
+note_ends (const versioned_region &blocks,
+           const modelling::modelled_region &modelled, const gcall *call,
+           version &result)
+{
+  result.ends.emplace_back (blocks.done (), "");
+  for (const auto &[block, why] : blocks.failures ())
+    result.ends.emplace_back (block, requirement_text (modelled, why));
+  if (gimple_call_lhs (call))
+    result.ends.emplace_back (
+        blocks.call_block (),
+        "the new loops have a buffer and accept the data");
+}
+
 } // namespace
 
 new_code
@@ -110,7 +156,8 @@ generate (const region &original, const std::vector<alternative> &alternatives)
 {
   new_code result;
   result.location = alternatives.front ().modelled.trees.location;
-  result.last_line = last_line (original.nests.back (), result.location);
+  result.details.last_line
+      = last_line (original.nests.back (), result.location);
   keep_short_loops_whole (cfun);
   region rest = original;
   for (const auto &[modelled, tests, chosen] : alternatives)
@@ -119,11 +166,19 @@ generate (const region &original, const std::vector<alternative> &alternatives)
       one.summary = chosen.summary;
       one.operand_bytes = operand_bytes (modelled.trees, chosen.steps);
       if (remarks_wanted ())
-        one.listing = describe (modelled.model, chosen.steps);
+        {
+          one.listing = describe (modelled.model, chosen.steps);
+          one.condition = condition_text (modelled, tests.requirements ());
+        }
       versioned_region blocks (rest, modelled, tests);
       one.first_test = blocks.first_test ();
-      rest = blocks.finish (
-          write_functions (modelled.model, modelled.trees, chosen, one));
+      gcall *call
+          = write_functions (modelled.model, modelled.trees, chosen, one);
+      if (modelled.live_outs.empty () && tests_sizes (blocks))
+        keep_arrays_private (call);
+      rest = blocks.finish (call);
+      if (options ().count)
+        note_ends (blocks, modelled, call, one);
     }
   return result;
 }

@@ -14,6 +14,7 @@
 
      versioning.h   the blocks that are added to the user's function
      steps.h        a plan's loops and branches
+     library.h      calls of the C library and of libgomp
      function/      a new function, and the expressions in it
      tiles/         register tiles and the packing of their operands
      threads/       loops that run on libgomp
@@ -26,6 +27,7 @@
 #include "loops/detect/region.h"
 #include "loops/extract/modelled-region.h"
 #include "loops/schedule/plan.h"
+#include "support/report.h"
 
 namespace peepx::loops
 {
@@ -42,7 +44,10 @@ struct version
   /* What the operands of its statements would take if all were spilled.  */
   unsigned operand_bytes = 0;
   /* For the remark and the report.  */
-  std::string summary, listing;
+  std::string summary, listing, condition;
+  /* If the program is to count: blocks whose first edge ends the attempt to run
+     this version, each with what then failed, or nothing if it has run.  */
+  std::vector<std::pair<basic_block, std::string>> ends;
 };
 
 /* What has been put beside one nest.  */
@@ -50,9 +55,10 @@ struct new_code
 {
   /* In the order in which they are tried.  */
   std::vector<version> versions;
-  /* Where the nest starts and ends in the source.  */
+  /* Where the nest starts in the source.  */
   location_t location = UNKNOWN_LOCATION;
-  int last_line = 0;
+  /* For the report.  */
+  change_details details;
 };
 
 /* One way to run a region: a model of it, the check that `build_check' has made

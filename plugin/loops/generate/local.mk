@@ -3,6 +3,8 @@ peepx_so_SOURCES += \
   plugin/loops/generate/commit/callbacks.h \
   plugin/loops/generate/commit/commit.cc \
   plugin/loops/generate/commit/commit.h \
+  plugin/loops/generate/commit/counters.cc \
+  plugin/loops/generate/commit/counters.h \
   plugin/loops/generate/commit/frame-sizes.cc \
   plugin/loops/generate/commit/frame-sizes.h \
   plugin/loops/generate/function/arithmetic.cc \
@@ -18,6 +20,8 @@ peepx_so_SOURCES += \
   plugin/loops/generate/function/operations.h \
   plugin/loops/generate/generate.cc \
   plugin/loops/generate/generate.h \
+  plugin/loops/generate/library.cc \
+  plugin/loops/generate/library.h \
   plugin/loops/generate/memory/limits.cc \
   plugin/loops/generate/memory/limits.h \
   plugin/loops/generate/memory/pool.cc \

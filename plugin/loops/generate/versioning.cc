@@ -85,6 +85,22 @@ merge_values (const std::vector<basic_block> &blocks,
     }
 }
 
+/* The position of the test that is taken to fail: the first on the sizes, or
+   without one the first of all.  */
+size_t
+gate_of (const std::vector<modelling::test_sequence::test> &tests)
+{
+  size_t gate = tests.size ();
+  for (size_t at = 0; at < tests.size (); at++)
+    if (const auto &why = tests[at].why)
+      {
+        if (why->what == modelling::requirement::kind::sizes)
+          return at;
+        gate = std::min (gate, at);
+      }
+  return gate;
+}
+
 } // namespace
 
 /* Ends FROM with a branch on `CONDITION CODE false'.  */
@@ -102,16 +118,15 @@ versioned_region::branch (basic_block from, tree_code code, tree condition,
   return test;
 }
 
-/* Makes a loop from HEADER to LATCH, and returns the block after it.  */
-basic_block
+/* Makes a loop from HEADER to LATCH, which leads to AFTER.  */
+void
 versioned_region::repeat (basic_block header, basic_block latch,
+                          basic_block after,
                           const modelling::test_sequence::repetition &trips)
 {
   edge entry = single_pred_edge (header);
-  const auto again = profile_probability::likely ();
-  basic_block after = new_block_after (
-      latch, latch->count.apply_probability (again.invert ()));
-  branch (latch, NE_EXPR, trips.goes_on, header, after, again);
+  branch (latch, NE_EXPR, trips.goes_on, header, after,
+          profile_probability::likely ());
   for (const auto &each : trips.variables)
     {
       gphi *phi = create_phi_node (each.now, header);
@@ -119,7 +134,6 @@ versioned_region::repeat (basic_block header, basic_block latch,
       add_phi_arg (phi, each.next, find_edge (latch, header),
                    m_out.location ());
     }
-  return after;
 }
 
 /* Chains TESTS from FIRST, an empty block without successors.  Returns the
@@ -128,22 +142,40 @@ basic_block
 versioned_region::insert_tests (basic_block first,
                                 modelling::test_sequence &tests)
 {
-  basic_block bb = first;
-  for (const auto &each : tests.release ())
+  using test = modelling::test_sequence::test;
+  std::vector<test> all = tests.release ();
+  /* A test that cannot fail is left for GCC's clean-up to remove.  */
+  all.insert (all.begin (), test{ nullptr, boolean_true_node });
+  const size_t gate = gate_of (all);
+  std::vector<basic_block> starts = { first };
+  while (starts.size () <= all.size ())
+    starts.push_back (new_block_after (starts.back (), profile_count::zero ()));
+
+  for (size_t at = 0; at < all.size (); at++)
     {
+      const test &each = all[at];
+      basic_block bb = starts[at], next = starts[at + 1];
       /* These keep their own lines: some are copies of the source's.  */
       gimple_stmt_iterator end = gsi_last_bb (bb);
       gsi_insert_seq_after (&end, each.statements, GSI_CONTINUE_LINKING);
-      /* Small sizes are as likely as large ones; the rest hardly fails.  A
-         test that cannot fail is left for GCC's clean-up to remove.  */
-      const auto fails = bb == first ? profile_probability::even ()
-                                     : profile_probability::very_unlikely ();
-      basic_block next
-          = new_block_after (bb, bb->count.apply_probability (fails.invert ()));
-      branch (bb, EQ_EXPR, each.condition, m_fallback, next, fails);
-      bb = each.repeats ? repeat (bb, next, *each.repeats) : next;
+      const auto leaves = at == gate || each.skips
+                              ? profile_probability::very_likely ()
+                              : profile_probability::very_unlikely ();
+      basic_block target
+          = each.skips ? starts[at + each.skips + 1] : m_fallback;
+      basic_block passed
+          = each.repeats ? new_block_after (bb, bb->count) : next;
+      branch (bb, each.skips ? NE_EXPR : EQ_EXPR, each.condition, target,
+              passed, leaves);
+      if (each.repeats)
+        repeat (bb, passed, next, *each.repeats);
+      next->count += bb->count.apply_probability (leaves.invert ());
+      if (each.skips)
+        target->count += bb->count.apply_probability (leaves);
+      if (each.why)
+        m_failures.emplace_back (bb, *each.why);
     }
-  return bb;
+  return starts.back ();
 }
 
 /* Returns the values of the live-outs after a call, by SSA version.  */
@@ -210,8 +242,9 @@ versioned_region::finish (gcall *call)
   m_out.set_block (m_open);
   m_out.add (call);
   if (tree has_run = gimple_call_lhs (call))
-    branch (m_open, NE_EXPR, has_run, m_done, m_fallback,
-            profile_probability::very_likely ());
+    branch (m_open, EQ_EXPR, has_run, m_fallback, m_done,
+            m_failures.empty () ? profile_probability::very_likely ()
+                                : profile_probability::very_unlikely ());
   else
     make_single_succ_edge (m_open, m_done, EDGE_FALLTHRU);
   update_loop_tree ();

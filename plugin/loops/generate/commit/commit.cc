@@ -1,9 +1,11 @@
 #include "loops/generate/commit/commit.h"
 
 #include "loops/generate/commit/callbacks.h"
+#include "loops/generate/commit/counters.h"
 #include "loops/generate/commit/frame-sizes.h"
 #include "loops/generate/function/declaration.h"
 #include "loops/generate/memory/limits.h"
+#include "support/options.h"
 
 namespace peepx::loops
 {
@@ -172,7 +174,11 @@ commit (std::vector<new_code> &nests)
       = must_measure (nests) ? fit_to_stack (nests) : 0;
   if (!bytes)
     return false;
-  const std::vector<tree> functions = functions_of (nests);
+  std::vector<tree> functions = functions_of (nests);
+  for (new_code &nest : nests)
+    if (options ().count && !nest.versions.empty ())
+      if (tree counter = count_outcomes (nest))
+        functions.push_back (counter);
   std::for_each (functions.begin (), functions.end (), add_function);
   if (!functions.empty ())
     note_generated_callees (functions, *bytes);

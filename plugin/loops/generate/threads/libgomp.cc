@@ -1,46 +1,12 @@
 #include "loops/generate/threads/libgomp.h"
 
 #include "loops/generate/function/declaration.h"
+#include "loops/generate/library.h"
 
 namespace peepx::loops
 {
 namespace
 {
-
-/* Calls NAME, which the program may not have declared.  */
-tree
-call_library (function_builder &out, const char *name, tree result,
-              const std::vector<tree> &arguments)
-{
-  std::vector<tree> types;
-  auto_vec<tree> values;
-  for (tree argument : arguments)
-    {
-      tree type = TREE_TYPE (argument);
-      types.push_back (POINTER_TYPE_P (type) ? ptr_type_node : type);
-      values.safe_push (argument);
-    }
-  tree type = build_function_type_array (result, types.size (), types.data ());
-  /* A second declaration of one symbol would confuse the symbol table.  The
-     program's may have another type, so the call carries its own.  */
-  cgraph_node *callee = cgraph_node::get_for_asmname (get_identifier (name));
-  if (!callee)
-    callee = cgraph_node::get_create (build_fn_decl (name, type));
-  gcall *call = gimple_build_call_vec (callee->decl, values);
-  gimple_call_set_fntype (call, type);
-  return out.call (call, VOID_TYPE_P (result) ? NULL_TREE : result);
-}
-
-/* The address of errno, or null if the C library is not known.  */
-tree
-find_errno ([[maybe_unused]] function_builder &out)
-{
-#if defined OPTION_GLIBC && defined OPTION_MUSL
-  if (OPTION_GLIBC || OPTION_MUSL)
-    return call_library (out, "__errno_location", ptr_type_node, {});
-#endif
-  return NULL_TREE;
-}
 
 tree
 process_id (function_builder &out)
@@ -124,14 +90,11 @@ start_team (function_builder &out, location_t where, tree entry, tree data,
 {
   tree threads = team_size (out, where, is_worth_a_team);
   /* The system calls with which libgomp waits for the team may set errno.  */
-  tree error = find_errno (out);
-  tree saved = error ? out.assign (buffer_memory (error, integer_type_node))
-                     : NULL_TREE;
-  call_library (out, "GOMP_parallel", void_type_node,
-                { build_fold_addr_expr (entry), data, threads,
-                  build_zero_cst (unsigned_type_node) });
-  if (error)
-    out.store (buffer_memory (error, integer_type_node), saved);
+  keeping_errno (out, [&] {
+    call_library (out, "GOMP_parallel", void_type_node,
+                  { build_fold_addr_expr (entry), data, threads,
+                    build_zero_cst (unsigned_type_node) });
+  });
 }
 
 } // namespace peepx::loops
