@@ -44,7 +44,8 @@ std::string
 with_member (const std::string &whole, const std::string &field)
 {
   /* Base classes, and the insides of the C++ library and of descriptors.  */
-  if (field.empty () || (field.rfind ("_M_", 0) == 0 && field != "_M_finish")
+  if (field.empty ()
+      || (startswith (field.c_str (), "_M_") && field != "_M_finish")
       || (field == "data" && lang_GNU_Fortran ()))
     return whole;
   const std::string member = field == "_M_finish" ? "end ()" : field;
@@ -105,6 +106,10 @@ operation_text (const gassign *assignment, int depth)
   if (TREE_CODE_CLASS (code) != tcc_binary)
     return std::nullopt;
   const std::string b = text_of (gimple_assign_rhs2 (assignment), depth);
+  if (const size_t end = a.find (" - lbound (");
+      code == MAX_EXPR && b == "0" && startswith (a.c_str (), "ubound (")
+      && end != std::string::npos)
+    return "size" + a.substr (0, end).substr (strlen ("ubound"));
   if (code == MIN_EXPR || code == MAX_EXPR)
     return (code == MIN_EXPR ? "min (" : "max (") + a + ", " + b + ")";
   if (code == POINTER_DIFF_EXPR)
@@ -130,6 +135,13 @@ name_text (tree name, int depth)
       assignment && depth < most_definitions)
     if (auto text = operation_text (assignment, depth + 1))
       return *text;
+  /* Fortran takes a stride of 0 for 1.  */
+  if (const auto *choice = dyn_cast<const gphi *> (definition);
+      choice && lang_GNU_Fortran () && depth < most_definitions
+      && gimple_phi_num_args (choice) == 2)
+    for (const unsigned i : { 0, 1 })
+      if (integer_onep (gimple_phi_arg_def (choice, i)))
+        return text_of (gimple_phi_arg_def (choice, 1 - i), depth + 1);
   if (is_gimple_call (definition))
     if (auto callee = name_of (gimple_call_fndecl (definition)))
       return *callee + " (...)";
