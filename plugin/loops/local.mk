@@ -84,6 +84,7 @@ peepx_so_SOURCES += \
   plugin/loops/extract/idioms/alternating-pointers.cc \
   plugin/loops/extract/idioms/block-calls.cc \
   plugin/loops/extract/idioms/fortran-descriptors.cc \
+  plugin/loops/extract/idioms/guessed-values.cc \
   plugin/loops/extract/idioms/idioms.h \
   plugin/loops/extract/idioms/row-tables.cc \
   plugin/loops/extract/idioms/simd-lanes.cc \
@@ -104,6 +105,12 @@ peepx_so_SOURCES += \
   plugin/loops/extract/statements/speculation.cc \
   plugin/loops/extract/statements/statements.cc \
   plugin/loops/extract/statements/statements.h \
+  plugin/loops/extract/survey/neighbours.cc \
+  plugin/loops/extract/survey/neighbours.h \
+  plugin/loops/extract/survey/sketch.cc \
+  plugin/loops/extract/survey/sketch.h \
+  plugin/loops/extract/survey/usual-values.cc \
+  plugin/loops/extract/survey/usual-values.h \
   plugin/loops/check/check-builder.h \
   plugin/loops/check/check.cc \
   plugin/loops/check/check.h \

@@ -23,6 +23,7 @@
 #include "loops/check/check.h"
 #include "loops/detect/region.h"
 #include "loops/extract/extract.h"
+#include "loops/extract/survey/neighbours.h"
 #include "loops/generate/commit/callbacks.h"
 #include "loops/generate/commit/commit.h"
 #include "loops/generate/function/declaration.h"
@@ -50,6 +51,11 @@ namespace
 /* Each costs a pass over the function, here and in many of GCC's passes.  */
 const tuning max_regions{ "loops-max-regions", 128, 0, 1000000,
                           "most regions of one function that are rescheduled" };
+
+const tuning max_versions{
+  "loops-max-versions", 4, 0, 4,
+  "most versions of a region for guessed strides and windows"
+};
 
 bool
 is_nest (const class loop *loop)
@@ -84,6 +90,23 @@ restore_overflow_warnings (void *, void *)
   warn_strict_overflow = std::abs (warn_strict_overflow);
 }
 
+/* A model of a region that has passed every stage but the last.  */
+struct checked_model
+{
+  checked_model (modelling::modelled_region &&from, plan &&best)
+      : modelled (std::move (from)), chosen (std::move (best)),
+        tests (modelled.trees.location)
+  {
+  }
+
+  modelling::modelled_region modelled;
+  plan chosen;
+  modelling::test_sequence tests;
+};
+
+/* The versions of one region, in the order in which the program tries them.  */
+using version_list = std::vector<std::unique_ptr<checked_model>>;
+
 /* Searches one function for the largest regions that can be rescheduled, from
    the outermost loops inward.  */
 class optimizer
@@ -107,8 +130,14 @@ public:
 private:
   /* Optimizes the nests directly or indirectly inside LOOP.  */
   void visit_inside (loop_p loop);
-  void visit_sequence (const loop_sequence &nests);
+  void visit_group (const loop_sequence &nests);
+  void visit_nest (loop_p nest);
+  void visit_fallback (loop_p loop);
   std::optional<refusal> optimize_region (const region &candidate);
+  or_refusal<version_list> make_versions (const region &candidate);
+  std::optional<refusal> add_version (const region &candidate,
+                                      const modelling::usual_values &guessed,
+                                      version_list &versions);
 
   function *m_function;
   const canonical_form &m_form;
@@ -116,6 +145,8 @@ private:
   /* Made on first use: most functions never get that far.  */
   std::optional<isl::context> m_isl;
   std::vector<new_code> m_new_code;
+  /* The check of the latest of those compares arrays.  */
+  bool m_tests_overlap = false;
 };
 
 /* Tries the valid loops directly inside LOOP, and then looks inside the
@@ -127,7 +158,8 @@ optimizer::visit_inside (loop_p loop)
   if (std::none_of (siblings.begin (), siblings.end (), is_nest))
     return;
   for (const loop_sequence &nests : find_sequences (siblings, m_validator))
-    visit_sequence (nests);
+    for (const loop_sequence &group : modelling::group_by_streams (nests))
+      visit_group (group);
   for (loop_p each : siblings)
     if (is_nest (each) && m_validator.refusal_of (each))
       {
@@ -136,52 +168,71 @@ optimizer::visit_inside (loop_p loop)
       }
 }
 
-/* Tries NESTS as one region; failing that its parts, and for a single nest the
-   loops inside.  A nest with no faster order has no part with one either.  */
+/* Tries to fuse NESTS.  Each also gets code of its own, unless the joint code
+   runs whatever the pointers are.  */
 void
-optimizer::visit_sequence (const loop_sequence &nests)
+optimizer::visit_group (const loop_sequence &nests)
 {
-  if (std::none_of (nests.begin (), nests.end (), is_nest))
+  const auto reason = nests.size () > 1
+                          ? optimize_region (region_of (nests))
+                          : std::optional (refusal{ cause::not_profitable });
+  if (reason && reason->statement)
+    {
+      for (const loop_sequence &part :
+           split_sequence (nests, reason->statement))
+        for (const loop_sequence &group : modelling::group_by_streams (part))
+          visit_group (group);
+      return;
+    }
+  const bool may_not_run = reason || m_tests_overlap;
+  for (loop_p each : nests)
+    if (may_not_run || may_reallocate (each))
+      visit_nest (each);
+}
+
+/* Tries NEST, and failing that the loops inside.  A nest with no faster order
+   has no part with one either.  */
+void
+optimizer::visit_nest (loop_p nest)
+{
+  if (!is_nest (nest))
     return;
   /* A loop over rectangles is not affine, and is no loop of the author's: to
      try it would only give a puzzling remark.  */
-  if (nests.size () == 1
-      && m_form.rectangle_loops.count (nests[0]->header) != 0)
-    return visit_inside (nests[0]);
-  const auto reason = optimize_region (region_of (nests));
-  if (!reason)
-    {
-      /* An array that is allocated on the first trip fails the check.  */
-      for (loop_p each : nests)
-        if (may_reallocate (each))
-          visit_inside (each);
-      return;
-    }
-  if (nests.size () > 1)
-    {
-      if (dump_file)
-        fprintf (dump_file, "splitting this sequence: %s\n",
-                 reason->message ().c_str ());
-      for (const loop_sequence &part :
-           split_sequence (nests, reason->statement))
-        visit_sequence (part);
-      return;
-    }
-  remark_refusal (loop_location (nests.front ()), *reason);
-  if (reason->why != cause::too_many_regions
-      && (reason->why != cause::not_profitable
-          || may_reallocate (nests.front ())))
-    visit_inside (nests.front ());
+  if (m_form.rectangle_loops.count (nest->header) != 0)
+    return visit_inside (nest);
+  const auto reason = optimize_region (region_of ({ nest }));
+  if (reason)
+    remark_refusal (loop_location (nest), *reason);
+  if (reason && reason->why == cause::too_many_regions)
+    return;
+  /* An array that is allocated on the first trip fails the check.  */
+  if ((reason && reason->why != cause::not_profitable) || may_reallocate (nest))
+    visit_inside (nest);
+  else if (!reason && m_tests_overlap)
+    visit_fallback (nest);
 }
 
-/* Takes CANDIDATE through the stages.  Returns why it was left alone, unless
-   that was only because `limit' is used up.  */
-std::optional<refusal>
-optimizer::optimize_region (const region &candidate)
+/* LOOP has new code, which an alias in any of its nests keeps from running.
+   Gives those with the most to gain their own as well.  */
+void
+optimizer::visit_fallback (loop_p loop)
 {
-  if (long (m_new_code.size ()) >= max_regions.get ())
-    return over_budget (cause::too_many_regions, max_regions);
-  auto modelled = modelling::extract_scop (candidate, m_form,
+  const std::vector<loop_p> inside = inner_loops (loop);
+  if (std::count_if (inside.begin (), inside.end (), is_nest) > 1)
+    for (loop_p each : inside)
+      if (modelling::reuses_every_cell (each))
+        visit_nest (each);
+}
+
+/* Takes CANDIDATE, with the values GUESSED, through all stages but the last,
+   and appends the result to VERSIONS.  Returns why there is none.  */
+std::optional<refusal>
+optimizer::add_version (const region &candidate,
+                        const modelling::usual_values &guessed,
+                        version_list &versions)
+{
+  auto modelled = modelling::extract_scop (candidate, m_form, guessed,
                                            m_isl ? *m_isl : m_isl.emplace ());
   if (const auto *reason = std::get_if<refusal> (&modelled))
     return *reason;
@@ -194,25 +245,76 @@ optimizer::optimize_region (const region &candidate)
     }
 
   const gcc_machine target (nest.trees);
-  const auto planned
+  auto planned
       = make_plan (nest.model, environment_for (target, buffer_bytes ()));
   if (const auto *reason = std::get_if<refusal> (&planned))
     return *reason;
-  const plan &chosen = std::get<plan> (planned);
+  if (candidate.nests.size () > 1 && !std::get<plan> (planned).fuses ())
+    return refusal{ cause::not_profitable };
   if (gimple *call = vector_math_around (candidate, nest.model))
     return refusal{ cause::vector_math, call };
 
-  const location_t where = nest.trees.location;
-  modelling::test_sequence tests (where);
-  if (auto reason = build_check (nest, chosen.worthwhile, tests))
+  auto fresh = std::make_unique<checked_model> (
+      std::move (nest), std::get<plan> (std::move (planned)));
+  if (auto reason
+      = build_check (fresh->modelled, fresh->chosen.worthwhile, fresh->tests))
     return reason;
-  if (!claim_change (pass_id::loops, m_function->decl, where))
+  versions.push_back (std::move (fresh));
+  return std::nullopt;
+}
+
+/* A fault other than the lack of a gain is one that the other guesses would
+   meet too.  */
+or_refusal<version_list>
+optimizer::make_versions (const region &candidate)
+{
+  const auto surveyed = modelling::survey (candidate);
+  if (const auto *reason = std::get_if<refusal> (&surveyed))
+    return *reason;
+  const auto &likely = std::get<modelling::guesses> (surveyed);
+  version_list versions;
+  std::optional<refusal> reason;
+  for (long i = 0;
+       i < std::min<long> (likely.versions.size (), max_versions.get ())
+       && (!reason || reason->why == cause::not_profitable);
+       i++)
+    reason = add_version (candidate, likely.versions[i], versions);
+  if (likely.is_general_model_useful || max_versions.get () == 0)
+    reason = add_version (candidate, {}, versions);
+  if (versions.empty () && reason->why == cause::not_profitable
+      && !likely.unit_increments.empty () && max_versions.get () > 0)
+    add_version (candidate, likely.unit_increments, versions);
+  if (versions.empty ())
+    return *reason;
+  return versions;
+}
+
+/* Takes CANDIDATE through the stages.  Returns why it was left alone, unless
+   that was only because `limit' is used up.  */
+std::optional<refusal>
+optimizer::optimize_region (const region &candidate)
+{
+  if (long (m_new_code.size ()) >= max_regions.get ())
+    return over_budget (cause::too_many_regions, max_regions);
+  const auto made = make_versions (candidate);
+  if (const auto *reason = std::get_if<refusal> (&made))
+    return *reason;
+  const auto &versions = std::get<version_list> (made);
+  m_tests_overlap = false;
+  if (!claim_change (pass_id::loops, m_function->decl,
+                     versions.front ()->modelled.trees.location))
     return std::nullopt;
 
   /* The region is now committed.  From here on nothing can be refused, so isl
      needs no budget.  */
   m_isl->set_budget (0);
-  m_new_code.push_back (generate (candidate, { { nest, tests, chosen } }));
+  std::vector<alternative> alternatives;
+  for (const auto &each : versions)
+    {
+      alternatives.push_back ({ each->modelled, each->tests, each->chosen });
+      m_tests_overlap |= !each->modelled.model.assumed.disjoint.empty ();
+    }
+  m_new_code.push_back (generate (candidate, alternatives));
   return std::nullopt;
 }
 

@@ -38,5 +38,5 @@ main (void)
   COMPARE (product), COMPARE (added), COMPARE (solve), COMPARE (already_good);
 }
 
-/* { dg-final { scan-remark-times " threads" 5 } } */
+/* { dg-final { scan-remark-times " threads" 6 } } */
 /* { dg-final { scan-assembler GOMP_parallel } } */

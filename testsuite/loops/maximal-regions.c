@@ -1,5 +1,5 @@
-/* Nests in a row form one SCoP, a call ends it, and a nest inside a loop that
-   is turned away is still found.  */
+/* Nests that stream through one array are fused, a call keeps them apart, and
+   a nest inside a loop that is turned away is still found.  */
 /* { dg-do compile } */
 /* { dg-options "-O3" } */
 
@@ -25,7 +25,7 @@ steps (int n, float a[n][n], float b[n][n])
 
 /* { dg-final { scan-remark {:16:\d+: missed: [^\n]*side effects} } } */
 /* { dg-final { scan-remark {:18:\d+: optimized} } } */
-/* { dg-final { scan-remark-not {:20:\d+: \w+: peepx: loops} } } */
+/* { dg-final { scan-remark {:20:\d+: optimized} } } */
 /* { dg-final { scan-remark {:22:\d+: optimized} } } */
 /* { dg-final { scan-dump loops {domain: [^\n]*S1\[\]} } } */
 
@@ -38,5 +38,6 @@ up_to_a_fault (int n, float a[n][n], float b[n][n])
     a[0][i * i] = 0;
 }
 
-/* { dg-final { scan-remark {:35:\d+: optimized} } } */
-/* { dg-final { scan-remark-not {:36:\d+: \w+: peepx: loops} } } */
+/* { dg-final { scan-remark {:35:\d+: optimized[^\n]*fusion} } } */
+/* For when the arrays overlap, each nest has code of its own too.  */
+/* { dg-final { scan-remark {:36:\d+: optimized} } } */

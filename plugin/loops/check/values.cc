@@ -181,6 +181,16 @@ check_builder::value_of (symbol_id id)
         }
       return m_opaque[id];
     }
+  if (each.step)
+    {
+      /* That it is positive is an assumption, which may be tested later.  */
+      const integer step = m_tests.bounded (MAX_EXPR, evaluate (*each.step),
+                                            m_tests.constant (1));
+      return m_tests
+          .bounded (FLOOR_DIV_EXPR, evaluate (each.definition + *each.step - 1),
+                    step)
+          .value;
+    }
   /* The new code may reach one object from another by their distance.  */
   bool is_distance = false;
   for (const auto &[symbols, factor] : each.definition.terms ())

@@ -88,11 +88,12 @@ has_worksharing (function *fn)
    See find_domains for DATA_TESTS.  */
 std::optional<refusal>
 draft_region (context &shared, const canonical_form &form,
-              std::set<const gimple *> &data_tests, draft_model &drafts)
+              const usual_values &guessed, std::set<const gimple *> &data_tests,
+              draft_model &drafts)
 {
   idiom_list idioms;
   integer_analysis values (shared, idioms);
-  idioms = make_idioms ({ shared, values, form });
+  idioms = make_idioms ({ shared, values, form, guessed });
   memory_model memory (shared, values, drafts);
   scalar_model scalars (shared, values, memory, drafts);
   if (!find_domains (shared, values, values.conditions (), data_tests)
@@ -129,17 +130,22 @@ draft_region (context &shared, const canonical_form &form,
 
 } // namespace
 
-or_refusal<modelled_region>
-extract_scop (const region &region, const canonical_form &form,
-              const isl::context &isl)
+or_refusal<guesses>
+survey (const region &region)
 {
   if (auto reason = size_refusal (region))
     return *reason;
-
   const auto graph = region_graph::of (region);
   if (!graph)
     return refusal{ cause::irreducible };
+  return guess_values (sketch (*graph));
+}
 
+or_refusal<modelled_region>
+extract_scop (const region &region, const canonical_form &form,
+              const usual_values &guessed, const isl::context &isl)
+{
+  const auto graph = region_graph::of (region);
   isl.set_budget (max_operations.get ());
   modelled_region result;
   std::optional<refusal> reason;
@@ -151,7 +157,7 @@ extract_scop (const region &region, const canonical_form &form,
       known = data_tests.size ();
       context shared (*graph, isl);
       draft_model drafts;
-      reason = draft_region (shared, form, data_tests, drafts);
+      reason = draft_region (shared, form, guessed, data_tests, drafts);
       if (!reason && !isl.failed ())
         finish_model (shared, drafts, result);
     }

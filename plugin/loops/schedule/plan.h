@@ -43,6 +43,7 @@ struct plan
   /* Bytes of buffers for packed operands and for expanded temporaries.  */
   unsigned panel_bytes = 0, scratch_bytes = 0;
 
+  bool fuses () const { return summary.find ("fusion") != std::string::npos; }
   bool needs_buffers () const { return panel_bytes + scratch_bytes > 0; }
 };
 

@@ -46,6 +46,14 @@ polynomial::as_constant () const
   return constant_term ();
 }
 
+std::optional<symbol_id>
+polynomial::as_symbol () const
+{
+  if (m_terms.size () != 1 || degree () != 1 || m_terms.begin ()->second != 1)
+    return std::nullopt;
+  return m_terms.begin ()->first[0];
+}
+
 int64_t
 polynomial::content () const
 {

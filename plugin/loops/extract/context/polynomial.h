@@ -45,6 +45,8 @@ public:
   int64_t coefficient (const monomial &symbols) const;
   int64_t constant_term () const { return coefficient ({}); }
   std::optional<int64_t> as_constant () const;
+  /* Its one symbol, if it is nothing but that.  */
+  std::optional<symbol_id> as_symbol () const;
   /* The greatest common divisor of the coefficients; 0 if there are none.  */
   int64_t content () const;
   bool mentions (const std::function<bool (symbol_id)> &is_wanted) const;

@@ -43,6 +43,8 @@ struct symbol
   tree value = NULL_TREE;
   polynomial definition;
   int64_t divisor = 1;
+  /* Or it is DEFINITION / STEP, rounded up, where STEP must be positive.  */
+  std::optional<polynomial> step;
   /* Or it is the origin or the pitch of this row table.  */
   std::optional<unsigned> table;
   /* A parameter's name in isl, and the range that the check confirms.  */

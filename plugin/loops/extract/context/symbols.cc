@@ -138,19 +138,36 @@ symbol_table::symbol_for (tree value)
   return polynomial::of (add_symbol (std::move (fresh)));
 }
 
+/* FRESH, which the check computes from other symbols; or an equal one.  */
 polynomial
-symbol_table::derived_parameter (const polynomial &definition, int64_t divisor)
+symbol_table::computed_parameter (symbol fresh)
 {
   for (symbol_id id = 0; id < m_facts.symbols.size (); id++)
-    if ((*this)[id].definition == definition && (*this)[id].divisor == divisor)
+    if (const symbol &old = (*this)[id]; old.definition == fresh.definition
+                                         && old.divisor == fresh.divisor
+                                         && old.step == fresh.step)
       return polynomial::of (id);
-
-  symbol fresh;
-  fresh.definition = definition;
-  fresh.divisor = divisor;
   fresh.least = -magnitude ();
   fresh.greatest = magnitude () - 1;
   return polynomial::of (add_symbol (std::move (fresh)));
+}
+
+polynomial
+symbol_table::derived_parameter (const polynomial &definition, int64_t divisor)
+{
+  symbol fresh;
+  fresh.definition = definition;
+  fresh.divisor = divisor;
+  return computed_parameter (std::move (fresh));
+}
+
+polynomial
+symbol_table::trip_count (const polynomial &distance, const polynomial &step)
+{
+  symbol fresh;
+  fresh.definition = distance;
+  fresh.step = step;
+  return computed_parameter (std::move (fresh));
 }
 
 polynomial

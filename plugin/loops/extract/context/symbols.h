@@ -82,6 +82,9 @@ public:
      distance between two pointers.  The check confirms that nothing is left
      over.  */
   polynomial derived_parameter (const polynomial &definition, int64_t divisor);
+  /* A parameter for how many times STEP must be added to reach DISTANCE.  The
+     caller assumes that STEP is positive.  */
+  polynomial trip_count (const polynomial &distance, const polynomial &step);
   /* A new symbol for FUNCTION, whose dimensions are the iterators of LOOP and
      the loops around it.  */
   polynomial piecewise_symbol (const isl::pw_aff &function, loop_p loop);
@@ -96,6 +99,8 @@ public:
   isl_ctx *ctx () const { return m_ctx; }
 
 private:
+  polynomial computed_parameter (symbol fresh);
+
   const region_graph &m_graph;
   isl_ctx *m_ctx;
   preconditions &m_facts;

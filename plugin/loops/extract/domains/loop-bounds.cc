@@ -231,6 +231,36 @@ loop_bound_analysis::model_loop (loop_p loop)
   return m_assumptions.resolve_deferred (header);
 }
 
+/* TEST, on which the loop of MODEL goes on.  If that is t * step < n, as it is
+   for `i += step', the same with a parameter for the number of trips.  */
+comparison
+loop_bound_analysis::by_trip_count (const loop_model &model,
+                                    const comparison &test)
+{
+  const bool is_above = test.code == GT_EXPR || test.code == GE_EXPR;
+  const bool is_strict = test.code == GT_EXPR || test.code == LT_EXPR;
+  const polynomial difference
+      = test.difference * (is_above ? -1 : 1) - (is_strict ? 0 : 1);
+  const polynomial rest = difference.with (model.iterator, 0);
+  const polynomial step = difference.with (model.iterator, 1) - rest;
+  auto is_parametric = [this] (const polynomial &value) {
+    return !value.is_too_large () && !value.mentions ([this] (symbol_id id) {
+      return m_symbols[id].kind != symbol_kind::parameter
+             || m_symbols[id].table;
+    });
+  };
+  if (test.code == EQ_EXPR || test.code == NE_EXPR || model.direction < 0
+      || step.degree () == 0 || !is_parametric (step) || !is_parametric (rest)
+      || !(rest + step * polynomial::of (model.iterator) == difference))
+    return test;
+  const auto backward = m_symbols.affine (-step, 0, nullptr);
+  if (!backward)
+    return test;
+  m_assumptions.exclude (isl_pw_aff_nonneg_set (backward->copy ()));
+  return { polynomial::of (model.iterator) - m_symbols.trip_count (-rest, step),
+           LT_EXPR };
+}
+
 /* A set that holds just those points of ALL from which LOOP goes on.  In
    general a test may hold again after it has failed, so all points from the
    first failure on are taken away.  */
@@ -248,7 +278,8 @@ loop_bound_analysis::model_exit (loop_p loop, const isl::set &all)
     code = invert_tree_comparison (code, false);
 
   if (const auto simple = m_conditions.compare (code, left, right, test))
-    if (auto going_on = model_simple_exit (loop, all, *simple))
+    if (auto going_on
+        = model_simple_exit (loop, all, by_trip_count (model, *simple)))
       return going_on;
 
   const auto holds = m_conditions.where (code, left, right, test);

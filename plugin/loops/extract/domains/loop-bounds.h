@@ -28,6 +28,7 @@ public:
 
 private:
   void choose_iterator (loop_p loop, loop_model &model);
+  comparison by_trip_count (const loop_model &model, const comparison &test);
   std::optional<isl::set> model_exit (loop_p loop, const isl::set &all);
   std::optional<isl::set> model_simple_exit (loop_p loop, const isl::set &all,
                                              comparison test);

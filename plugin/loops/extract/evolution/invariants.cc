@@ -38,10 +38,36 @@ reads_a_member (const gassign *load)
   return TREE_CODE (object) == RECORD_TYPE && end <= int_size_in_bytes (object);
 }
 
-/* Whether running STMT where the source does not could fault, or raise a
-   floating-point exception.  */
+/* Whether POINTER is an argument of reference type.  Such an argument is bound
+   to a whole object for as long as the function runs.  */
 bool
-may_trap (gassign *stmt)
+is_reference_argument (tree pointer)
+{
+  return pointer && SSA_NAME_IS_DEFAULT_DEF (pointer) && SSA_NAME_VAR (pointer)
+         && TREE_CODE (SSA_NAME_VAR (pointer)) == PARM_DECL
+         && TREE_CODE (TREE_TYPE (pointer)) == REFERENCE_TYPE;
+}
+
+/* Whether every way to ENTRY has made a load like LOAD, through POINTER.  */
+bool
+was_read_before (const gassign *load, tree pointer, edge entry)
+{
+  imm_use_iterator uses;
+  use_operand_p use = nullptr;
+  FOR_EACH_IMM_USE_FAST (use, uses, pointer)
+    if (gimple *user = USE_STMT (use);
+        gimple_assign_load_p (user)
+        && operand_equal_p (gimple_assign_rhs1 (user),
+                            gimple_assign_rhs1 (load))
+        && dominated_by_p (CDI_DOMINATORS, entry->src, gimple_bb (user)))
+      return true;
+  return false;
+}
+
+/* Whether running STMT at ENTRY, where the source does not could fault, or
+   raise a floating-point exception.  */
+bool
+may_trap (gassign *stmt, edge entry)
 {
   /* GCC counts neither INT_MIN / -1, nor making an integer of a NaN.  */
   const tree_code code = gimple_assign_rhs_code (stmt);
@@ -52,13 +78,11 @@ may_trap (gassign *stmt)
     return true;
   if (!gimple_could_trap_p (stmt))
     return false;
-  if (!gimple_assign_load_p (stmt) || !reads_a_member (stmt))
-    return true;
-  /* An argument of reference type is bound to a whole object.  */
-  tree pointer = object_pointer (stmt);
-  return !SSA_NAME_IS_DEFAULT_DEF (pointer) || !SSA_NAME_VAR (pointer)
-         || TREE_CODE (SSA_NAME_VAR (pointer)) != PARM_DECL
-         || TREE_CODE (TREE_TYPE (pointer)) != REFERENCE_TYPE;
+  /* C programs pass null for a Fortran argument that will not be needed.  */
+  tree pointer
+      = gimple_assign_load_p (stmt) ? object_pointer (stmt) : NULL_TREE;
+  return !is_reference_argument (pointer)
+         || !(reads_a_member (stmt) || was_read_before (stmt, pointer, entry));
 }
 
 } // namespace
@@ -196,7 +220,7 @@ bool
 invariant_analysis::plan_hoist (gassign *stmt)
 {
   hoist plan{ stmt, {}, m_assumptions.settled (), NULL_TREE };
-  if (may_trap (stmt))
+  if (may_trap (stmt, m_graph.scope ().entry))
     {
       basic_block bb = gimple_bb (stmt);
       /* A bound is wanted while its loop is being modelled, before its block

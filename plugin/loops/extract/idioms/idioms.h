@@ -6,6 +6,7 @@
 
 #include "loops/canonicalize/canonicalize.h"
 #include "loops/extract/evolution/integers.h"
+#include "loops/extract/survey/usual-values.h"
 
 namespace peepx::loops::modelling
 {
@@ -16,6 +17,7 @@ struct idiom_environment
   context &shared;
   integer_analysis &values;
   const canonical_form &form;
+  const usual_values &guessed;
 };
 
 /* The base of each idiom, with the analyses under their usual names.  */
@@ -45,6 +47,7 @@ std::unique_ptr<idiom> make_swapped_members (const idiom_environment &);
 std::unique_ptr<idiom> make_row_tables (const idiom_environment &);
 std::unique_ptr<idiom> make_simd_lanes (const idiom_environment &);
 std::unique_ptr<idiom> make_fortran_descriptors (const idiom_environment &);
+std::unique_ptr<idiom> make_guessed_values (const idiom_environment &);
 
 /* One of each, in the order in which they are asked.  That matters only where
    two could claim one name: a swapped pointer in an array would pass for a row
@@ -56,7 +59,7 @@ make_idioms (const idiom_environment &around)
   for (auto *make :
        { make_block_calls, make_toggles, make_swapped_pointers,
          make_alternating_pointers, make_swapped_members, make_row_tables,
-         make_simd_lanes, make_fortran_descriptors })
+         make_simd_lanes, make_fortran_descriptors, make_guessed_values })
     all.push_back (make (around));
   return all;
 }
