@@ -21,6 +21,23 @@ separate (long n, int (*restrict a)[512], int *restrict sums)
       sums[j] += a[i][j];
 }
 
+/* Nests that share a function compete for its profile.  */
+NEST
+cases (int kind, int m, int n, int step, const double *a, const double *x, double *y)
+{
+  if (m == 0 || n == 0)
+    return;
+  if (kind == 0 && step == 1)
+    for (int j = 0; j < n; j++)
+      for (int i = 0; i < m; i++)
+        y[i] += x[j] * a[j * m + i];
+  else if (kind == 1)
+    for (int l = 0; l < step; l++)
+      for (int j = 0; j < n; j++)
+        for (int i = 0; i < m; i++)
+          y[l * m + i] += x[l * n + j] * a[j * m + i];
+}
+
 struct table { double *cells; };
 
 /* If WORK escaped into the call, the last loop would need a test for overlap.  */
@@ -46,6 +63,7 @@ main (void)
   for (int round = 0; round < 1000; round++)
     {
       product (3, 40, 3, a, b, c);
+      cases (round % 2, 20, 3, 1, x, x, y);
       separate (40, grid, sums);
       private_work (40, &(struct table){ x }, &(struct table){ y });
     }

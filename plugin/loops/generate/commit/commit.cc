@@ -137,6 +137,13 @@ fit_to_stack (std::vector<new_code> &nests)
   return deepest;
 }
 
+/* What the caller of ONE may take to compute its arguments and to pass them. */
+unsigned
+argument_bytes (const version &one)
+{
+  return 16 * list_length (DECL_ARGUMENTS (one.function));
+}
+
 /* Whether ONE is too small to come near the hosted allowance.  Frames are
    spilled operands, addresses and counters, and the last two grow with the
    code.  Kernels that pass this take about half of the allowance at most.  */
@@ -144,9 +151,32 @@ bool
 is_small (const version &one)
 {
   function *fn = DECL_STRUCT_FUNCTION (one.function);
-  const unsigned guess = one.operand_bytes + SSANAMES (fn)->length () / 4
-                         + 16 * list_length (DECL_ARGUMENTS (one.function));
+  const unsigned guess
+      = one.operand_bytes + SSANAMES (fn)->length () / 4 + argument_bytes (one);
   return one.thread_functions.empty () && guess <= 1400;
+}
+
+/* Whether every version of NESTS leaves the caller room enough to grow: for the
+   arguments, and for what it saves round the call.  Only those that are not
+   small are compiled to see that.  */
+bool
+leave_room (const std::vector<new_code> &nests)
+{
+  new_code large;
+  for (const new_code &nest : nests)
+    std::remove_copy_if (nest.versions.begin (), nest.versions.end (),
+                         std::back_inserter (large.versions), is_small);
+  if (large.versions.empty ())
+    return true;
+  const measurement ours
+      = measure_callees (functions_of (std::vector{ large }));
+  return ours.status == measurement::outcome::done
+         && std::all_of (large.versions.begin (), large.versions.end (),
+                         [&] (const version &one) {
+                           return stack_of (one, ours.frames)
+                                      + argument_bytes (one) + 512
+                                  <= stack_allowance ();
+                         });
 }
 
 /* Measuring compiles everything twice, so it is skipped where nobody asks for
@@ -157,12 +187,7 @@ must_measure (const std::vector<new_code> &nests)
 {
   return !is_hosted () || flag_stack_usage_info
          || warn_frame_larger_than_size < HOST_WIDE_INT_MAX || flag_sanitize
-         || flag_unroll_loops
-         || std::any_of (nests.begin (), nests.end (),
-                         [] (const new_code &nest) {
-                           return !std::all_of (nest.versions.begin (),
-                                                nest.versions.end (), is_small);
-                         });
+         || flag_unroll_loops || !leave_room (nests);
 }
 
 } // namespace

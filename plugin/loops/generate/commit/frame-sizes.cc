@@ -64,6 +64,17 @@ report_frame (void *pass, void *data)
   state.has_measured_caller |= cfun->decl == state.caller;
 }
 
+[[noreturn]] void
+compile_and_exit (const std::vector<tree> &generated)
+{
+  /* Too little may be left of the caller for it to become current again.  */
+  set_cfun (nullptr);
+  current_function_decl = NULL_TREE;
+  for (tree function : generated)
+    cgraph_node::get (function)->expand ();
+  _exit (EXIT_SUCCESS);
+}
+
 /* Runs after each function.  GCC would get to the generated ones only at the
    end of the unit, so they are compiled here, straight after their caller.  */
 void
@@ -72,12 +83,7 @@ finish_trial (void *, void *data)
   trial &state = *static_cast<trial *> (data);
   if (!std::exchange (state.has_measured_caller, false))
     return;
-  /* Too little is left of the caller for it to become current again.  */
-  set_cfun (nullptr);
-  current_function_decl = NULL_TREE;
-  for (tree function : state.generated)
-    cgraph_node::get (function)->expand ();
-  _exit (EXIT_SUCCESS);
+  compile_and_exit (state.generated);
 }
 
 /* Other functions may come before the caller is done.  They start no trial.  */
@@ -129,11 +135,10 @@ become_trial (int pipe, const std::vector<tree> &generated)
   register_callback (plugin_name, PLUGIN_OVERRIDE_GATE, skip_loop_pass, state);
 }
 
-} // namespace
-
+/* Forks, and has the copy run PREPARE.  It is to report on WANTED.  */
 measurement
-measure_frames (const std::vector<tree> &generated,
-                const std::function<void ()> &prepare)
+run_trial (const std::vector<tree> &generated, const std::vector<tree> &wanted,
+           const std::function<void ()> &prepare)
 {
   measurement result;
   int ends[2];
@@ -158,10 +163,27 @@ measure_frames (const std::vector<tree> &generated,
     waitpid (copy, nullptr, 0);
   auto is_known
       = [&] (tree function) { return result.frames.count (function); };
-  if (is_known (cfun->decl)
-      && std::all_of (generated.begin (), generated.end (), is_known))
+  if (std::all_of (wanted.begin (), wanted.end (), is_known))
     result.status = measurement::outcome::done;
   return result;
+}
+
+} // namespace
+
+measurement
+measure_frames (const std::vector<tree> &generated,
+                const std::function<void ()> &prepare)
+{
+  std::vector<tree> wanted = generated;
+  wanted.push_back (cfun->decl);
+  return run_trial (generated, wanted, prepare);
+}
+
+measurement
+measure_callees (const std::vector<tree> &generated)
+{
+  return run_trial (generated, generated,
+                    [&] { compile_and_exit (generated); });
 }
 
 } // namespace peepx::loops

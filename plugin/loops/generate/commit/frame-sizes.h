@@ -41,4 +41,7 @@ struct measurement
 measurement measure_frames (const std::vector<tree> &generated,
                             const std::function<void ()> &prepare);
 
+/* The frames of GENERATED alone.  This copy never returns.  */
+measurement measure_callees (const std::vector<tree> &generated);
+
 } // namespace peepx::loops

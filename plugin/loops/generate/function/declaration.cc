@@ -9,6 +9,20 @@ namespace
 
 constexpr char generated_attribute[] = "peepx loops";
 
+/* Takes out of OPTS what is slow on deep nests and finds nothing in ours.  The
+   scheduler has separated their cases and hoisted what it could, and only a few
+   of their many loops are hot.  */
+void
+spare_compile_time (gcc_options &opts)
+{
+  opts.x_flag_tree_pre = opts.x_flag_code_hoisting = 0;
+  opts.x_flag_thread_jumps = 0;
+  opts.x_flag_gcse = opts.x_flag_gcse_after_reload = 0;
+  opts.x_flag_rerun_cse_after_loop = 0;
+  opts.x_param_ira_max_loops_num
+      = std::min (opts.x_param_ira_max_loops_num, 12);
+}
+
 /* The options of MODEL, less the loop passes that would redo or undo the
    schedule.  Loop distribution would also bring calls of memset and memcpy.  */
 tree
@@ -33,6 +47,7 @@ options_for_scheduled_code (tree model)
   opts.x_flag_inline_atomics = 1;
   /* Register tiles have enough sums in flight to hide any latency.  */
   opts.x_param_avoid_fma_max_bits = 0;
+  spare_compile_time (opts);
   return build_optimization_node (&opts, &set);
 }
 
