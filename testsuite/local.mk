@@ -19,6 +19,7 @@ include testsuite/md/local.mk
 include testsuite/bench/size.mk
 include testsuite/bench/speed.mk
 include testsuite/bench/applications.mk
+include testsuite/bench/cost-model/local.mk
 include testsuite/scalarize/local.mk
 include testsuite/bench/scalarize.mk
 

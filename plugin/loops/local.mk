@@ -15,6 +15,7 @@ peepx_so_SOURCES += \
   plugin/loops/scop-trees.h \
   plugin/loops/target.cc \
   plugin/loops/target.h \
+  plugin/loops/timings.cc \
   plugin/loops/vector-math.cc \
   plugin/loops/vector-math.h \
   plugin/loops/query/error-blocks.cc \

@@ -127,7 +127,7 @@ wording_of (cause why)
     case cause::dependences:
       return { "its dependences allow no better order" };
     case cause::not_profitable:
-      return { "no other order would be faster" };
+      return { "no faster order was found" };
     case cause::cannot_generate:
       return { "code for the new order cannot be generated" };
     case cause::too_much_stack:

@@ -1,5 +1,6 @@
 #include "loops/target.h"
 
+#include "support/environment.h"
 #include "support/options.h"
 
 namespace peepx::loops
@@ -12,6 +13,11 @@ const tuning operations{ "loops-schedule-operations", 1000000, 1, LONG_MAX,
 
 const tuning largest_tile{ "loops-largest-tile", 4096, 2, 1 << 20,
                            "iterations along any side of a cache tile" };
+
+const tuning least_gain{
+  "loops-least-gain", 125, 0, 100000,
+  "predicted speed, in percent, from which new loops run"
+};
 
 /* A type whose values can lie side by side in a vector.  The 12 bytes of a
    32-bit x86's long double cannot.  */
@@ -191,6 +197,21 @@ gcc_machine::gcc_machine (const scop_trees &trees) : m_trees (trees)
 {
   l1_cache_bytes = std::clamp (param_l1_cache_size, 16, 128) * 1024;
   l2_cache_bytes = std::clamp (param_l2_cache_size, 256, 2048) * 1024;
+  /* GCC does not say how large the last cache is.  */
+  last_cache_bytes
+      = is_firmware () && POINTER_SIZE <= 32 ? 0 : 32 * l2_cache_bytes;
+  issue_rate = targetm.sched.issue_rate ? targetm.sched.issue_rate () : 1;
+  /* Nor whether the processor runs out of order.  One that has caches and
+     issues several instructions is taken to, and to issue at least three.  */
+  if (last_cache_bytes && issue_rate > 1)
+    {
+      issue_rate = std::clamp (issue_rate, 3u, 5u);
+      waiting_instructions = 25 * issue_rate;
+    }
+  fuses_products = flag_fp_contract_mode == FP_CONTRACT_FAST
+                   && direct_internal_fn_supported_p (IFN_FMA, float_type_node,
+                                                      OPTIMIZE_FOR_SPEED);
+  most_alias_checks = param_vect_max_version_for_alias_checks;
   word_bytes = UNITS_PER_WORD;
   index_bits = TYPE_PRECISION (sizetype);
   unrolled_insns = param_max_completely_peeled_insns;
@@ -279,6 +300,7 @@ environment_for (const machine &target, unsigned buffer_bytes)
   env.buffer_bytes = buffer_bytes;
   env.allows_threads = options ().parallel;
   env.ignores_sizes = options ().stress;
+  env.least_gain = least_gain.get () / 100.0;
   env.dump = dump_file;
   return env;
 }

@@ -44,6 +44,16 @@ public:
                         unsigned width, const scalar_type &like) const override;
   bool is_library_call (const node &one) const override;
 
+  /* These are in timings.cc.  */
+  unsigned vectorizer_bytes (const scalar_type &element) const override;
+  timing scalar_timing (const node &what,
+                        const std::vector<node> &nodes) const override;
+  std::optional<timing> vector_timing (const node &what,
+                                       const std::vector<node> &nodes,
+                                       unsigned vector_bytes,
+                                       unsigned lane_bytes) const override;
+  bool sums_narrow_terms (opcode term, unsigned lane_bytes) const override;
+
 private:
   const scop_trees &m_trees;
 };

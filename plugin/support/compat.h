@@ -83,6 +83,21 @@ expand_vec_cond_expr_p (tree value_type, tree compared_type, tree_code code)
 namespace peepx
 {
 
+/* Whether one instruction adds products of the lanes of the vector NARROW to
+   those of WIDE.  Before GCC 15 the target alone decided what WIDE is.  */
+inline bool
+has_dot_product ([[maybe_unused]] tree wide, tree narrow)
+{
+#if BUILDING_GCC_MAJOR >= 15
+  return convert_optab_handler (TYPE_UNSIGNED (narrow) ? udot_prod_optab
+                                                       : sdot_prod_optab,
+                                TYPE_MODE (wide), TYPE_MODE (narrow))
+         != CODE_FOR_nothing;
+#else
+  return target_supports_op_p (narrow, DOT_PROD_EXPR, optab_default);
+#endif
+}
+
 /* The description of an attribute of declarations with any number of
    arguments.  */
 inline attribute_spec

@@ -32,6 +32,11 @@ struct test_machine : machine
   {
     l1_cache_bytes = 32 << 10;
     l2_cache_bytes = 256 << 10;
+    last_cache_bytes = 8 << 20;
+    issue_rate = 4;
+    waiting_instructions = 100;
+    fuses_products = true;
+    most_alias_checks = 10;
     word_bytes = 8;
     index_bits = 64;
     unrolled_insns = 200;
@@ -58,6 +63,27 @@ struct test_machine : machine
   {
     return one.kind == node_kind::call;
   }
+
+  unsigned vectorizer_bytes (const scalar_type &) const override { return 32; }
+
+  timing scalar_timing (const node &what,
+                        const std::vector<node> &) const override
+  {
+    if (is_library_call (what))
+      return { 40, 70 };
+    return { what.type->is_floating () ? 4.0 : 1.0 };
+  }
+
+  std::optional<timing> vector_timing (const node &what,
+                                       const std::vector<node> &nodes, unsigned,
+                                       unsigned) const override
+  {
+    if (is_library_call (what))
+      return std::nullopt;
+    return scalar_timing (what, nodes);
+  }
+
+  bool sums_narrow_terms (opcode, unsigned) const override { return true; }
 };
 
 struct test_case
@@ -103,6 +129,7 @@ environment_of (const test_case &test, const machine &target)
   environment env{ target };
   env.max_operations = 1000000;
   env.largest_tile = 4096;
+  env.least_gain = 1.25;
   env.buffer_bytes = test.options.count ("no-buffers") ? 0 : 40960;
   env.allows_threads = test.options.count ("threads");
   return env;
@@ -122,7 +149,7 @@ transcript (const scop &scop, environment env)
   std::free (buffer);
 
   const std::set<std::string> left_out
-      = { "flow", "live-in", "dependences", "schedule" };
+      = { "flow", "live-in", "dependences", "schedule", "gains", "predicted" };
   std::string text;
   for (std::string line; std::getline (dump, line);)
     if (left_out.count (line.substr (0, line.find (':'))) == 0)

@@ -25,6 +25,7 @@ private:
   bool is_used (symbol_id id) const;
   void list_parameters ();
   unsigned array_index (unsigned draft_index);
+  bool tests_counter (loop_p loop) const;
   std::vector<unsigned> loops_around (loop_p loop);
   access finish (const cell &place, const statement &owner);
   statement finish (const draft &each);
@@ -104,6 +105,27 @@ finisher::array_index (unsigned draft_index)
   return known->second;
 }
 
+/* Whether LOOP is innermost, and has a statement that runs for only some values
+   of its counter.  */
+bool
+finisher::tests_counter (loop_p loop) const
+{
+  const isl::set &body = m_domains.model_of (loop).body;
+  return !loop->inner
+         && std::any_of (
+             m_drafts.statements.begin (), m_drafts.statements.end (),
+             [&] (const draft &each) {
+               return each.where.loop == loop
+                      && isl_set_involves_dims (
+                             isl::set (
+                                 isl_set_gist (each.where.runs.domain.copy (),
+                                               body.copy ()))
+                                 .get (),
+                             isl_dim_set, m_graph.depth (loop) - 1, 1)
+                             == isl_bool_true;
+             });
+}
+
 /* LOOP and the loops of the region around it, outermost first, as indices into
    scop::loops.  */
 std::vector<unsigned>
@@ -114,8 +136,8 @@ finisher::loops_around (loop_p loop)
   std::vector<unsigned> result = loops_around (loop_outer (loop));
   const auto [known, is_new] = m_loops.try_emplace (loop->num, m_loops.size ());
   if (is_new)
-    m_scop.loops.push_back (
-        { 0 > m_domains.model_of (loop).direction, loop->safelen > 0 });
+    m_scop.loops.push_back ({ 0 > m_domains.model_of (loop).direction,
+                              loop->safelen > 0, tests_counter (loop) });
   result.push_back (known->second);
   return result;
 }

@@ -23,7 +23,10 @@ struct environment
   unsigned buffer_bytes = 0;
   /* Parallel loops may run on threads.  */
   bool allows_threads = false;
-  /* Take each new order at all sizes, whether or not it pays, as tests do.  */
+  /* New code runs at the sizes where it is predicted to be this much faster.
+     With 0, the best candidate runs at all sizes.  */
+  double least_gain = 0;
+  /* Take the first candidate at all sizes, whatever its price, as tests do.  */
   bool ignores_sizes = false;
   /* Where to explain each step; may be null.  */
   std::FILE *dump = nullptr;

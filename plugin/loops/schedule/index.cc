@@ -70,6 +70,48 @@ index_expr::mentions (symbol name) const
                       [&] (const index_expr &e) { return e.mentions (name); });
 }
 
+/* The overflow test of a plan comes after its price, so the arithmetic wraps.
+ */
+std::int64_t
+index_expr::evaluate (const std::vector<std::int64_t> &symbols) const
+{
+  if (code == op::constant)
+    return value;
+  if (code == op::variable)
+    return symbols[value];
+  const std::int64_t a = operands[0].evaluate (symbols);
+  if (code == op::select)
+    return operands[a ? 1 : 2].evaluate (symbols);
+  const std::int64_t b = operands[1].evaluate (symbols);
+  switch (code)
+    {
+    case op::add:
+      return std::uint64_t (a) + b;
+    case op::subtract:
+      return std::uint64_t (a) - b;
+    case op::multiply:
+      return std::uint64_t (a) * b;
+    case op::min:
+      return std::min (a, b);
+    case op::max:
+      return std::max (a, b);
+    case op::floor_divide:
+      return b > 0 ? a / b - (a % b < 0) : 0;
+    case op::truncate_divide:
+      return b > 0 ? a / b : 0;
+    case op::remainder:
+      return b > 0 ? a % b : 0;
+    case op::equal:
+      return a == b;
+    case op::at_most:
+      return a <= b;
+    case op::both:
+      return a && b;
+    default:
+      return a || b;
+    }
+}
+
 bool
 index_expr::operator== (const index_expr &other) const
 {

@@ -45,6 +45,8 @@ struct index_expr
 
   bool is (std::int64_t number) const;
   bool mentions (symbol name) const;
+  /* Its value, given those of the SYMBOLS.  */
+  std::int64_t evaluate (const std::vector<std::int64_t> &symbols) const;
   bool operator== (const index_expr &other) const;
 };
 

@@ -24,18 +24,38 @@ libplain_a_SOURCES += \
   plugin/loops/schedule/ast/nest.h \
   plugin/loops/schedule/ast/scan.cc \
   plugin/loops/schedule/ast/scan.h \
-  plugin/loops/schedule/ast/sizes.cc \
-  plugin/loops/schedule/ast/sizes.h \
   plugin/loops/schedule/ast/symbols.cc \
   plugin/loops/schedule/ast/symbols.h \
+  plugin/loops/schedule/choice/axes.cc \
+  plugin/loops/schedule/choice/axes.h \
+  plugin/loops/schedule/choice/boxes.cc \
+  plugin/loops/schedule/choice/boxes.h \
+  plugin/loops/schedule/choice/contest.cc \
+  plugin/loops/schedule/choice/contest.h \
+  plugin/loops/schedule/choice/yardstick.cc \
+  plugin/loops/schedule/choice/yardstick.h \
+  plugin/loops/schedule/cost/address.cc \
+  plugin/loops/schedule/cost/address.h \
+  plugin/loops/schedule/cost/body.cc \
+  plugin/loops/schedule/cost/body.h \
   plugin/loops/schedule/cost/calls.cc \
   plugin/loops/schedule/cost/calls.h \
+  plugin/loops/schedule/cost/inner-loop.cc \
+  plugin/loops/schedule/cost/inner-loop.h \
   plugin/loops/schedule/cost/obstacles.cc \
   plugin/loops/schedule/cost/obstacles.h \
+  plugin/loops/schedule/cost/price.cc \
+  plugin/loops/schedule/cost/price.h \
   plugin/loops/schedule/cost/register-tile.cc \
   plugin/loops/schedule/cost/register-tile.h \
-  plugin/loops/schedule/cost/thresholds.cc \
-  plugin/loops/schedule/cost/thresholds.h \
+  plugin/loops/schedule/cost/terms.cc \
+  plugin/loops/schedule/cost/terms.h \
+  plugin/loops/schedule/cost/tile-terms.cc \
+  plugin/loops/schedule/cost/traffic.cc \
+  plugin/loops/schedule/cost/traffic.h \
+  plugin/loops/schedule/cost/vectorizer.cc \
+  plugin/loops/schedule/cost/vectorizer.h \
+  plugin/loops/schedule/cost/work.h \
   plugin/loops/schedule/prepare/borders.cc \
   plugin/loops/schedule/prepare/prepare.h \
   plugin/loops/schedule/prepare/unroll.cc \
@@ -51,9 +71,9 @@ libplain_a_SOURCES += \
   plugin/loops/schedule/tactics/nested-sums.cc \
   plugin/loops/schedule/tactics/outer-loop.cc \
   plugin/loops/schedule/tactics/register-tiles.cc \
+  plugin/loops/schedule/tactics/same-order.cc \
   plugin/loops/schedule/tactics/search.cc \
   plugin/loops/schedule/tactics/splitting.cc \
   plugin/loops/schedule/tactics/table.cc \
   plugin/loops/schedule/tactics/tactic.h \
-  plugin/loops/schedule/tactics/threads.cc \
-  plugin/loops/schedule/tactics/unrolled.cc
+  plugin/loops/schedule/tactics/threads.cc

@@ -13,6 +13,17 @@
 namespace peepx::loops
 {
 
+/* What one operation costs, in cycles.  */
+struct timing
+{
+  /* Until its result can be used.  */
+  double latency = 1;
+  /* How many instructions it takes, as they compete to be issued.  */
+  double slots = 1;
+  /* For how long it keeps the divider from the next.  */
+  double divider = 0;
+};
+
 class machine
 {
 public:
@@ -37,8 +48,35 @@ public:
   /* Whether ONE is a call that the target has no instruction for.  */
   virtual bool is_library_call (const node &one) const = 0;
 
-  /* The data caches of one core.  */
-  std::int64_t l1_cache_bytes = 0, l2_cache_bytes = 0;
+  /* The size of the vectors into which the compiler's own vectorizer puts
+     ELEMENT, or 0.  */
+  virtual unsigned vectorizer_bytes (const scalar_type &element) const = 0;
+
+  /* The cost of operation or call WHAT, one of NODES, on one scalar.  */
+  virtual timing scalar_timing (const node &what,
+                                const std::vector<node> &nodes) const = 0;
+
+  /* Its cost on one vector of VECTOR_BYTES, if the vectorizer has a way.  An
+     operation on integers is done in lanes of LANE_BYTES.  */
+  virtual std::optional<timing> vector_timing (const node &what,
+                                               const std::vector<node> &nodes,
+                                               unsigned vector_bytes,
+                                               unsigned lane_bytes) const = 0;
+
+  /* Whether one instruction adds up several TERMs, which is `mult' or `abs' of
+     a difference, of integers of LANE_BYTES.  */
+  virtual bool sums_narrow_terms (opcode term, unsigned lane_bytes) const = 0;
+
+  /* The data caches of one core, and the cache that cores share.  The last is 0
+     on a microcontroller, whose memory is about as fast as a cache.  */
+  std::int64_t l1_cache_bytes = 0, l2_cache_bytes = 0, last_cache_bytes = 0;
+  /* How many instructions can start in a cycle, and how many can wait for their
+     operands while later ones run.  */
+  unsigned issue_rate = 1, waiting_instructions = 0;
+  /* A product of reals and the sum that uses it are one instruction.  */
+  bool fuses_products = false;
+  /* The vectorizer gives up on a loop that needs more tests for overlap.  */
+  unsigned most_alias_checks = 0;
   /* The size of a general register.  */
   unsigned word_bytes = 0;
   /* The width of the signed type in which loop bounds are computed.  */

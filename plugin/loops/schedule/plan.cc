@@ -1,6 +1,7 @@
 #include "loops/schedule/plan.h"
 
 #include "loops/schedule/analysis/dataflow.h"
+#include "loops/schedule/choice/contest.h"
 #include "loops/schedule/cost/calls.h"
 #include "loops/schedule/prepare/prepare.h"
 #include "loops/schedule/tactics/tactic.h"
@@ -44,28 +45,31 @@ dump_dataflow (const scop &scop, const environment &env)
   std::fprintf (env.dump, "live-in: %s\n", live_in.str ().c_str ());
 }
 
-/* The best code for STMTS, which are all those of a SCoP.  */
+/* The best code for STMTS, which are all those of a SCoP.  Leaves in WRITTEN
+   what the source's price is to be taken from.  */
 std::optional<candidate>
-search (group stmts, const ast_context &top)
+search (group stmts, const ast_context &top, dependence_graph &written)
 {
   const environment &env = *top.env;
   forget_cheap_calls (stmts, env.target);
+  written.stmts = stmts;
   const bool is_peeled
       = peel_borders (env, stmts, top.symbols->model ().loops.size ());
   const bool is_unrolled = unroll_short_loops (stmts);
+  const bool is_prepared = is_peeled || is_unrolled;
   const dependence_graph whole = find_dependences (std::move (stmts));
+  if (!is_prepared)
+    written = whole;
   if (env.dump)
     dump_dependences (env.dump, whole);
 
   std::optional<candidate> best = schedule_group (whole, top);
-  if (!best && is_unrolled)
-    best = choose (problem (whole, top));
+  if (!best)
+    best = keep_order (whole, top, is_prepared);
   if (best && is_peeled)
     best->note ("peeled borders");
   if (best && is_unrolled)
     best->note ("unrolling");
-  if (best && env.ignores_sizes)
-    best->worthwhile = top.context;
   return best;
 }
 
@@ -110,23 +114,38 @@ make_plan (const scop &scop, const environment &env)
   /* Each thread has a rounding mode of its own.  */
   top.wants_threads = env.allows_threads && !scop.rules.is_in_parallel_region
                       && !scop.rules.has_dynamic_rounding;
-  std::optional<candidate> best = search (std::move (stmts), top);
+  std::string obstacles;
+  top.obstacles = &obstacles;
+  dependence_graph written;
+  std::optional<yardstick> measure;
+  top.measure = [&] () -> yardstick & {
+    return measure ? *measure : measure.emplace (written, top);
+  };
+  std::optional<candidate> best = search (std::move (stmts), top, written);
+  const verdict sizes = best ? top.measure ().judge (*best, top) : verdict ();
+  const isl::set worthwhile
+      = best ? measure->axes ().as_set (sizes.boxes) : isl::set ();
 
   /* After a failure any answer of isl's may have been wrong.  */
   if (scop.isl->failed ())
     return isl_refusal (scop.isl->get ());
-  if (!best || !best->worthwhile)
-    return refusal{ cause::not_profitable };
+  if (!symbols.failed () && sizes.boxes.empty ())
+    return refusal{ cause::not_profitable, nullptr,
+                    best ? joined (best->notes) + ": "
+                               + predicted_speed (sizes.gain) + " at best"
+                         : obstacles };
   if (symbols.failed ()
       || !cannot_overflow (best->steps, scop.assumed.magnitude,
                            env.target.index_bits))
     return refusal{ cause::cannot_generate };
   if (env.dump)
     std::fprintf (env.dump, "worthwhile: %s\ncode:\n%s",
-                  best->worthwhile.str ().c_str (),
+                  worthwhile.str ().c_str (),
                   describe (scop, best->steps).c_str ());
-  return plan{ best->worthwhile, joined (best->notes), std::move (best->steps),
-               symbols.size (),  best->panel_bytes,    best->scratch_bytes };
+  return plan{ worthwhile,           sizes.gain,
+               joined (best->notes), std::move (best->steps),
+               symbols.size (),      best->panel_bytes,
+               best->scratch_bytes };
 }
 
 } // namespace peepx::loops

@@ -17,11 +17,12 @@
    No file here includes a GCC header.  Each folder uses only those above it:
 
      analysis/    statements, dataflow, dependences and bands
-     cost/        prices, and the sizes from which a tactic pays
+     cost/        the price of any code, as a function of the sizes
      ast/         from domains to loops, bounds and conditions
+     choice/      compares prices: which candidate wins, and at which sizes
      registers/   register tiles and their kernels
      prepare/     peeling and unrolling, ahead of all else
-     tactics/     the ways to run a group, and the choice among them  */
+     tactics/     the ways to run a group  */
 
 #pragma once
 
@@ -36,6 +37,8 @@ struct plan
 {
   /* The values of the parameters for which STEPS beat the original nest.  */
   isl::set worthwhile;
+  /* How many times faster they are predicted to be at typical such values.  */
+  double gain = 1;
   /* What was done, for the remark.  */
   std::string summary;
   code steps;

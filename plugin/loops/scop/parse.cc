@@ -218,6 +218,7 @@ parser::parse_loop ()
   if (!result.counts_down && !m_in.accept ("up"))
     m_in.fail_expecting ("`up' or `down'");
   result.is_declared_independent = m_in.accept (", declared independent");
+  result.tests_counter = m_in.accept (", tests its counter");
 }
 
 void

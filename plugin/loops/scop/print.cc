@@ -52,8 +52,9 @@ print_declarations (std::ostream &out, const scop &scop)
   for (std::size_t i = 0; i < scop.loops.size (); i++)
     out << "loop L" << i << ": counts "
         << (scop.loops[i].counts_down ? "down" : "up")
-        << (scop.loops[i].is_declared_independent ? ", declared independent\n"
-                                                  : "\n");
+        << (scop.loops[i].is_declared_independent ? ", declared independent"
+                                                  : "")
+        << (scop.loops[i].tests_counter ? ", tests its counter\n" : "\n");
 }
 
 void

@@ -113,6 +113,9 @@ struct source_loop
   /* The author wrote `omp simd', `ivdep' or `do concurrent' on it.  The model
      is exact without that promise.  */
   bool is_declared_independent = false;
+  /* Its body branches on its counter.  The domains say the same without a test,
+     so this bears only on the price of the source.  */
+  bool tests_counter = false;
 };
 
 /* What the run-time check confirms, as far as the model's terms can say it.  */

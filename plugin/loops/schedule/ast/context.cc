@@ -7,11 +7,6 @@ void
 candidate::add (candidate later)
 {
   append (steps, std::move (later.steps));
-  if (worthwhile && later.worthwhile)
-    worthwhile = isl_set_coalesce (
-        isl_set_union (worthwhile.release (), later.worthwhile.release ()));
-  else if (later.worthwhile)
-    worthwhile = later.worthwhile;
   for (const std::string &what : later.notes)
     note (what);
   panel_bytes = std::max (panel_bytes, later.panel_bytes);

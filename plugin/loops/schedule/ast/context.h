@@ -6,8 +6,12 @@
 #include "loops/schedule/ast/symbols.h"
 #include "loops/schedule/environment.h"
 
+#include <functional>
+
 namespace peepx::loops
 {
+
+class yardstick;
 
 /* What the loops around a group have settled.  Each level of the search has a
    copy of its own, so a tactic that gives up leaves no trace in it.  */
@@ -15,6 +19,13 @@ struct ast_context
 {
   const environment *env = nullptr;
   symbol_table *symbols = nullptr;
+  /* Gives what candidates are priced against.  It is made on first use, as most
+     nests have no candidate.  */
+  std::function<yardstick &()> measure;
+  /* Receives what kept the tactics from the main statements of the SCoP.  */
+  std::string *obstacles = nullptr;
+  /* The loops around it, outermost first, each without its body.  */
+  code layers;
   /* What holds there of the parameters and of the symbols bound so far.  */
   isl::set context;
   /* The next parallel loop should run on threads.  */
@@ -31,8 +42,6 @@ struct ast_context
 struct candidate
 {
   code steps;
-  /* The SCoP's parameters for which it beats the source.  */
-  isl::set worthwhile = {};
   /* What was done, in the words of the remark.  */
   std::vector<std::string> notes = {};
   unsigned panel_bytes = 0, scratch_bytes = 0;

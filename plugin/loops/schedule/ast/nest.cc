@@ -1,13 +1,22 @@
 #include "loops/schedule/ast/nest.h"
 
-#include "loops/schedule/cost/thresholds.h"
-
 namespace peepx::loops
 {
 namespace
 {
 
 using op = index_expr::op;
+
+/* The instances from which a nest of DEPTH loops repays the start of a team of
+   threads.  The new code counts them each time that it gets there.  A single
+   loop runs over the strips of a fusion, so each of its instances is a row.  */
+std::int64_t
+instances_for_a_team (const environment &env, unsigned depth)
+{
+  if (env.ignores_sizes)
+    return 8;
+  return depth == 1 ? 1 << 8 : depth == 2 ? 1 << 16 : 1 << 19;
+}
 
 /* Folds ONE into ALL by CODE.  */
 void
@@ -272,18 +281,25 @@ nest::assume_at_most (symbol low, symbol high)
 
 /* A layer that is no loop, such as a reserve_step, goes before the code
    inside it.  */
-candidate
-nest::around (candidate body) const
+code
+inside_layers (const code &layers, code body)
 {
-  for (auto layer = m_layers.rbegin (); layer != m_layers.rend (); ++layer)
+  for (auto layer = layers.rbegin (); layer != layers.rend (); ++layer)
     {
       step outer = *layer;
       if (auto *loop = std::get_if<loop_step> (&outer.action))
-        loop->body = std::exchange (body.steps, {});
+        loop->body = std::exchange (body, {});
       else if (auto *strips = std::get_if<strips_step> (&outer.action))
-        strips->body = std::exchange (body.steps, {});
-      body.steps.insert (body.steps.begin (), std::move (outer));
+        strips->body = std::exchange (body, {});
+      body.insert (body.begin (), std::move (outer));
     }
+  return body;
+}
+
+candidate
+nest::around (candidate body) const
+{
+  body.steps = inside_layers (m_layers, std::move (body.steps));
   if (m_has_threads)
     body.note ("threads");
   return body;

@@ -38,6 +38,9 @@ index_expr points_in (const std::vector<bounds> &sides, std::int64_t longest,
 isl::set within (const symbol_table &symbols, const isl::set &domain,
                  unsigned dimension, span strip);
 
+/* BODY inside LAYERS, which have no bodies of their own.  */
+code inside_layers (const code &layers, code body);
+
 /* Each method adds a loop inside the former ones and narrows the statements to
    one of its iterations.  No dependence may run backwards along its dimension.
  */
@@ -63,7 +66,11 @@ public:
     std::get<strips_step> (m_layers.back ().action).crowding = rows;
   }
   /* Puts STEP before whatever is added later.  */
-  void add_step (step step) { m_layers.push_back (std::move (step)); }
+  void add_step (const step &step)
+  {
+    m_layers.push_back (step);
+    where.layers.push_back (step);
+  }
   /* Puts the loops around the code of BODY.  */
   candidate around (candidate body) const;
 

@@ -46,6 +46,8 @@ public:
   /* Something had no translation, so no result may be used.  */
   bool failed () const { return m_failed; }
   void fail () { m_failed = true; }
+  /* The code that failed has been thrown away.  */
+  void forget_failure () { m_failed = false; }
 
 private:
   index_expr number (const isl::val &value);

@@ -1,7 +1,6 @@
 #include "loops/schedule/registers/tiler.h"
 
 #include "loops/schedule/ast/scan.h"
-#include "loops/schedule/ast/sizes.h"
 
 #include <set>
 
@@ -24,6 +23,16 @@ depths_of (isl::set points, unsigned depth)
       = isl_set_project_out (points.release (), isl_dim_set, depth + 1, after);
   return isl_set_remove_divs (
       isl_set_project_out (rest, isl_dim_set, 0, depth));
+}
+
+/* Whether the set DEPTHS can have LENGTH values, for some parameters.  */
+bool
+can_reach (const isl::set &depths, int length)
+{
+  return !isl::is_empty (
+      isl_set_lower_bound_si (isl_map_deltas (isl_map_from_domain_and_range (
+                                  depths.copy (), depths.copy ())),
+                              isl_dim_set, 0, length - 1));
 }
 
 /* The depths at which statement AT fills BOX, alone, and reads no cell of
@@ -236,8 +245,7 @@ register_tiler::find_stretches (unsigned at, kernel &kernel)
       isl::set depths = isl_set_from_basic_set (piece.copy ());
       if (isl_basic_set_dim (piece.get (), isl_dim_div) != 0
           || kernel.stretches.size () == most_stretches
-          || isl::is_empty (
-              large_enough (m_symbols, depths, { { useful_stretch } })))
+          || !can_reach (depths, useful_stretch))
         continue;
       piece = isl_set_simple_hull (isl_set_gist_params (
           depths.release (), m_nest.where.context.copy ()));

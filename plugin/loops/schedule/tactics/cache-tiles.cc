@@ -14,7 +14,6 @@
      nothing                           the interchange alone  */
 
 #include "loops/schedule/ast/scan.h"
-#include "loops/schedule/ast/sizes.h"
 #include "loops/schedule/cost/calls.h"
 #include "loops/schedule/cost/obstacles.h"
 #include "loops/schedule/tactics/tactic.h"
@@ -154,7 +153,6 @@ private:
   unsigned m_inner;
   /* The loops inside a tile, outermost first.  */
   std::vector<unsigned> m_order;
-  threshold m_threshold;
   candidate m_result;
 };
 
@@ -215,7 +213,6 @@ cache_tiler::interleave_rows ()
       m_result.note ("skewing");
     }
   std::swap (m_order.back (), m_order[m_order.size () - 2]);
-  m_threshold = interleaving_threshold (m_order.size (), m_inner, row, rows);
   m_result.note ("interleaved rows");
   m_result.steps
       = m_order.size () == 2 && m_nest.inside.stmts.size () == 1
@@ -260,8 +257,6 @@ cache_tiler::tile_jumps ()
           { unsigned (place.target
                       - m_nest.where.symbols->model ().arrays.data ()),
             d, m_env.tile_side (8) });
-  m_threshold = transposition_threshold (m_order.size (), m_inner, across,
-                                         place.element_bytes ());
   m_result.note ("cache tiles");
   return true;
 }
@@ -286,17 +281,12 @@ cache_tiler::tile_for_reuse (bool is_time_loop)
     m_nest.add_strips (d, m_env.tile_side (d == m_inner ? row
                                            : depth == 2 ? 64
                                                         : side));
-  m_threshold
-      = reuse_threshold (m_env.target, depth, m_inner, m_order.front (), point);
   m_result.note (is_time_loop ? "time tiles" : "cache tiles");
 }
 
-/* A better inner loop pays long before tiles do, so its threshold replaces
-   theirs.  */
 void
 cache_tiler::interchange ()
 {
-  m_threshold = interchange_threshold (m_order.size (), m_inner);
   m_result.note (m_inner + 1 == m_order.size () ? "distribution"
                                                 : "interchange");
   if (m_nest.where.wants_threads)
@@ -306,11 +296,6 @@ cache_tiler::interchange ()
 candidates
 cache_tiler::finish ()
 {
-  const auto sizes
-      = profitable_sizes (m_nest.where, m_main.domain, { m_threshold });
-  if (!sizes)
-    return {};
-  m_result.worthwhile = *sizes;
   if (m_result.steps.empty ())
     m_result.steps = scan_band (m_nest.inside, m_order, m_nest.where);
   return { m_nest.around (std::move (m_result)) };
@@ -322,7 +307,9 @@ candidates
 tile_for_caches (problem &given)
 {
   if (!given.band ())
-    return {};
+    return given.decline (has_unexpanded_temporary (given.source.stmts)
+                              ? "a scalar ties the statements together"
+                              : "dependences fix the order of the loops");
   const dependence_graph &band = *given.band (), &source = given.source;
   unsigned inner = depth_of (band.stmts) - 1;
   const unsigned calls = calls_per_iteration (source.stmts, inner);
@@ -343,15 +330,17 @@ tile_for_caches (problem &given)
   bool is_better = left.cost () < before.cost ();
   bool is_time_loop = has_time_loop (source);
   /* A condition that skips a whole loop of the source may skip nearly all.  */
-  if (left.tests > before.tests || adds_calls (inner))
-    return {};
+  if (left.tests > before.tests)
+    return given.decline ("a test would move into the inner loop");
+  if (adds_calls (inner))
+    return given.decline ("a call would be made more often");
 
   /* Statements that cannot share one good order may each have their own inside
      the outer loop.  */
   if (left.cost () > 0 && depth_of (band.stmts) > 2
       && (is_time_loop || band.stmts.size () > 1)
       && common_loops (source.stmts) > 0)
-    return {};
+    return given.decline ("no one order suits all the statements");
 
   cache_tiler tiler (band, given.where, inner);
   /* A chain of integer operations is slow only if it is long.  */
@@ -368,7 +357,10 @@ tile_for_caches (problem &given)
           = left.chains == 0
             && (is_time_loop || rereads_matrix (dominant (source.stmts)));
       if (!reuses && !is_better)
-        return {};
+        return given.decline (
+            left.cost () == 0
+                ? "the inner loop already walks memory in order"
+                : "no other inner loop has fewer jumps or dependences");
       if (reuses)
         tiler.tile_for_reuse (is_time_loop);
       if (is_better)

@@ -216,12 +216,14 @@ expand_temporaries (problem &given)
                       - where.scratch_bytes
                       - slot_alignment * (all.size () - 1);
   /* A smaller tile would not fill a vector.  */
-  if (rank == 0 || room < 16 * bytes)
+  if (rank == 0)
     return {};
+  if (room < 16 * bytes)
+    return given.decline ("there is no buffer for it");
   /* Only a permutable band may be cut into tiles.  */
   for (unsigned d = 0; d < rank; d++)
     if (!source.is_forward (d))
-      return {};
+      return given.decline ("dependences forbid tiles");
 
   auto [sizes, inner]
       = choose_tile (*where.env, dominant (source.stmts), rank, room / bytes);

@@ -8,7 +8,6 @@
    while the rows come from memory only once.  */
 
 #include "loops/schedule/ast/scan.h"
-#include "loops/schedule/ast/sizes.h"
 #include "loops/schedule/tactics/tactic.h"
 
 #include <map>
@@ -169,12 +168,7 @@ fuse (const dependence_graph &source, const row_maps &rows,
       /* Statements of one loop share their rows already.  */
       if (common_loops (stmts) > 0 || has_simd_sum (stmts))
         return std::nullopt;
-      const poly_stmt &main = dominant (stmts);
-      const auto sizes = profitable_sizes (
-          where, main.domain, { fusion_threshold (where.env->target, main) });
-      if (!sizes)
-        return std::nullopt;
-      result = { scan_in_source_order (inside, outer.where), *sizes };
+      result = { scan_in_source_order (inside, outer.where) };
     }
   result->note ("fusion");
   return outer.around (std::move (*result));

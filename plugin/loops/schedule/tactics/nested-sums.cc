@@ -12,7 +12,6 @@
    code for the case that it does not.  */
 
 #include "loops/schedule/ast/scan.h"
-#include "loops/schedule/ast/sizes.h"
 #include "loops/schedule/registers/tiler.h"
 #include "loops/schedule/tactics/tactic.h"
 
@@ -38,7 +37,7 @@ only_sums (const dependence_graph &source, const std::vector<unsigned> &sums)
 }
 
 /* Code for when the window is too long: the best with the first loop of the sum
-   outside, or else the loops of the source.  Only the former has sizes.  */
+   outside, or else the loops of the source.  */
 candidate
 without_window (const problem &given)
 {
@@ -69,9 +68,7 @@ tile_nested_sums (problem &given)
   if (!design || !design->parts.packs ())
     return {};
   std::optional<kernel> kernel = kernel_for (env.target, source, 0, *design);
-  const auto sizes = profitable_sizes (
-      where, only.domain, { nested_sums_threshold (only, *design, sums) });
-  if (!kernel || !sizes)
+  if (!kernel)
     return {};
   kernel->jumping_reads.clear ();
   kernel->packed_by_row.clear ();
@@ -101,7 +98,6 @@ tile_nested_sums (problem &given)
   choice.then = std::exchange (result->steps, {});
   candidate other = without_window (given);
   choice.otherwise = std::exchange (other.steps, {});
-  result->worthwhile = *sizes;
   result->add (std::move (other));
   result->steps.push_back ({ std::move (choice) });
   return { outer.around (std::move (*result)) };

@@ -12,7 +12,6 @@
    registers/tiler.h shows the loops around the tile.  */
 
 #include "loops/schedule/analysis/band.h"
-#include "loops/schedule/ast/sizes.h"
 #include "loops/schedule/registers/tiler.h"
 #include "loops/schedule/tactics/tactic.h"
 
@@ -23,8 +22,15 @@ candidates
 tile_for_registers (problem &given)
 {
   const environment &env = *given.where.env;
-  if (has_unexpanded_temporary (given.source.stmts) || !given.band ())
+  const group &stmts = given.source.stmts;
+  if (std::all_of (stmts.begin (), stmts.end (), [] (const poly_stmt &one) {
+        return reduction_dimensions (one, one.depth ()).empty ();
+      }))
+    return given.decline ("no element is updated all along a loop");
+  if (has_unexpanded_temporary (stmts))
     return {};
+  if (!given.band ())
+    return given.decline ("dependences fix the order of the loops");
   const dependence_graph &band = *given.band ();
   auto kernel_at = [&] (unsigned at, const tile_design &design) {
     return is_full_dimensional (band.stmts[at])
@@ -37,22 +43,15 @@ tile_for_registers (problem &given)
           = design_tile (env, form_for_kernel (main).body);
       if (!design || !kernel_at (&main - band.stmts.data (), *design))
         continue;
-      const auto sizes = profitable_sizes (
-          given.where, main.domain,
-          register_tile_thresholds (main, *design, band.stmts.size () > 1,
-                                    !is_band_already (given.source)));
-      if (!sizes)
-        continue;
       std::vector<std::optional<kernel>> kernels;
       for (unsigned at = 0; at < band.stmts.size (); at++)
         kernels.push_back (kernel_at (at, *design));
       auto result = register_tiler (band, given.where, *design).build (kernels);
       if (!result)
         break;
-      result->worthwhile = *sizes;
       return { std::move (*result) };
     }
-  return {};
+  return given.decline ("the update does not fit the vector registers");
 }
 
 } // namespace peepx::loops

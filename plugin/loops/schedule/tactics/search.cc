@@ -12,8 +12,6 @@
 #include "loops/schedule/ast/scan.h"
 #include "loops/schedule/tactics/tactic.h"
 
-#include <map>
-
 namespace peepx::loops
 {
 namespace
@@ -31,22 +29,20 @@ struct run_of_clusters
 } // namespace
 
 std::optional<candidate>
-schedule_group (const dependence_graph &source, const ast_context &where)
+schedule_group (const dependence_graph &source, const ast_context &where,
+                bool may_join)
 {
   std::vector<run_of_clusters> runs;
-  /* The deepest nests that gain take the time, so their sizes decide.  */
-  std::map<unsigned, isl::set> sizes_by_depth;
+  bool has_gain = false;
   const partition clusters = source.clusters ();
   for (std::size_t next = 0; next < clusters.size ();)
     {
       const std::vector<unsigned> &members = clusters[next];
-      if (auto chosen = choose (problem (source, clusters, next, where)))
+      if (auto chosen
+          = choose (may_join ? problem (source, clusters, next, where)
+                             : problem (source, { members }, 0, where)))
         {
-          isl::set &sizes
-              = sizes_by_depth[depth_of (source.subgraph (members).stmts)];
-          sizes = sizes ? isl_set_union (sizes.release (),
-                                         chosen->worthwhile.copy ())
-                        : chosen->worthwhile.copy ();
+          has_gain = true;
           next += chosen->clusters;
           runs.push_back ({ std::move (chosen) });
           continue;
@@ -57,7 +53,7 @@ schedule_group (const dependence_graph &source, const ast_context &where)
       run.insert (run.end (), members.begin (), members.end ());
       next++;
     }
-  if (sizes_by_depth.empty ())
+  if (!has_gain)
     return std::nullopt;
 
   candidate all;
@@ -72,8 +68,6 @@ schedule_group (const dependence_graph &source, const ast_context &where)
           return std::nullopt;
         append (all.steps, scan_in_source_order (rest, where));
       }
-  all.worthwhile
-      = isl_set_coalesce (sizes_by_depth.rbegin ()->second.release ());
   return all;
 }
 

@@ -10,7 +10,6 @@
    taken all loops but two.  */
 
 #include "loops/schedule/ast/scan.h"
-#include "loops/schedule/ast/sizes.h"
 #include "loops/schedule/tactics/tactic.h"
 
 namespace peepx::loops
@@ -66,13 +65,7 @@ split_at_pivot (problem &given)
       if (!parts.subgraph ({ 0 }).is_parallel_innermost (inner)
           || !parts.subgraph ({ 2 }).is_parallel_innermost (inner))
         continue;
-      const auto sizes = profitable_sizes (
-          given.where, whole.domain, { splitting_threshold (whole.depth ()) });
-      if (!sizes)
-        break;
-      return {
-        { scan_in_source_order (parts, given.where), *sizes, { "splitting" } }
-      };
+      return { { scan_in_source_order (parts, given.where), { "splitting" } } };
     }
   return {};
 }

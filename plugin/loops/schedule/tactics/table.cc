@@ -1,7 +1,10 @@
 /* The table of tactics, and the choice among their candidates.  */
 
 #include "loops/schedule/analysis/band.h"
+#include "loops/schedule/choice/contest.h"
 #include "loops/schedule/tactics/tactic.h"
+
+#include <cmath>
 
 namespace peepx::loops
 {
@@ -10,37 +13,74 @@ namespace
 
 struct tactic
 {
-  /* For the dump.  */
+  /* For the dump, and for a remark on what blocked it.  */
   const char *name;
   scope takes;
   candidates (*propose) (problem &);
+  /* It is not asked once a candidate gains this much: it would spend much time
+     in isl, and seldom do better.  */
+  double enough = HUGE_VAL;
 };
 
-/* Those that gain the most come first.  Fusion leads because it only adds an
-   outer loop, inside which the others still get their turn.  */
+/* What tactics that schedule the inside of a loop anew take to be enough.  */
+constexpr double ample_gain = 3;
+
+/* The order only settles ties, so those that gain the most come first.  */
 constexpr tactic tactics[] = {
   { "fusion", scope::clusters, fuse_streams },
   { "register tiles", scope::nest, tile_for_registers },
   { "splitting", scope::nest, split_at_pivot },
-  { "cache tiles", scope::nest, tile_for_caches },
-  { "expansion", scope::nest, expand_temporaries },
+  { "interchange or cache tiles", scope::nest, tile_for_caches },
+  { "scalar expansion", scope::nest, expand_temporaries, ample_gain },
   { "nested sums", scope::nest, tile_nested_sums },
-  { "outer loop", scope::nest, keep_outer_loop },
-  { "threads", scope::nest, share_among_threads },
-  { "columns", scope::nest, sink_columns },
-  { "unrolled", scope::unrolled_scop, vectorize_unrolled },
+  { "inner nests", scope::nest, keep_outer_loop, ample_gain },
+  { "threads", scope::nest, share_among_threads, 1.5 },
+  { "columns", scope::nest, sink_columns, ample_gain },
 };
 
-void
-dump_choice (const problem &given, const tactic &chosen)
+/* Whether PART is as deep as any of the group that GIVEN is in.  */
+bool
+is_main (const problem &given, const dependence_graph &part)
 {
-  std::FILE *dump = given.where.env->dump;
-  if (!dump)
-    return;
-  std::fprintf (dump, "tactic: %s for", chosen.name);
-  for (const poly_stmt &stmt : given.source.stmts)
-    std::fprintf (dump, " S%u", stmt.origin);
-  std::fputc ('\n', dump);
+  return depth_of (part.stmts) == depth_of (given.whole.stmts);
+}
+
+/* The better of JOINT, which runs several clusters of GIVEN, and those clusters
+   one by one.  */
+std::optional<candidate>
+choose_joint (const problem &given, const char *name, candidate joint)
+{
+  const unsigned count = joint.clusters;
+  std::vector<unsigned> members;
+  for (unsigned at = 0; at < count; at++)
+    members.insert (members.end (), given.clusters[at].begin (),
+                    given.clusters[at].end ());
+  std::sort (members.begin (), members.end ());
+  const dependence_graph part = given.whole.subgraph (members);
+  contest all (part, given.where, is_main (given, part));
+  all.enter (name, std::move (joint));
+  /* A fusion owes most of its gain to the code inside it.  */
+  if (!given.where.env->ignores_sizes && all.usual_gain () < 2 * ample_gain)
+    if (auto apart = schedule_group (part, given.where, false))
+      all.enter ("distribution", std::move (*apart));
+  std::optional<candidate> result = all.winner ();
+  if (result)
+    result->clusters = count;
+  return result;
+}
+
+/* Whether isl or the symbol table has failed in a tactic whose candidates can
+   be done without.  If so, they may be used again.  */
+bool
+recovers (const ast_context &where, const contest &so_far)
+{
+  const isl::context &isl = *where.symbols->model ().isl;
+  if (!(isl.failed () || where.symbols->failed ()) || so_far.is_empty ()
+      || !where.layers.empty ())
+    return false;
+  isl.set_budget (where.env->max_operations / 2);
+  where.symbols->forget_failure ();
+  return true;
 }
 
 /* Whether every unexpanded temporary lives within one iteration of the
@@ -63,20 +103,20 @@ problem::problem (const dependence_graph &whole, const partition &clusters,
 {
 }
 
-problem::problem (const dependence_graph &whole, const ast_context &where)
-    : source (whole), where (where), whole (whole)
+candidates
+problem::decline (const char *why)
 {
+  m_reason = why;
+  return {};
 }
 
 bool
 problem::is_in (scope wanted) const
 {
-  if (where.symbols->model ().isl->failed ())
+  if (where.symbols->model ().isl->failed () || where.symbols->failed ())
     return false;
-  if (clusters.empty ())
-    return wanted == scope::unrolled_scop;
   return wanted == scope::clusters
-         || (wanted == scope::nest && depth_of (source.stmts) >= 2
+         || (depth_of (source.stmts) >= 2
              && !dominant (source.stmts).is_border);
 }
 
@@ -95,20 +135,38 @@ problem::band ()
   return m_band ? &*m_band : nullptr;
 }
 
-/* Candidates carry no price that holds across tactics, so the table's order
-   ranks them.  The tactics after the first that has any could not win, and are
-   not asked: each would spend isl's budget.  */
 std::optional<candidate>
 choose (problem given)
 {
+  const ast_context &where = given.where;
+  contest all (given.source, where, is_main (given, given.source));
+  std::string obstacles;
+  auto blame = [&] (const std::string &clause) {
+    obstacles += (obstacles.empty () ? "" : "; ") + clause;
+  };
   for (const tactic &each : tactics)
-    if (given.is_in (each.takes))
-      if (candidates found = each.propose (given); !found.empty ())
-        {
-          dump_choice (given, each);
-          return std::move (found.front ());
-        }
-  return std::nullopt;
+    {
+      if (!given.is_in (each.takes) || all.usual_gain () >= each.enough
+          || (where.env->ignores_sizes && !all.is_empty ()))
+        continue;
+      candidates found = each.propose (given);
+      if (recovers (where, all))
+        break;
+      if (const char *reason = given.take_reason ())
+        blame (each.name + std::string (": ") + reason);
+      for (candidate &one : found)
+        if (one.clusters == 1)
+          all.enter (each.name, std::move (one));
+        else if (auto joint = choose_joint (given, each.name, std::move (one)))
+          return joint;
+    }
+  std::optional<candidate> result = all.winner ();
+  if (!result && !all.is_empty ())
+    blame (all.shortfall ());
+  if (where.layers.empty () && is_main (given, given.source)
+      && where.obstacles->empty ())
+    *where.obstacles = obstacles;
+  return result;
 }
 
 } // namespace peepx::loops

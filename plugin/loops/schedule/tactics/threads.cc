@@ -8,7 +8,6 @@
    This is for the nest that is good as it stands.  */
 
 #include "loops/schedule/ast/scan.h"
-#include "loops/schedule/ast/sizes.h"
 #include "loops/schedule/tactics/tactic.h"
 
 namespace peepx::loops
@@ -21,18 +20,13 @@ share_among_threads (problem &given)
   if (!given.where.wants_threads || common_loops (source.stmts) == 0
       || !source.is_parallel (0) || has_simd_sum (source.stmts))
     return {};
-  const poly_stmt &main = dominant (source.stmts);
-  const auto sizes = profitable_sizes (given.where, main.domain,
-                                       { threads_threshold (main.depth ()) });
-  if (!sizes)
-    return {};
   nest outer (source, given.where);
   outer.add_loop (0);
   /* A loop that takes the threads clears this.  */
   if (outer.where.wants_threads)
     return {};
   return { outer.around (
-      { scan_in_source_order (outer.inside, outer.where), *sizes }) };
+      { scan_in_source_order (outer.inside, outer.where) }) };
 }
 
 } // namespace peepx::loops

@@ -1,0 +1,189 @@
+#include "loops/schedule/choice/boxes.h"
+
+#include <map>
+
+namespace peepx::loops
+{
+namespace
+{
+
+/* Each costs the check a few comparisons.  */
+constexpr std::size_t most_boxes = 4;
+
+/* The sizes at which a box may start: 1, 2, 3, 4, 6, 8, 12 and so on.  */
+std::int64_t
+rung (int number)
+{
+  return number == 0 ? 1 : (2 + (number + 1) % 2) << (number - 1) / 2;
+}
+
+/* Whether WHOLE is so narrow that its gain may be an accident of the model.  */
+bool
+is_sliver (const box &whole)
+{
+  for (unsigned a = 0; a < whole.low.size (); a++)
+    if (whole.low[a] > 1 && whole.high[a] / 2 < whole.low[a])
+      return true;
+  return false;
+}
+
+class box_grower
+{
+public:
+  box_grower (const gain_function &gain, double least)
+      : m_gain (gain), m_least (least)
+  {
+  }
+
+  bool wins (const point &at) { return gain_at (at).value_or (0) >= m_least; }
+  box grow (const point &seed);
+
+private:
+  std::optional<double> gain_at (const point &at);
+  bool loses (const point &at)
+  {
+    return gain_at (at).value_or (m_least) < std::min (m_least, 1.05);
+  }
+  bool starts_well (const box &whole);
+  bool holds (const box &whole);
+  void lower (box &whole, const std::vector<unsigned> &which);
+  void raise (box &whole, unsigned axis);
+
+  const gain_function &m_gain;
+  const double m_least;
+  std::map<point, std::optional<double>> m_known;
+};
+
+std::optional<double>
+box_grower::gain_at (const point &at)
+{
+  const auto known = m_known.find (at);
+  return known != m_known.end () ? known->second : m_known[at] = m_gain (at);
+}
+
+/* A size just past a whole tile is often the worst.  */
+bool
+box_grower::starts_well (const box &whole)
+{
+  point odd = whole.low, later = whole.low;
+  for (unsigned a = 0; a < odd.size (); a++)
+    {
+      odd[a] = std::min (odd[a] + 1, whole.high[a]);
+      later[a] = std::min (later[a] * 3 / 2 + 1, whole.high[a]);
+    }
+  return wins (whole.low) && wins (odd) && !loses (later);
+}
+
+/* Tries the two extreme corners, and those next to either.  */
+bool
+box_grower::holds (const box &whole)
+{
+  if (!starts_well (whole))
+    return false;
+  point top = whole.high;
+  for (unsigned a = 0; a < top.size (); a++)
+    top[a] = std::min (top[a], std::max<std::int64_t> (4 * whole.low[a], 1000));
+  for (unsigned a = 0; a < top.size (); a++)
+    {
+      point long_one = whole.low, thin_one = top;
+      long_one[a] = top[a];
+      thin_one[a] = whole.low[a];
+      if (loses (long_one) || loses (thin_one))
+        return false;
+    }
+  return !loses (top);
+}
+
+/* Moves the low ends of the axes WHICH, which are equal, down together.  */
+void
+box_grower::lower (box &whole, const std::vector<unsigned> &which)
+{
+  auto from = [&] (int number) {
+    box wider = whole;
+    for (unsigned a : which)
+      wider.low[a] = rung (number);
+    return wider;
+  };
+  int now = 0;
+  while (rung (now) < whole.low[which.front ()])
+    now++;
+  int good = now;
+  for (int bad = -1; good - bad > 1;)
+    {
+      const int middle = (good + bad) / 2;
+      (starts_well (from (middle)) ? good : bad) = middle;
+    }
+  while (good < now && !holds (from (good)))
+    good++;
+  if (good < now)
+    whole = from (good);
+}
+
+void
+box_grower::raise (box &whole, unsigned axis)
+{
+  box wider = whole;
+  wider.high[axis] = box::unbounded;
+  if (holds (wider))
+    {
+      whole = wider;
+      return;
+    }
+  for (wider = whole; (wider.high[axis] *= 2) < 1000 && holds (wider);)
+    whole = wider;
+}
+
+/* The axes along which SEED is long go down together at first, so that none is
+   left high for the sake of another.  */
+box
+box_grower::grow (const point &seed)
+{
+  box whole{ seed, seed };
+  std::vector<unsigned> longest;
+  for (unsigned a = 0; a < seed.size (); a++)
+    if (seed[a] == *std::max_element (seed.begin (), seed.end ()))
+      {
+        raise (whole, a);
+        longest.push_back (a);
+      }
+  if (longest.size () > 1)
+    lower (whole, longest);
+  for (unsigned a = 0; a < seed.size (); a++)
+    {
+      lower (whole, { a });
+      if (whole.high[a] == seed[a])
+        raise (whole, a);
+    }
+  return whole;
+}
+
+} // namespace
+
+std::vector<box>
+winning_boxes (const gain_function &gain, double least,
+               const std::vector<point> &seeds)
+{
+  box_grower grower (gain, least);
+  std::vector<box> all;
+  for (const point &seed : seeds)
+    {
+      if (all.size () == most_boxes
+          || std::any_of (all.begin (), all.end (),
+                          [&] (const box &old) { return old.contains (seed); })
+          || !grower.wins (seed))
+        continue;
+      const box next = grower.grow (seed);
+      if (is_sliver (next))
+        continue;
+      all.erase (std::remove_if (all.begin (), all.end (),
+                                 [&] (const box &old) {
+                                   return next.contains (old.low)
+                                          && next.contains (old.high);
+                                 }),
+                 all.end ());
+      all.push_back (next);
+    }
+  return all;
+}
+
+} // namespace peepx::loops
