@@ -95,5 +95,5 @@ main (void)
   return 0;
 }
 
-/* { dg-final { scan-remark-times "rescheduled|no other order" 10 } } */
+/* { dg-final { scan-remark-times "rescheduled|no faster order" 10 } } */
 /* { dg-final { same-code-with-debug } } */

@@ -54,4 +54,4 @@ main (void)
   return 0;
 }
 
-/* { dg-final { scan-remark-times "rescheduled|no other order" 4 } } */
+/* { dg-final { scan-remark-times "rescheduled|no faster order" 4 } } */
