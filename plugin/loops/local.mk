@@ -122,6 +122,8 @@ peepx_so_SOURCES += \
   plugin/loops/check/tests.cc \
   plugin/loops/check/tests.h \
   plugin/loops/check/values.cc \
+  plugin/loops/words/advice.cc \
+  plugin/loops/words/advice.h \
   plugin/loops/words/conditions.cc \
   plugin/loops/words/conditions.h \
   plugin/loops/words/source-text.cc \

@@ -163,7 +163,7 @@ optimizer::visit_inside (loop_p loop)
   for (loop_p each : siblings)
     if (is_nest (each) && m_validator.refusal_of (each))
       {
-        remark_refusal (loop_location (each), *m_validator.refusal_of (each));
+        remark_refusal (each, *m_validator.refusal_of (each));
         visit_inside (each);
       }
 }
@@ -203,7 +203,7 @@ optimizer::visit_nest (loop_p nest)
     return visit_inside (nest);
   const auto reason = optimize_region (region_of ({ nest }));
   if (reason)
-    remark_refusal (loop_location (nest), *reason);
+    remark_refusal (nest, *reason);
   if (reason && reason->why == cause::too_many_regions)
     return;
   /* An array that is allocated on the first trip fails the check.  */

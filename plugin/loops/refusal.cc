@@ -34,10 +34,8 @@ wording_of (cause why)
       return { "a value is live across setjmp or a computed goto",
                "move the nest into a function of its own" };
     case cause::call:
-      return {
-        "a call may have side effects",
-        "let the function be inlined, or move the call out of the nest"
-      };
+      return { "a call may have side effects",
+               "define the function where it can be inlined" };
     case cause::errno_call:
       return { "a call may set errno or depend on the rounding mode",
                "compile with -fno-math-errno and without -frounding-math" };
@@ -57,15 +55,12 @@ wording_of (cause why)
       return { "an `omp simd' loop has private variables that are arrays or "
                "outlive the nest" };
     case cause::unknown_trip_count:
-      return { "a loop is not known to end",
-               "compare the counter with a bound that it approaches" };
+      return { "a loop is not known to end" };
     case cause::data_dependent:
-      return { "a loop bound depends on data",
-               "give each loop a bound that is fixed or affine in the outer "
-               "counters" };
+      return { "a loop bound depends on data" };
     case cause::indirect:
       return { "a subscript depends on data",
-               "gather or scatter those cells in a loop of their own" };
+               "copy those cells to an array before the nest" };
     case cause::row_pointers:
       return {
         "an array is reached through a pointer that changes with the data",
@@ -97,8 +92,7 @@ wording_of (cause why)
       };
     case cause::counter_in_memory:
       return { "a loop counter lives in memory",
-               "declare it in the function that holds the loop, and do not "
-               "take its address" };
+               "make it a local variable, whose address is not taken" };
     case cause::unsafe_hoist:
       return { "a size or address cannot safely be computed before the nest",
                "load it into a local variable before the nest" };

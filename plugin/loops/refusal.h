@@ -3,7 +3,8 @@
 
      nest left as it is: a subscript depends on data: `*_7 = _9' at line 4
 
-   To add a cause, give it its words and any advice in refusal.cc.  */
+   To add a cause, give it its words and any advice in refusal.cc.  Advice
+   needs a case in testsuite/loops/inputs/advice.c, which follows it.  */
 
 #pragma once
 

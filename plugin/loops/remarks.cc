@@ -1,24 +1,38 @@
 #include "loops/remarks.h"
 
+#include "loops/query/loop-tree.h"
+#include "loops/words/advice.h"
 #include "support/remarks.h"
 
 namespace peepx::loops
 {
+namespace
+{
 
 void
-remark_refusal (location_t where, const refusal &reason)
+remark_left (location_t where, const refusal &reason, const std::string &advice)
+{
+  remark_missed (pass_id::loops, cfun->decl, where,
+                 "nest left as it is: " + reason.message (), advice);
+}
+
+} // namespace
+
+void
+remark_refusal (loop_p nest, const refusal &reason)
 {
   if (remarks_wanted ())
-    remark_missed (pass_id::loops, cfun->decl, where,
-                   "nest left as it is: " + reason.message (),
-                   reason.advice ());
+    remark_left (loop_location (nest), reason, advice_for (nest, reason));
 }
 
 void
 remark_outcome (const new_code &code)
 {
   if (code.versions.empty ())
-    return remark_refusal (code.location, refusal{ cause::too_much_stack });
+    {
+      const refusal reason{ cause::too_much_stack };
+      return remark_left (code.location, reason, reason.advice ());
+    }
   std::string text;
   change_details details = code.details;
   for (const version &one : code.versions)

@@ -12,8 +12,8 @@
 namespace peepx::loops
 {
 
-/* Says why the nest of the current function at WHERE is left alone.  */
-void remark_refusal (location_t where, const refusal &reason);
+/* Says why NEST, of the current function, is left alone.  */
+void remark_refusal (loop_p nest, const refusal &reason);
 
 /* Says what became of CODE, which has been through `commit'.  */
 void remark_outcome (const new_code &code);
