@@ -86,10 +86,8 @@ wording_of (cause why)
       return { "it overwrites one of its own bounds or subscripts",
                "keep counters and sizes in local variables" };
     case cause::reallocation:
-      return {
-        "an array may be allocated anew while it runs",
-        "assign to a section, as in u(:, :) = v, or resize before the nest"
-      };
+      return { "an array may be allocated anew while it runs",
+               "resize it before the nest" };
     case cause::counter_in_memory:
       return { "a loop counter lives in memory",
                "make it a local variable, whose address is not taken" };

@@ -16,6 +16,16 @@ remark_left (location_t where, const refusal &reason, const std::string &advice)
                  "nest left as it is: " + reason.message (), advice);
 }
 
+std::string
+version_text (const version &one)
+{
+  const long tenths = std::lround (10 * one.gain);
+  return one.summary + "; predicted " + std::to_string (tenths / 10) + "."
+         + std::to_string (tenths % 10) + " times as fast; "
+         + (one.condition.empty () ? "always runs"
+                                   : "runs when " + one.condition);
+}
+
 } // namespace
 
 void
@@ -37,10 +47,7 @@ remark_outcome (const new_code &code)
   change_details details = code.details;
   for (const version &one : code.versions)
     {
-      const std::string before = text.empty () ? "" : "; otherwise ";
-      text += before + one.summary + "; "
-              + (one.condition.empty () ? "always runs"
-                                        : "runs when " + one.condition);
+      text += (text.empty () ? "" : "; otherwise ") + version_text (one);
       details.schedule += one.summary + "\n" + one.listing;
     }
   remark_done (pass_id::loops, cfun->decl, code.location,

@@ -1,7 +1,7 @@
 /* What the pass tells the user about each nest:
 
-     nest rescheduled: register tiles of 6x8, packing; runs when n >= 10 and
-       c overlaps neither a nor b
+     nest rescheduled: register tiles of 6x8, packing; predicted 9.1 times as
+       fast; runs when n >= 10 and c overlaps neither a nor b
      nest left as it is: a subscript depends on data: `*_7 = _9' at line 4  */
 
 #pragma once

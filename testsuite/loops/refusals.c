@@ -44,7 +44,7 @@ int row, column;
 void global_counters (int n, float *a) { for (column = 0; column < n; column++) for (row = 0; row < n; row++) a[row * n + column]++; }
 
 /* { dg-final { scan-remark {:13:\d+: missed: .*a call may have side effects: `opaque \(\)' at line 13} } } */
-/* { dg-final { scan-remark {:14:\d+: missed: [^\n]*may set errno[^\n]*log[^\n]*-fno-math-errno} } } */
+/* { dg-final { scan-remark {:14:\d+: missed: [^\n]*may set errno[^\n]*log} } } */
 /* { dg-final { scan-remark {:15:\d+: missed: [^\n]*inline assembly} } } */
 /* { dg-final { scan-remark {:16:\d+: missed: [^\n]*volatile} } } */
 /* { dg-final { scan-remark {:17:\d+: missed: [^\n]*more than one exit} } } */

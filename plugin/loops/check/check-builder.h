@@ -80,8 +80,10 @@ private:
   std::map<symbol_id, integer> m_parameters;
   std::map<unsigned, byte_range> m_ranges;
   std::vector<std::pair<isl::set, interval>> m_bounds;
-  /* A convex set in which the parameters have been found to lie, or null.  */
-  isl::set m_known;
+  /* Null until the sizes have been tested.  Then the set in which the
+     parameters lie, and a convex one round it, which is cheaper to work with.
+   */
+  isl::set m_worthwhile, m_known;
   /* How many of the assumptions have been tested so far.  */
   size_t m_assumptions_required = 0;
 };

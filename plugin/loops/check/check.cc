@@ -97,10 +97,13 @@ check_builder::require (const assumption &assumed)
 {
   if (assumed.excluded)
     {
-      if (!isl::is_empty (where_known (assumed.excluded)))
+      const requirement why{ requirement::kind::assumption, assumed.excluded };
+      if (m_worthwhile && isl::is_subset (m_worthwhile, assumed.excluded))
+        m_tests.require (boolean_false_node, why);
+      else if (!isl::is_empty (where_known (assumed.excluded)))
         m_tests.require (m_tests.compare (EQ_EXPR, is_in (assumed.excluded),
                                           boolean_false_node),
-                         { requirement::kind::assumption, assumed.excluded });
+                         why);
       return;
     }
   if (assumed.not_null)

@@ -105,6 +105,7 @@ check_builder::require_sizes (const isl::set &worthwhile)
           m_tests.compare (GE_EXPR, value, ssize_int (rough->least)), why);
     }
   require (worthwhile, why);
+  m_worthwhile = worthwhile;
   m_known = isl_set_from_basic_set (hull.copy ());
 }
 

@@ -164,6 +164,7 @@ generate (const region &original, const std::vector<alternative> &alternatives)
     {
       version &one = result.versions.emplace_back ();
       one.summary = chosen.summary;
+      one.gain = chosen.gain;
       one.operand_bytes = operand_bytes (modelled.trees, chosen.steps);
       if (remarks_wanted ())
         {

@@ -45,6 +45,7 @@ struct version
   unsigned operand_bytes = 0;
   /* For the remark and the report.  */
   std::string summary, listing, condition;
+  double gain = 1;
   /* If the program is to count: blocks whose first edge ends the attempt to run
      this version, each with what then failed, or nothing if it has run.  */
   std::vector<std::pair<basic_block, std::string>> ends;

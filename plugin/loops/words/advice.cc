@@ -119,12 +119,13 @@ has_slow_order (loop_p nest, loop_p loop)
   return false;
 }
 
+/* Whether an innermost loop of NEST within LOOP, other than BUSY, is slow.  */
 bool
-has_room_to_gain (loop_p nest, loop_p loop)
+has_room_to_gain (loop_p nest, loop_p loop, loop_p busy)
 {
-  bool found = !loop->inner && has_slow_order (nest, loop);
+  bool found = !loop->inner && loop != busy && has_slow_order (nest, loop);
   for (loop_p inner = loop->inner; inner && !found; inner = inner->next)
-    found = has_room_to_gain (nest, inner);
+    found = has_room_to_gain (nest, inner, busy);
   return found;
 }
 
@@ -179,8 +180,12 @@ std::string
 advice_for (loop_p nest, const refusal &reason)
 {
   const std::string advice = reason.advice ();
+  /* A loop that calls the math library spends its time there in any order.  */
+  loop_p busy = reason.why == cause::errno_call && reason.statement
+                    ? gimple_bb (reason.statement)->loop_father
+                    : nullptr;
   return !advice.empty () && can_be_followed (nest, reason)
-                 && has_room_to_gain (nest, nest)
+                 && has_room_to_gain (nest, nest, busy)
              ? advice
              : "";
 }

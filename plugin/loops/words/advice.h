@@ -1,8 +1,8 @@
 /* Whether the advice that goes with a cause is worth giving for one nest.
 
-     for (j...) for (i...) a[i][j] = log (a[i][j]);     use -fno-math-errno
-     for (i...) for (j...) a[i][j] = log (a[i][j]);     nothing: the order is
-                                                        the best already
+     for (j...) for (i...) a[i][j] = f (a[i][j]);     let f be inlined
+     for (i...) for (j...) a[i][j] = f (a[i][j]);     nothing: the order is the
+                                                      best already
 
    A refused nest has no model, so this goes by the look of its accesses.  It
    only reads the function.  */

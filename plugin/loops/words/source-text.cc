@@ -198,6 +198,9 @@ array_text (tree pointer)
       pointer = gimple_assign_rhs1 (sum);
     }
   const std::string text = source_text (pointer);
+  if (text == "a value" || startswith (text.c_str (), "the value from")
+      || text.find ("alloc (...)") != std::string::npos)
+    return "an unnamed array";
   return text.front () == '&' ? text.substr (1) : text;
 }
 

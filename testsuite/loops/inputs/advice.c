@@ -72,7 +72,29 @@ EITHER (float scaled (float);, static inline float scaled (float x) { return 3 *
 void calls (int n, float *a) { COLUMNS CELL = scaled (CELL); }
 
 /* Advice: compile with -fno-math-errno */
-void sets_errno (int n, double *a) { COLUMNS CELL = __builtin_log (CELL); }
+void
+sets_errno (int n, const double *x, const double *y, double *a)
+{
+  FOR (i) FOR (j)
+    {
+      double sum = 0;
+      FOR (k) sum += x[i * n + k] * y[k * n + j];
+      CELL = __builtin_log (sum);
+    }
+}
+
+/* Advice: resize it before the nest */
+struct buffer { float *cells; };
+void
+grows (int n, const int *is_full, struct buffer *b)
+{
+  EITHER (, b->cells = __builtin_realloc (b->cells, 8L * n * n);)
+  FOR (j)
+    {
+      EITHER (if (is_full[j]) b->cells = __builtin_realloc (b->cells, 8L * n * n);, )
+      FOR (i) b->cells[i * n + j] += 1;
+    }
+}
 
 /* Advice: move the asm out of the nest */
 void
@@ -197,7 +219,10 @@ many_arrays (int n, float first EIGHT (PARAMETER, x) EIGHT (PARAMETER, y))
 int printf (const char *, ...);
 
 /* No advice: the order is the best already.  */
-void in_order (int n, double *a) { FOR (i) FOR (j) CELL = __builtin_log (CELL); }
+void in_order (int n, float *a) { FOR (i) FOR (j) CELL = scaled (CELL); }
+
+/* No advice: the time goes to the call in any order.  */
+void logarithms (int n, double *a) { COLUMNS CELL = __builtin_log (CELL); }
 
 /* No advice: it cannot be inlined.  */
 void prints (int n, float *a) { COLUMNS CELL += printf ("%d", i); }

@@ -1,18 +1,5 @@
 ! As advice.c, for the advice that only Fortran gets.
 
-! Advice: assign to a section
-subroutine grows(n, steps, u, v)
-  integer :: n, steps, t, i, j
-  real, allocatable :: u(:, :), v(:, :)
-  do t = 1, steps
-#ifdef FOLLOWED
-    u(:, :) = transpose(v)
-#else
-    u = transpose(v(1:t, 1:t))
-#endif
-  end do
-end
-
 ! Advice: move the call to a loop of its own
 subroutine sines(n, a, x, y)
   integer :: n, i, j, k

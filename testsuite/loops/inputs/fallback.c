@@ -28,8 +28,8 @@ cases (int kind, int m, int n, int step, const double *a, const double *x, doubl
   if (m == 0 || n == 0)
     return;
   if (kind == 0 && step == 1)
-    for (int j = 0; j < n; j++)
-      for (int i = 0; i < m; i++)
+    for (int i = 0; i < m; i++)
+      for (int j = 0; j < n; j++)
         y[i] += x[j] * a[j * m + i];
   else if (kind == 1)
     for (int l = 0; l < step; l++)
