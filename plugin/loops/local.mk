@@ -6,6 +6,8 @@ PLUGIN_RULES += plugin/loops.rules
 
 peepx_so_SOURCES += \
   plugin/loops/cfg-update.h \
+  plugin/loops/narrow-integers.cc \
+  plugin/loops/narrow-integers.h \
   plugin/loops/pass.cc \
   plugin/loops/policy.h \
   plugin/loops/refusal.cc \

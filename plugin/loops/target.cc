@@ -1,5 +1,6 @@
 #include "loops/target.h"
 
+#include "loops/narrow-integers.h"
 #include "support/environment.h"
 #include "support/options.h"
 
@@ -278,6 +279,23 @@ gcc_machine::has_vector_form (const node &what, const std::vector<node> &nodes,
          && operand_fits (test.operands[0])
          && expand_vec_cond_expr_p (vector, first_operand (test),
                                     code_of (test));
+}
+
+bool
+gcc_machine::has_dot_product (const dot_product &form, unsigned width) const
+{
+  return is_instruction (form, width);
+}
+
+bool
+gcc_machine::has_widening_load (const scalar_type &wide,
+                                const scalar_type &narrow, unsigned width) const
+{
+  tree element = m_trees.types[wide.number];
+  tree vector = lanes_type (element, width, element);
+  return VECTOR_MODE_P (TYPE_MODE (vector))
+         && widening_for (vector, m_trees.types[narrow.number])
+                != widening::none;
 }
 
 bool

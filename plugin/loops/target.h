@@ -42,6 +42,9 @@ public:
                            unsigned width) const override;
   bool has_vector_form (const node &what, const std::vector<node> &nodes,
                         unsigned width, const scalar_type &like) const override;
+  bool has_dot_product (const dot_product &form, unsigned width) const override;
+  bool has_widening_load (const scalar_type &wide, const scalar_type &narrow,
+                          unsigned width) const override;
   bool is_library_call (const node &one) const override;
 
   /* These are in timings.cc.  */

@@ -277,7 +277,7 @@ gcc_machine::sums_narrow_terms (opcode term, unsigned lane_bytes) const
   return narrow && wide && lane_bytes <= 2
          && (is_distance
                  ? target_supports_op_p (narrow, SAD_EXPR, optab_default)
-                 : has_dot_product (wide, narrow));
+                 : peepx::has_dot_product (wide, narrow));
 }
 
 } // namespace peepx::loops

@@ -29,4 +29,5 @@ main (void)
   COMPARE (blur), COMPARE (layer);
 }
 
-/* { dg-final { scan-remark-times "peeled borders" 2 } } */
+/* { dg-final { scan-remark-times "rescheduled" 2 } } */
+/* { dg-final { scan-remark "peeled borders" } } */

@@ -9,9 +9,9 @@
 NEST (wide, MATRICES (l, m, m);
   FOR (i, 0, n) FOR (j, 0, m)
     {
-      double sum = 0;
-      FOR (k, 0, l) sum += (double) a[i][k] * b[k][j];
-      c[i][j] = sum;
+      double sum = 0, other = 1;
+      FOR (k, 0, l) sum += (double) a[i][k] * b[k][j], other -= a[i][k] * (double) b[k][j];
+      c[i][j] = sum + other;
     })
 
 NEST (two_sums, MATRICES (l, l, m);

@@ -14,9 +14,9 @@ NEST (product, MATRICES (l, m, m);
 NEST (expanded, MATRICES (l, m, m);
   FOR (i, 0, n) FOR (j, 0, m)
     {
-      T sum = 0;
-      FOR (k, 0, l) sum += a[i][k] * b[k][j];
-      c[i][j] += sum;
+      T sum = 0, gap = 0;
+      FOR (k, 0, l) sum += a[i][k] * b[k][j], gap += a[i][k] - b[k][j];
+      c[i][j] += sum * gap;
     })
 
 enum { side = 101, paint = 0x5a };

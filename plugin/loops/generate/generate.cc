@@ -3,6 +3,7 @@
 #include "loops/generate/memory/limits.h"
 #include "loops/generate/memory/pool.h"
 #include "loops/generate/memory/spills.h"
+#include "loops/generate/requirements.h"
 #include "loops/generate/steps.h"
 #include "loops/generate/versioning.h"
 #include "loops/query/loop-tree.h"
@@ -53,8 +54,9 @@ write_functions (const scop &scop, const scop_trees &trees, const plan &plan,
     }
 
   const bool needs_slot = plan.needs_buffers () && buffers_are_pooled ();
+  const bool may_decline = needs_slot || has_requirements (plan.steps);
   function_builder out ("loops",
-                        needs_slot ? boolean_type_node : void_type_node, types,
+                        may_decline ? boolean_type_node : void_type_node, types,
                         trees.location);
   /* From here on, KNOWN speaks of the new function.  */
   for (unsigned at = 0; at < inputs.size (); at++)
@@ -64,15 +66,20 @@ write_functions (const scop &scop, const scop_trees &trees, const plan &plan,
                               result.thread_functions);
     write_steps (context, plan.steps);
   };
-  tree has_run = NULL_TREE;
-  if (needs_slot)
-    has_run = with_slot (out, NULL_TREE, write_body);
-  else
-    write_body (NULL_TREE);
-  result.function = out.finish (has_run);
+  function_context early (scop, trees, plan, out, known, NULL_TREE,
+                          result.thread_functions);
+  tree has_run = out.variable (boolean_type_node);
+  out.store (has_run, boolean_false_node);
+  out.branch (meets_requirements (early, plan.steps), [&] {
+    if (!needs_slot)
+      write_body (NULL_TREE);
+    out.store (has_run, needs_slot ? with_slot (out, NULL_TREE, write_body)
+                                   : boolean_true_node);
+  });
+  result.function = out.finish (may_decline ? out.assign (has_run) : NULL_TREE);
 
   gcall *call = gimple_build_call_vec (result.function, arguments);
-  if (needs_slot)
+  if (may_decline)
     gimple_call_set_lhs (call, make_ssa_name (boolean_type_node));
   return call;
 }

@@ -7,6 +7,16 @@ peepx_so_SOURCES += \
   plugin/loops/generate/commit/counters.h \
   plugin/loops/generate/commit/frame-sizes.cc \
   plugin/loops/generate/commit/frame-sizes.h \
+  plugin/loops/generate/contractions/cells.cc \
+  plugin/loops/generate/contractions/cells.h \
+  plugin/loops/generate/contractions/contraction.cc \
+  plugin/loops/generate/contractions/contraction.h \
+  plugin/loops/generate/contractions/products.cc \
+  plugin/loops/generate/contractions/products.h \
+  plugin/loops/generate/contractions/site.cc \
+  plugin/loops/generate/contractions/site.h \
+  plugin/loops/generate/contractions/terms.cc \
+  plugin/loops/generate/contractions/terms.h \
   plugin/loops/generate/function/arithmetic.cc \
   plugin/loops/generate/function/builder.cc \
   plugin/loops/generate/function/builder.h \
@@ -28,6 +38,8 @@ peepx_so_SOURCES += \
   plugin/loops/generate/memory/pool.h \
   plugin/loops/generate/memory/spills.cc \
   plugin/loops/generate/memory/spills.h \
+  plugin/loops/generate/requirements.cc \
+  plugin/loops/generate/requirements.h \
   plugin/loops/generate/steps.cc \
   plugin/loops/generate/steps.h \
   plugin/loops/generate/threads/float-state.cc \
@@ -41,6 +53,8 @@ peepx_so_SOURCES += \
   plugin/loops/generate/tiles/panels.cc \
   plugin/loops/generate/tiles/sums.cc \
   plugin/loops/generate/tiles/values.cc \
+  plugin/loops/generate/tiles/vectors.cc \
+  plugin/loops/generate/tiles/vectors.h \
   plugin/loops/generate/versioning.cc \
   plugin/loops/generate/versioning.h \
   plugin/loops/generate/walk.h

@@ -1,5 +1,6 @@
 #include "loops/generate/steps.h"
 
+#include "loops/generate/contractions/contraction.h"
 #include "loops/generate/memory/spills.h"
 #include "loops/generate/threads/team.h"
 #include "loops/generate/tiles/kernel.h"
@@ -28,6 +29,12 @@ public:
   void operator() (const reserve_step &reserve);
   void operator() (const new_panel_step &which);
   void operator() (const register_tile_step &tile);
+  void operator() (const contraction_step &step)
+  {
+    write_contraction (m_context, *step.tile);
+  }
+  /* These were tested before the first step.  */
+  void operator() (const requirement_step &) {}
 
 private:
   tree &value (symbol name) { return m_context.known.symbols[name]; }
@@ -55,6 +62,8 @@ needs_buffers (const code &steps)
   each_step (steps, [&] (const step &one) {
     found |= std::holds_alternative<reserve_step> (one.action)
              || std::holds_alternative<new_panel_step> (one.action);
+    if (auto *sums = std::get_if<contraction_step> (&one.action))
+      found |= sums->tile->source != operand_source::in_place;
   });
   return found;
 }
@@ -224,8 +233,7 @@ step_writer::write_strips (const strips_step &strips, team_member member)
     return times (m_out.divide_up (a, unit), unit);
   };
   tree low = m_context.index (strips.low), high = m_context.index (strips.high);
-  tree size = m_out.arithmetic (TRUNC_DIV_EXPR, index_constant (strips.size),
-                                m_context.index (strips.weight));
+  tree size = index_constant (strips.size);
   /* Whether rows compete for sets of the cache is known only at run time.  */
   if (const auto &rows = strips.crowding)
     {

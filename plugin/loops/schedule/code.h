@@ -115,8 +115,6 @@ struct strips_step
   /* If not 0, strips are evened out, to a multiple of this that divides
      SIZE.  */
   std::int64_t grain = 0;
-  /* SIZE is first divided by this, which is no larger.  */
-  index_expr weight = index_expr::constant (1);
   std::optional<crowded_rows> crowding;
   std::optional<index_expr> uses_threads;
   code body;
@@ -199,10 +197,6 @@ struct register_tile_step
   /* Their other coordinates, and the symbols that hold them.  */
   std::vector<std::pair<symbol, symbol>> fixed;
   span rows, lanes, depths, rest_depths;
-  /* Loops of the reduction inside each depth: their coordinates and ranges.  */
-  std::vector<std::pair<symbol, span>> window;
-  /* How many steps of the reduction those loops make.  */
-  index_expr window_steps = index_expr::constant (1);
   /* What each step takes of a panel, and how many steps that holds.  */
   unsigned panel_row_bytes = 0, panel_steps = 0;
   /* If there are several panels, each serves one tile of PANEL_LANES.  */
@@ -212,10 +206,28 @@ struct register_tile_step
   code rest;
 };
 
+struct contraction_tile;
+
+/* See contraction-tile.h.  */
+struct contraction_step
+{
+  std::shared_ptr<const contraction_tile> tile;
+};
+
+/* The plan is right only if CONDITION, on the parameters, holds, and the value
+   of each assignment that TESTS would run is true.  They store nothing.  Both
+   are tested before the first step of the plan, and else the source runs.  */
+struct requirement_step
+{
+  index_expr condition;
+  code tests;
+};
+
 struct step
 {
   std::variant<run_step, branch_step, loop_step, strips_step, reserve_step,
-               new_panel_step, register_tile_step>
+               new_panel_step, register_tile_step, contraction_step,
+               requirement_step>
       action;
 };
 

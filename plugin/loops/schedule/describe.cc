@@ -4,7 +4,7 @@
        for i2 from i1.first to i1.last
          c[i2] = ...  */
 
-#include "loops/schedule/code.h"
+#include "loops/schedule/contraction-tile.h"
 
 #include <map>
 
@@ -116,6 +116,37 @@ public:
       return;
     line ("for " + name_strip (tile.rest_depths) + " in the strips left over");
     loop_body (tile.rest);
+  }
+
+  void operator() (const contraction_step &step)
+  {
+    const contraction_tile &tile = *step.tile;
+    m_coordinates.clear ();
+    for (auto [coordinate, counter] : tile.fixed)
+      m_coordinates[coordinate] = index_expr::variable (counter);
+    const unsigned indent = m_indent, loops = m_loops;
+    auto enter = [&] (const axis &one, const std::string &part) {
+      m_names[one.coordinate] = next_counter ();
+      line ("for " + next_counter () + range (one.low, one.high) + part);
+      m_loops++;
+      m_indent += 2;
+    };
+    for (const axis &row : tile.rows)
+      enter (row, ", in rows");
+    enter (tile.lane, ", in lanes");
+    for (const axis &term : tile.terms)
+      enter (term, "");
+    line (text (tile.update->write) + " in registers, updated");
+    m_indent = indent;
+    m_loops = loops;
+  }
+
+  void operator() (const requirement_step &required)
+  {
+    if (!required.condition.is (1))
+      line ("require " + text (required.condition));
+    if (!required.tests.empty ())
+      line ("require that a guard always holds");
   }
 
   std::string result;

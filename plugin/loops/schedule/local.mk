@@ -1,5 +1,6 @@
 libplain_a_SOURCES += \
   plugin/loops/schedule/code.h \
+  plugin/loops/schedule/contraction-tile.h \
   plugin/loops/schedule/describe.cc \
   plugin/loops/schedule/environment.h \
   plugin/loops/schedule/index.cc \
@@ -34,12 +35,21 @@ libplain_a_SOURCES += \
   plugin/loops/schedule/choice/contest.h \
   plugin/loops/schedule/choice/yardstick.cc \
   plugin/loops/schedule/choice/yardstick.h \
+  plugin/loops/schedule/contractions/contraction.cc \
+  plugin/loops/schedule/contractions/contraction.h \
+  plugin/loops/schedule/contractions/layout.cc \
+  plugin/loops/schedule/contractions/layout.h \
+  plugin/loops/schedule/contractions/products.cc \
+  plugin/loops/schedule/contractions/products.h \
+  plugin/loops/schedule/contractions/tile.cc \
+  plugin/loops/schedule/contractions/tile.h \
   plugin/loops/schedule/cost/address.cc \
   plugin/loops/schedule/cost/address.h \
   plugin/loops/schedule/cost/body.cc \
   plugin/loops/schedule/cost/body.h \
   plugin/loops/schedule/cost/calls.cc \
   plugin/loops/schedule/cost/calls.h \
+  plugin/loops/schedule/cost/contraction-terms.cc \
   plugin/loops/schedule/cost/inner-loop.cc \
   plugin/loops/schedule/cost/inner-loop.h \
   plugin/loops/schedule/cost/obstacles.cc \
@@ -56,7 +66,9 @@ libplain_a_SOURCES += \
   plugin/loops/schedule/cost/vectorizer.cc \
   plugin/loops/schedule/cost/vectorizer.h \
   plugin/loops/schedule/cost/work.h \
+  plugin/loops/schedule/prepare/blocks.cc \
   plugin/loops/schedule/prepare/borders.cc \
+  plugin/loops/schedule/prepare/guards.cc \
   plugin/loops/schedule/prepare/prepare.h \
   plugin/loops/schedule/prepare/unroll.cc \
   plugin/loops/schedule/registers/form.cc \
@@ -66,9 +78,9 @@ libplain_a_SOURCES += \
   plugin/loops/schedule/registers/tiler.h \
   plugin/loops/schedule/tactics/cache-tiles.cc \
   plugin/loops/schedule/tactics/columns.cc \
+  plugin/loops/schedule/tactics/contractions.cc \
   plugin/loops/schedule/tactics/expansion.cc \
   plugin/loops/schedule/tactics/fusion.cc \
-  plugin/loops/schedule/tactics/nested-sums.cc \
   plugin/loops/schedule/tactics/outer-loop.cc \
   plugin/loops/schedule/tactics/register-tiles.cc \
   plugin/loops/schedule/tactics/same-order.cc \

@@ -24,6 +24,14 @@ struct timing
   double divider = 0;
 };
 
+/* An instruction that adds the products of adjacent narrow integers to each
+   32-bit lane.  With operands of 4 bytes it is a plain multiply and add.  */
+struct dot_product
+{
+  unsigned operand_bytes = 4;
+  bool has_signed_rows = true, has_signed_lanes = true;
+};
+
 class machine
 {
 public:
@@ -44,6 +52,22 @@ public:
   virtual bool has_vector_form (const node &what,
                                 const std::vector<node> &nodes, unsigned width,
                                 const scalar_type &like) const = 0;
+
+  /* Whether the target has the instruction FORM, for sums of WIDTH lanes.  */
+  virtual bool has_dot_product (const dot_product & /* form */,
+                                unsigned /* width */) const
+  {
+    return false;
+  }
+
+  /* Whether WIDTH adjacent integers of type NARROW can be loaded as a vector of
+     WIDE ones.  */
+  virtual bool has_widening_load (const scalar_type & /* wide */,
+                                  const scalar_type & /* narrow */,
+                                  unsigned /* width */) const
+  {
+    return false;
+  }
 
   /* Whether ONE is a call that the target has no instruction for.  */
   virtual bool is_library_call (const node &one) const = 0;

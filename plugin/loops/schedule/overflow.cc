@@ -2,7 +2,7 @@
    overflows.  Subscripts are computed with wrapping, so only what they divide
    or compare needs the proof.  */
 
-#include "loops/schedule/code.h"
+#include "loops/schedule/contraction-tile.h"
 
 #include <cmath>
 #include <map>
@@ -110,6 +110,31 @@ public:
     check (tile.rest);
   }
 
+  void operator() (const contraction_step &step)
+  {
+    const contraction_tile &tile = *step.tile;
+    for (auto [coordinate, holder] : tile.fixed)
+      m_bound[coordinate] = m_bound[holder];
+    for (const std::vector<axis> &axes :
+         { tile.rows, { tile.lane }, tile.all_terms, tile.terms })
+      for (const axis &one : axes)
+        m_bound[one.coordinate]
+            = { range (one.low).low, range (one.high).high };
+    check (*tile.update);
+    for (const auto *statements : { &tile.before, &tile.after })
+      for (const auto &[condition, what] : *statements)
+        {
+          range (condition);
+          check (*what);
+        }
+  }
+
+  void operator() (const requirement_step &required)
+  {
+    range (required.condition);
+    check (required.tests);
+  }
+
   void operator() (const reserve_step &) {}
   void operator() (const new_panel_step &) {}
 
@@ -130,8 +155,6 @@ private:
       bind (*tile.lane, tile.lanes);
     for (auto [coordinate, holder] : tile.fixed)
       bind (coordinate, { holder, holder });
-    for (auto [coordinate, ends] : tile.window)
-      bind (coordinate, ends);
   }
 
   void check (const assignment &what)

@@ -53,12 +53,14 @@ search (group stmts, const ast_context &top, dependence_graph &written)
   const environment &env = *top.env;
   forget_cheap_calls (stmts, env.target);
   written.stmts = stmts;
-  const bool is_peeled
-      = peel_borders (env, stmts, top.symbols->model ().loops.size ());
-  const bool is_unrolled = unroll_short_loops (stmts);
+  const code requirements = assume_guards (stmts, top);
+  unsigned unused_loop = top.symbols->model ().loops.size ();
+  const bool is_merged = undo_blocking (stmts, unused_loop);
+  const bool is_peeled = peel_borders (env, stmts, unused_loop);
+  const bool is_unrolled = unroll_short_loops (env, stmts);
   const bool is_prepared = is_peeled || is_unrolled;
   const dependence_graph whole = find_dependences (std::move (stmts));
-  if (!is_prepared)
+  if (!is_prepared && !is_merged && requirements.empty ())
     written = whole;
   if (env.dump)
     dump_dependences (env.dump, whole);
@@ -66,6 +68,14 @@ search (group stmts, const ast_context &top, dependence_graph &written)
   std::optional<candidate> best = schedule_group (whole, top);
   if (!best)
     best = keep_order (whole, top, is_prepared);
+  if (best && !requirements.empty ())
+    {
+      best->steps.insert (best->steps.begin (), requirements.begin (),
+                          requirements.end ());
+      best->note ("tests for zeros made first");
+    }
+  if (best && is_merged)
+    best->note ("merged blocks");
   if (best && is_peeled)
     best->note ("peeled borders");
   if (best && is_unrolled)

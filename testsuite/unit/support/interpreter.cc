@@ -1,5 +1,7 @@
 #include "interpreter.h"
 
+#include "loops/schedule/contraction-tile.h"
+
 #include <functional>
 
 namespace peepx::unit
@@ -168,7 +170,7 @@ public:
   /* Strips may be evened out, but must be right at their full size too.  */
   void operator() (const strips_step &strips)
   {
-    const std::int64_t size = strips.size / value (strips.weight);
+    const std::int64_t size = strips.size;
     const std::int64_t high = value (strips.high);
     count (strips.strip.first, value (strips.low), high, size,
            strips.uses_threads.has_value (), [&] {
@@ -185,6 +187,9 @@ public:
 
   void operator() (const new_panel_step &) {}
   void operator() (const register_tile_step &tile);
+  void operator() (const contraction_step &step);
+  /* Values are only hashes here, so what is required of them is not tested.  */
+  void operator() (const requirement_step &) {}
 
   memory cells;
 
@@ -197,6 +202,8 @@ private:
               const std::function<void ()> &body);
   void run_box (const assignment &what,
                 std::vector<std::pair<symbol, span>> sides);
+  void each_point (const std::vector<axis> &axes, std::size_t level,
+                   const std::function<void ()> &body);
 
   const scop &m_scop;
   numbers m_symbols;
@@ -323,10 +330,48 @@ plan_runner::operator() (const register_tile_step &tile)
     sides.emplace_back (*tile.lane, tile.lanes);
   if (tile.row)
     sides.emplace_back (*tile.row, tile.rows);
-  sides.insert (sides.end (), tile.window.rbegin (), tile.window.rend ());
   count (tile.depth, first, last, 1, false,
          [&] { run_box (*chosen->what, sides); });
   run_rest (last + 1, end);
+}
+
+void
+plan_runner::each_point (const std::vector<axis> &axes, std::size_t level,
+                         const std::function<void ()> &body)
+{
+  if (level == axes.size ())
+    return body ();
+  count (axes[level].coordinate, value (axes[level].low),
+         value (axes[level].high), 1, false,
+         [&] { each_point (axes, level + 1, body); });
+}
+
+/* The lanes go outermost, and the sum is on a stage of one cell, which lies
+   before all of scratch.  */
+void
+plan_runner::operator() (const contraction_step &step)
+{
+  const contraction_tile &tile = *step.tile;
+  for (const auto &[coordinate, holder] : tile.fixed)
+    m_symbols[coordinate] = m_symbols[holder];
+  m_offsets.emplace (tile.staged.array, 0);
+  m_symbols[tile.slot] = -1;
+  auto on_stage = [&] (const auto &statements) {
+    const numbers sum = name_of (tile.update->write);
+    const numbers stage = name_of (tile.staged);
+    cells[stage] = load (cells, sum);
+    for (const auto &[condition, what] : statements)
+      if (value (condition))
+        run (*what);
+    cells[sum] = cells[stage];
+  };
+  std::vector<axis> axes = tile.rows;
+  axes.insert (axes.begin (), tile.lane);
+  each_point (axes, 0, [&] {
+    on_stage (tile.before);
+    each_point (tile.terms, 0, [&] { run (*tile.update); });
+    on_stage (tile.after);
+  });
 }
 
 } // namespace

@@ -2,6 +2,7 @@
 
 #include "loops/generate/tiles/kernel.h"
 
+#include "loops/generate/tiles/vectors.h"
 #include "loops/target.h"
 
 namespace peepx::loops
@@ -68,39 +69,15 @@ kernel_writer::vector_bytes (tree element) const
   return int_size_in_bytes (element) * m_shape.width;
 }
 
-/* Runs BODY for each step of the reduction over the depths from FIRST to LAST,
-   with its row of the panel if there is one.  */
+/* Runs BODY for each depth from FIRST to LAST, with its row of the panel if
+ * there is one.  */
 void
 kernel_writer::each_step (tree first, tree last, loop_kind kind,
                           const std::function<void (tree)> &body)
 {
-  tree row
-      = m_kernel.packed.empty () ? NULL_TREE : m_out.variable (ptr_type_node);
-  if (row)
-    m_out.store (row, panel_row (first));
-  /* A convolution sums over several loops.  Those of its window go inside the
-     depth, and each of their steps has a row of the panel.  */
-  std::function<void (std::size_t)> inside = [&] (std::size_t level) {
-    if (level == m_tile.window.size ())
-      {
-        enter_depth (coordinate (m_tile.depth));
-        tree now = row ? m_out.assign (row) : NULL_TREE;
-        body (now);
-        if (row)
-          m_out.store (row,
-                       m_out.offset (now, size_int (m_tile.panel_row_bytes)));
-        return;
-      }
-    const auto &loop = m_tile.window[level];
-    m_out.count (coordinate (loop.second.first), coordinate (loop.second.last),
-                 index_constant (1), loop_kind::brief, [&] (tree at) {
-                   coordinate (loop.first) = at;
-                   inside (level + 1);
-                 });
-  };
   m_out.count (first, last, index_constant (1), kind, [&] (tree depth) {
-    coordinate (m_tile.depth) = depth;
-    inside (0);
+    enter_depth (depth);
+    body (m_kernel.packed.empty () ? NULL_TREE : panel_row (depth));
   });
 }
 
@@ -168,21 +145,8 @@ kernel_writer::update_sums (tree panel_row)
   };
   /* `vector' remembers what it has written, so asking for the nodes in this
      order is what orders the statements.  */
-  std::vector<unsigned> users (m_what.nodes.size ());
-  for (const node &one : m_what.nodes)
-    for (unsigned operand : one.operands)
-      users[operand]++;
-  for (unsigned n = 0; n <= m_what.value; n++)
-    {
-      const node &one = m_what.nodes[n];
-      /* A value with one user is a step of its own.  A mask is computed where
-         it is used, for GCC to fuse it with the selection.  */
-      bool is_step = n == m_what.value
-                     || (one.operands.size () > 1 && users[n] == 1
-                         && TREE_CODE (type_of (n)) != BOOLEAN_TYPE);
-      if (is_step && (m_kernel.variations[n] & by_sum))
-        each_sum ([&] (unsigned r, unsigned c) { vector (n, r, c); });
-    }
+  for (unsigned n : steps_of_update (m_what, m_kernel.variations))
+    each_sum ([&] (unsigned r, unsigned c) { vector (n, r, c); });
   each_sum ([&] (unsigned r, unsigned c) {
     m_out.store (
         m_sums[r * m_shape.vectors + c],

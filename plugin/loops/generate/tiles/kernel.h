@@ -75,7 +75,6 @@ private:
   void enter_row (unsigned row);
   tree scalar (unsigned n, unsigned row);
   tree vector (unsigned n, unsigned row, unsigned column);
-  tree vector_operation (const node &one, const std::vector<tree> &operands);
   tree gather (unsigned n, unsigned column);
 
   /* panels.cc.  */

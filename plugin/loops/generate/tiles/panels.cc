@@ -109,13 +109,11 @@ forget_panels (function_builder &out, tree records, const new_panel_step &which)
     }
 }
 
-/* Where the packed values of the first step of DEPTH lie.  */
+/* Where the packed values of DEPTH lie.  */
 tree
 kernel_writer::panel_row (tree depth)
 {
-  tree steps = m_out.arithmetic (
-      MULT_EXPR, m_out.difference (depth, coordinate (m_tile.depths.first)),
-      m_context.index (m_tile.window_steps));
+  tree steps = m_out.difference (depth, coordinate (m_tile.depths.first));
   steps = m_out.sum (steps, m_out.scale (m_panel_number, m_tile.panel_steps));
   return m_out.offset (m_context.panel (),
                        m_out.scale (steps, m_tile.panel_row_bytes));
@@ -168,8 +166,8 @@ kernel_writer::is_transposed (unsigned n) const
   tree type = type_of (n);
   int bytes = int_size_in_bytes (type);
   return (m_kernel.variations[n] & by_lane) && !m_kernel.is_vector[n]
-         && m_kernel.is_adjacent_in_depth[n] && m_tile.window.empty ()
-         && !POINTER_TYPE_P (type) && (bytes == 4 || bytes == 8)
+         && m_kernel.is_adjacent_in_depth[n] && !POINTER_TYPE_P (type)
+         && (bytes == 4 || bytes == 8)
          && vector_bytes (type) >= int (block_bytes);
 }
 
@@ -325,8 +323,6 @@ void
 kernel_writer::pack_vectors (tree first, tree last)
 {
   each_step (first, last, loop_kind::brief, [&] (tree row) {
-    if (!m_tile.window.empty ())
-      prefetch_next_panel (false);
     for (unsigned n : m_kernel.packed)
       for (unsigned column = 0; column < m_shape.vectors; column++)
         {
@@ -449,7 +445,7 @@ kernel_writer::refill (tree records, unsigned number, tree first, tree last)
   tree record = m_out.offset (
       records, m_out.scale (m_out.sum (m_panel_number, 1), record_bytes));
   pack_missing (record, number, first, last, &kernel_writer::pack_lanes);
-  if (m_tile.row && m_tile.window.empty ())
+  if (m_tile.row)
     prefetch_some_depths (record);
   if (!m_kernel.packed_by_row.empty ())
     pack_missing (records, number, first, last, &kernel_writer::pack_rows);

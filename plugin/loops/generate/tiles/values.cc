@@ -9,8 +9,7 @@
 
 #include "loops/generate/tiles/kernel.h"
 
-#include "loops/generate/function/operations.h"
-#include "loops/target.h"
+#include "loops/generate/tiles/vectors.h"
 
 namespace peepx::loops
 {
@@ -48,29 +47,6 @@ kernel_writer::scalar (unsigned n, unsigned row)
     operands.push_back (scalar (operand, row));
   enter_row (row);
   return value = m_context.evaluate (m_what, m_what.nodes[n], operands);
-}
-
-/* The operation or call ONE on the vectors OPERANDS.  */
-tree
-kernel_writer::vector_operation (const node &one,
-                                 const std::vector<tree> &operands)
-{
-  if (m_shape.width == 1)
-    return m_context.evaluate (m_what, one, operands);
-  tree type = vector_of (m_context.trees.type_of (one));
-  if (one.kind == node_kind::call)
-    return m_out.call (internal_form (m_context.trees, one), type, operands);
-  const tree_code code = code_of (one);
-  /* The scheduler allows a change of sign, or of width by a factor of two.  */
-  if (CONVERT_EXPR_CODE_P (code))
-    return tree_int_cst_equal (TYPE_SIZE (type),
-                               TYPE_SIZE (TREE_TYPE (operands[0])))
-               ? m_out.convert (type, operands[0])
-               : m_out.call (IFN_VEC_CONVERT, type, operands);
-  if (TREE_CODE_CLASS (code) == tcc_comparison)
-    type = truth_type_for (TREE_TYPE (operands[0]));
-  return apply_operation (m_out, code == COND_EXPR ? VEC_COND_EXPR : code, type,
-                          operands);
 }
 
 /* Node N, which has no operands, for each lane of vector COLUMN in turn.  */
@@ -125,7 +101,7 @@ kernel_writer::vector (unsigned n, unsigned row, unsigned column)
   std::vector<tree> operands;
   for (unsigned operand : one.operands)
     operands.push_back (vector (operand, row, column));
-  return value = vector_operation (one, operands);
+  return value = vector_operation (m_context, m_what, one, type, operands);
 }
 
 } // namespace peepx::loops

@@ -34,8 +34,6 @@ struct ast_context
   unsigned scratch_bytes = 0;
   /* The statements are a strip of several nests, taken in turn.  */
   bool is_fused = false;
-  /* The inner loops of a sum are known not to fit in the panel.  */
-  bool has_long_window = false;
 };
 
 /* One way to run a group.  It is right at all sizes.  */

@@ -228,8 +228,7 @@ nest::add_loop (unsigned dimension)
 /* Unlike add_loop, this drops no dependence: two instances in one strip must
    still be ordered by the loops inside.  */
 span
-nest::add_strips (unsigned dimension, std::int64_t size, std::int64_t grain,
-                  index_expr weight)
+nest::add_strips (unsigned dimension, std::int64_t size, std::int64_t grain)
 {
   symbol_table &symbols = *where.symbols;
   strips_step strips;
@@ -241,7 +240,6 @@ nest::add_strips (unsigned dimension, std::int64_t size, std::int64_t grain,
   strips.high = high;
   strips.size = size;
   strips.grain = grain;
-  strips.weight = std::move (weight);
   strips.uses_threads = takes_threads (dimension);
   for (poly_stmt &stmt : inside.stmts)
     stmt.domain = within (symbols, stmt.domain, dimension, strips.strip);

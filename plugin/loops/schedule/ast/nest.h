@@ -54,10 +54,9 @@ public:
 
   /* Returns the counter.  */
   symbol add_loop (unsigned dimension);
-  /* See strips_step for SIZE, GRAIN and WEIGHT.  */
+  /* See strips_step for SIZE and GRAIN.  */
   span add_strips (unsigned dimension, std::int64_t size,
-                   std::int64_t grain = 0,
-                   index_expr weight = index_expr::constant (1));
+                   std::int64_t grain = 0);
   /* Cuts all of WHOLE, a strip of DIMENSION, at the same places each time.  */
   span subdivide (unsigned dimension, span whole, std::int64_t size);
   /* Gives the latest strips another size where ROWS crowd the cache.  */

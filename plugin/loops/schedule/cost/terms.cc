@@ -365,8 +365,7 @@ term_builder::operator() (const strips_step &strips)
         + (strips.grain ? 20 : 0);
 
   auto run = [=, low = strips.low, high = strips.high, most = strips.size,
-              grain = strips.grain,
-              weight = strips.weight] (evaluation &state) {
+              grain = strips.grain] (evaluation &state) {
     const std::int64_t first = state.of (low), last = state.of (high);
     estimate all{ entry };
     if (first > last)
@@ -375,8 +374,7 @@ term_builder::operator() (const strips_step &strips)
         return all;
       }
     const std::int64_t extent = last - first + 1;
-    std::int64_t size = std::max<std::int64_t> (
-        most / std::max<std::int64_t> (state.of (weight), 1), 1);
+    std::int64_t size = most;
     auto strips_of
         = [&] (std::int64_t one) { return (extent + one - 1) / one; };
     if (grain)

@@ -62,6 +62,12 @@ public:
   term operator() (const reserve_step &) { return instructions (1); }
   term operator() (const new_panel_step &) { return instructions (8); }
   term operator() (const register_tile_step &tile);
+  term operator() (const contraction_step &step);
+  /* The price is that of a run that meets the requirement.  */
+  term operator() (const requirement_step &required)
+  {
+    return sequence (required.tests);
+  }
 
 private:
   term instructions (double count) const;

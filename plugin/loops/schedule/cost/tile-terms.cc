@@ -80,8 +80,7 @@ price_kernel (const machine &target, const register_tile_step &tile,
           add_node (by_scalar, target, kernel, n, 1, shape.lanes ());
           if (kernel.is_vector[n])
             add_node (by_vector, target, kernel, n, shape.width, shape.vectors);
-          else if (kernel.is_adjacent_in_depth[n] && nodes[n].type->bytes >= 4
-                   && tile.window.empty ())
+          else if (kernel.is_adjacent_in_depth[n] && nodes[n].type->bytes >= 4)
             by_vector.arithmetic += 3 * shape.vectors;
           else
             add_node (by_vector, target, kernel, n, 1, 2 * shape.lanes ());
@@ -117,13 +116,12 @@ price_kernel (const machine &target, const register_tile_step &tile,
   return result;
 }
 
-/* One run of a kernel over DEPTHS, in the tile that STATE has reached.  */
+/* One run of a kernel over STEPS depths, in the tile that STATE has reached. */
 double
 kernel_cycles (const machine &target, const register_tile_step &tile,
-               const kernel_price &each, double depths, const evaluation &state)
+               const kernel_price &each, double steps, const evaluation &state)
 {
   const tile_shape &shape = tile.shape;
-  const double steps = depths * state.of (tile.window_steps);
   const double lanes = tile.lane ? state.length (tile.lanes) : 1;
   const bool is_full = lanes == shape.lanes ();
   const double sums = shape.rows * shape.vectors;
@@ -138,8 +136,6 @@ kernel_cycles (const machine &target, const register_tile_step &tile,
     }
   if (each.pack_vectors)
     ends.other += 60;
-  if (!tile.window.empty ())
-    ends.other += 8 * steps / state.length (tile.window.back ().second);
   double cycles = with_chain (
       target, ends.cycles (target) + steps * each.update.cycles (target),
       ends.instructions () + steps * each.update.instructions (),
@@ -161,7 +157,6 @@ implicit_loops (const register_tile_step &tile)
   std::vector<std::pair<symbol, span>> all;
   if (tile.lane)
     all.emplace_back (*tile.lane, tile.lanes);
-  all.insert (all.end (), tile.window.rbegin (), tile.window.rend ());
   all.emplace_back (tile.depth, tile.depths);
   if (tile.row)
     all.emplace_back (*tile.row, tile.rows);

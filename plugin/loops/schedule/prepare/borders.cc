@@ -9,23 +9,22 @@
    keep their order.  */
 
 #include "loops/schedule/prepare/prepare.h"
-#include "loops/schedule/registers/kernel.h"
+
+#include "loops/schedule/contractions/layout.h"
 
 namespace peepx::loops
 {
 namespace
 {
 
-/* A full window can be unrolled if it is short, and packed if tiles share it.
-   Other windows are tiled well enough together with their borders.  */
+/* A full window can be unrolled if it is short.  Other windows are tiled well
+   enough together with their borders.  */
 bool
 gains_from_full_window (const environment &env, const poly_stmt &whole)
 {
   auto extent = constant_extent (whole.domain, whole.depth () - 1);
-  if (extent && *extent <= longest_unrolled_loop)
-    return true;
-  std::optional<tile_design> design = design_tile (env, whole);
-  return design && design->parts.packs ();
+  return extent && *extent <= longest_unrolled_loop
+         && !is_tiled_whole (env, whole);
 }
 
 /* The points of WHOLE's outer loops at which those from FIRST on run all their

@@ -5,11 +5,19 @@
 
 #pragma once
 
-#include "loops/schedule/analysis/statement.h"
-#include "loops/schedule/environment.h"
+#include "loops/schedule/ast/context.h"
 
 namespace peepx::loops
 {
+
+/* Takes out the guards that only skip zeros.  Returns the requirements that
+   they hold.  */
+code assume_guards (group &stmts, const ast_context &where);
+
+/* Merges the loops over blocks of a sum with the loops inside them, and rolls
+   up unrolled copies.  New loops are numbered from UNUSED_LOOP on, which
+   advances.  Returns whether there were any.  */
+bool undo_blocking (group &stmts, unsigned &unused_loop);
 
 /* Splits sums over windows that are cut off at the edges of their data.  The
    borders get loops of their own, numbered from UNUSED_LOOP on.  Returns
@@ -22,6 +30,6 @@ constexpr std::int64_t longest_unrolled_loop = 7;
    becomes one expression and the loops around it can be vectorized.  Returns
    whether there were any.  Neighbours that can be one statement become one in
    any case.  */
-bool unroll_short_loops (group &stmts);
+bool unroll_short_loops (const environment &env, group &stmts);
 
 } // namespace peepx::loops

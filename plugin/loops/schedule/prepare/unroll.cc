@@ -7,6 +7,8 @@
 
 #include "loops/schedule/prepare/prepare.h"
 
+#include "loops/schedule/contractions/layout.h"
+
 namespace peepx::loops
 {
 namespace
@@ -168,7 +170,7 @@ is_alone_in_its_loop (const group &stmts, const poly_stmt &one)
 } // namespace
 
 bool
-unroll_short_loops (group &stmts)
+unroll_short_loops (const environment &env, group &stmts)
 {
   bool any = false;
   /* Once the inner loop of a window is gone, the next may go too.  */
@@ -178,7 +180,7 @@ unroll_short_loops (group &stmts)
       join_neighbours (stmts);
       for (poly_stmt &stmt : stmts)
         if (stmt.depth () > 1 && is_alone_in_its_loop (stmts, stmt))
-          if (auto flat = unrolled (stmt))
+          if (auto flat = unrolled (stmt); flat && !is_tiled_whole (env, stmt))
             {
               stmt = *flat;
               changed = true;

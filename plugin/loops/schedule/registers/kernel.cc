@@ -291,17 +291,6 @@ is_short_dot_product (const machine &target, const poly_stmt &stmt,
                          });
 }
 
-/* A guard that form_for_kernel could not turn into a selection needs a
-   branch for each cell.  */
-bool
-is_tileable (const machine &target, const poly_stmt &stmt)
-{
-  return !stmt.guard
-         && std::none_of (
-             stmt.nodes.begin (), stmt.nodes.end (),
-             [&] (const node &one) { return needs_a_call (target, one); });
-}
-
 /* STMT as a kernel of DESIGN, which may have been made for another.  */
 std::optional<kernel>
 fit_kernel (const machine &target, const poly_stmt &stmt,
@@ -350,6 +339,17 @@ is_stable (const dependence_graph &band, unsigned at, const reference &read)
 }
 
 } // namespace
+
+/* A guard that form_for_kernel could not turn into a selection needs a
+   branch for each cell.  */
+bool
+is_tileable (const machine &target, const poly_stmt &stmt)
+{
+  return !stmt.guard
+         && std::none_of (
+             stmt.nodes.begin (), stmt.nodes.end (),
+             [&] (const node &one) { return needs_a_call (target, one); });
+}
 
 /* The depth is the innermost loop along which STMT reduces.  Every pair of
    the others is priced as rows and lanes; only if none works does a tile

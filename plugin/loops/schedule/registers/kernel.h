@@ -34,6 +34,9 @@ struct kernel_form
 /* SOURCE itself, if it needs no rewriting or allows none.  */
 kernel_form form_for_kernel (const poly_stmt &source);
 
+/* Whether STMT can run without a branch or a call.  */
+bool is_tileable (const machine &target, const poly_stmt &stmt);
+
 /* The cheapest tile for STMT, if any is worth having.  It looks at no
    dependence: that is for the caller.  */
 std::optional<tile_design> design_tile (const environment &env,

@@ -95,14 +95,11 @@ register_tiler::size_panels (std::vector<std::optional<kernel>> &kernels)
       = std::any_of (kernels.begin (), kernels.end (), [] (const auto &one) {
           return one && !one->packed_by_row.empty ();
         });
-  if (m_tile.window.empty ())
-    {
-      if ((stmts.size () == 1 || packs_rows) && !dominant (stmts).write ().slot)
-        m_tile.panels = std::clamp (room / shortest_panel, 1u, most_panels);
-      steps = std::min (steps, packs_rows ? shortest_panel : steps);
-      steps = std::min (steps, room / m_tile.panels);
-      steps = m_env.tile_side (steps, steps > 16 ? 16 : 1);
-    }
+  if ((stmts.size () == 1 || packs_rows) && !dominant (stmts).write ().slot)
+    m_tile.panels = std::clamp (room / shortest_panel, 1u, most_panels);
+  steps = std::min (steps, packs_rows ? shortest_panel : steps);
+  steps = std::min (steps, room / m_tile.panels);
+  steps = m_env.tile_side (steps, steps > 16 ? 16 : 1);
   m_tile.panel_steps = steps;
 
   /* Packing by row is optional, so a kernel that would overrun does without. */
@@ -133,8 +130,7 @@ register_tiler::add_blocks ()
     share_lanes ();
   m_nest.add_strips (*m_parts.row, block_rows (depths), m_design.shape.rows);
   m_nest.where.wants_threads = false;
-  m_tile.depths
-      = m_nest.add_strips (m_parts.depth, depths, 1, m_tile.window_steps);
+  m_tile.depths = m_nest.add_strips (m_parts.depth, depths, 1);
 }
 
 /* Each depth may be a stream of its own, and processors follow only a few.  */
@@ -191,11 +187,6 @@ register_tiler::add_loops ()
   };
   std::set<std::optional<unsigned>> taken
       = { m_parts.row, m_parts.lane, m_parts.depth };
-  for (auto [dimension, range] : m_tile.window)
-    {
-      taken.insert (dimension);
-      confine (dimension, range);
-    }
   for (unsigned d = 0; d < any.depth (); d++)
     if (!taken.count (d))
       {
@@ -299,8 +290,7 @@ register_tiler::build (std::vector<std::optional<kernel>> kernels)
     size_panels (kernels);
   add_loops ();
 
-  /* A kernel that may give up needs the plain loops to fall back on, and
-     those cannot run a window.  */
+  /* A kernel that may give up needs the plain loops to fall back on.  */
   bool is_covered = false;
   for (unsigned at = 0; at < kernels.size (); at++)
     if (std::optional<kernel> &kernel = kernels[at])
@@ -311,7 +301,7 @@ register_tiler::build (std::vector<std::optional<kernel>> kernels)
         if (!kernel->stretches.empty ())
           m_tile.kernels.push_back (*kernel);
       }
-  if (m_tile.kernels.empty () || (!is_covered && !m_tile.window.empty ()))
+  if (m_tile.kernels.empty ())
     return std::nullopt;
   if (!is_covered)
     m_tile.rest = scan_rest ();

@@ -39,13 +39,6 @@ public:
   {
   }
 
-  /* Makes each depth run the whole of SPANS, in STEPS steps.  */
-  void set_window (std::vector<std::pair<symbol, span>> spans, index_expr steps)
-  {
-    m_tile.window = std::move (spans);
-    m_tile.window_steps = std::move (steps);
-  }
-
   /* KERNELS has an entry for each statement of the band, empty for those that
      get plain loops.  Nothing if no kernel would ever run.  The sizes that pay
      are left to the caller.  */

@@ -28,11 +28,11 @@ constexpr double ample_gain = 3;
 /* The order only settles ties, so those that gain the most come first.  */
 constexpr tactic tactics[] = {
   { "fusion", scope::clusters, fuse_streams },
+  { "contractions", scope::clusters, tile_contractions },
   { "register tiles", scope::nest, tile_for_registers },
   { "splitting", scope::nest, split_at_pivot },
   { "interchange or cache tiles", scope::nest, tile_for_caches },
   { "scalar expansion", scope::nest, expand_temporaries, ample_gain },
-  { "nested sums", scope::nest, tile_nested_sums },
   { "inner nests", scope::nest, keep_outer_loop, ample_gain },
   { "threads", scope::nest, share_among_threads, 1.5 },
   { "columns", scope::nest, sink_columns, ample_gain },

@@ -70,7 +70,7 @@ candidates tile_for_registers (problem &);  /* register-tiles.cc */
 candidates split_at_pivot (problem &);      /* splitting.cc */
 candidates tile_for_caches (problem &);     /* cache-tiles.cc */
 candidates expand_temporaries (problem &);  /* expansion.cc */
-candidates tile_nested_sums (problem &);    /* nested-sums.cc */
+candidates tile_contractions (problem &);   /* contractions.cc */
 candidates keep_outer_loop (problem &);     /* outer-loop.cc */
 candidates share_among_threads (problem &); /* threads.cc */
 candidates sink_columns (problem &);        /* columns.cc */
