@@ -22,12 +22,22 @@ peepx_so_SOURCES += \
   plugin/loops/vector-math.h \
   plugin/loops/query/error-blocks.cc \
   plugin/loops/query/error-blocks.h \
+  plugin/loops/query/error-exits.cc \
+  plugin/loops/query/error-exits.h \
   plugin/loops/query/loop-tree.cc \
   plugin/loops/query/loop-tree.h \
   plugin/loops/query/statements.cc \
   plugin/loops/query/statements.h \
   plugin/loops/query/validity.cc \
   plugin/loops/query/validity.h \
+  plugin/loops/inlining/pass.cc \
+  plugin/loops/inlining/survey.cc \
+  plugin/loops/inlining/survey.h \
+  plugin/loops/if-conversion/masks.cc \
+  plugin/loops/if-conversion/masks.h \
+  plugin/loops/if-conversion/pass.cc \
+  plugin/loops/if-conversion/paths.cc \
+  plugin/loops/if-conversion/paths.h \
   plugin/loops/canonicalize/block-calls.cc \
   plugin/loops/canonicalize/block-operation.cc \
   plugin/loops/canonicalize/block-operation.h \
@@ -37,9 +47,13 @@ peepx_so_SOURCES += \
   plugin/loops/canonicalize/collapsed-shape.cc \
   plugin/loops/canonicalize/collapsed-shape.h \
   plugin/loops/canonicalize/joined-exits.cc \
+  plugin/loops/canonicalize/memory-counters.cc \
   plugin/loops/canonicalize/phi-loads.cc \
   plugin/loops/canonicalize/record-copies.cc \
   plugin/loops/canonicalize/rewrites.h \
+  plugin/loops/canonicalize/single-trips.cc \
+  plugin/loops/canonicalize/stack-marks.cc \
+  plugin/loops/canonicalize/switches.cc \
   plugin/loops/canonicalize/unreachable-exits.cc \
   plugin/loops/detect/region.cc \
   plugin/loops/detect/region.h \

@@ -63,17 +63,6 @@ is_nest (const class loop *loop)
   return loop->inner != nullptr;
 }
 
-/* Whether LOOP or a loop inside it has error blocks, which the model assumes
-   never to run.  */
-bool
-may_reallocate (loop_p loop)
-{
-  bool found = !error_blocks (loop).empty ();
-  for (loop_p inner = loop->inner; inner && !found; inner = inner->next)
-    found = may_reallocate (inner);
-  return found;
-}
-
 /* Turns -Wstrict-overflow off until the current function has been compiled.
    Later passes would report what they assume of the counters and tests that we
    add, mostly against the function as a whole, so no mark on a statement can

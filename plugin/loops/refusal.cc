@@ -88,6 +88,10 @@ wording_of (cause why)
     case cause::reallocation:
       return { "an array may be allocated anew while it runs",
                "resize it before the nest" };
+    case cause::reading_call:
+      return { "a pure function may read what the nest writes" };
+    case cause::error_test:
+      return { "a test for an error cannot be made before the nest" };
     case cause::counter_in_memory:
       return { "a loop counter lives in memory",
                "make it a local variable, whose address is not taken" };

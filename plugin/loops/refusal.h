@@ -50,6 +50,8 @@ enum class cause
   bound_overwritten,
   counter_in_memory,
   reallocation,
+  error_test,
+  reading_call,
   unsafe_hoist,
   unsafe_condition,
   never_valid,

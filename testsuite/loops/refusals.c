@@ -41,7 +41,7 @@ irreducible (int n, int *a)
 }
 
 int row, column;
-void global_counters (int n, float *a) { for (column = 0; column < n; column++) for (row = 0; row < n; row++) a[row * n + column]++; }
+void global_counters (int n, int *a) { for (column = 0; column < n; column++) for (row = 0; row < n; row++) a[row * n + column]++; }
 
 /* { dg-final { scan-remark {:13:\d+: missed: .*a call may have side effects: `opaque \(\)' at line 13} } } */
 /* { dg-final { scan-remark {:14:\d+: missed: [^\n]*may set errno[^\n]*log} } } */

@@ -12,6 +12,7 @@
 #include "loops/canonicalize/block-operation.h"
 #include "loops/canonicalize/rewrites.h"
 #include "loops/cfg-update.h"
+#include "loops/query/error-exits.h"
 #include "loops/query/validity.h"
 
 namespace peepx::loops
@@ -55,7 +56,7 @@ is_promising (loop_p loop, loop_validator &validator)
         reason
         && !(reason->statement && as_block_operation (reason->statement)))
       return false;
-  return get_loop_exit_edges (nest).length () == 1;
+  return ordinary_exits (nest).size () == 1;
 }
 
 template <typename Statement>

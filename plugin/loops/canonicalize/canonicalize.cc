@@ -20,10 +20,15 @@ struct rewrite
 
 /* Most rewrites touch only nests that are otherwise valid.  So those that give
    a loop its single exit come first, then those that remove calls, and last
-   those that only help with addresses.  */
-constexpr std::array<rewrite, 6> rewrites = { {
+   those that only help with addresses.  Those that clean the CFG come before
+   all that are undone.  */
+constexpr std::array<rewrite, 10> rewrites = { {
     { "loops with unreachable exits", fold_unreachable_exits },
+    { "stack marks", drop_stack_marks },
+    { "loops of one trip", peel_single_trips },
+    { "counters in memory", promote_counters },
     { "collapsed loops", unfold_collapsed_loops },
+    { "switches", lower_switches },
     { "loops with several bounds", join_exits },
     { "block calls", expand_block_calls },
     { "record copies", split_record_copies },
@@ -38,6 +43,34 @@ rewrite_log::claim (location_t where)
   const bool is_granted = claim_change (pass_id::loops, cfun->decl, where);
   m_claimed += is_granted;
   return is_granted;
+}
+
+void
+delete_statement (gimple *stmt)
+{
+  gimple_stmt_iterator position = gsi_for_stmt (stmt);
+  unlink_stmt_vdef (stmt);
+  gsi_remove (&position, true);
+  release_defs (stmt);
+}
+
+void
+never_take (edge e)
+{
+  auto *test = as_a<gcond *> (last_stmt (e->src));
+  if (e->flags & EDGE_TRUE_VALUE)
+    gimple_cond_make_false (test);
+  else
+    gimple_cond_make_true (test);
+  update_stmt (test);
+}
+
+void
+remove_dead_edges ()
+{
+  loop_optimizer_finalize ();
+  cleanup_tree_cfg ();
+  loop_optimizer_init (LOOPS_NORMAL);
 }
 
 bool

@@ -8,6 +8,7 @@
    tests, so afterwards those are put back.  */
 
 #include "loops/canonicalize/rewrites.h"
+#include "loops/query/error-exits.h"
 #include "loops/query/loop-tree.h"
 #include "loops/query/statements.h"
 
@@ -81,8 +82,7 @@ can_join_exits (edge early, edge late)
 std::vector<edge>
 chain_of_exits (loop_p loop)
 {
-  const auto_vec<edge> exits = get_loop_exit_edges (loop);
-  std::vector<edge> chain (exits.begin (), exits.end ());
+  std::vector<edge> chain = ordinary_exits (loop);
   std::sort (chain.begin (), chain.end (), [] (edge a, edge b) {
     return bb_dom_dfs_in (CDI_DOMINATORS, a->src)
            < bb_dom_dfs_in (CDI_DOMINATORS, b->src);
@@ -92,14 +92,6 @@ chain_of_exits (loop_p loop)
         || !can_join_exits (chain[i - 1], chain[i]))
       return {};
   return chain;
-}
-
-void
-remove_definition (gassign *stmt)
-{
-  gimple_stmt_iterator position = gsi_for_stmt (stmt);
-  gsi_remove (&position, true);
-  release_defs (stmt);
 }
 
 void
@@ -206,7 +198,7 @@ part (const joint &joined)
   test_instead (joined.late, joined.test);
   for (gassign *stmt :
        { joined.both, joined.late.comparison, joined.early.comparison })
-    remove_definition (stmt);
+    delete_statement (stmt);
 }
 
 } // namespace
@@ -216,7 +208,7 @@ join_exits (rewrite_log &log)
 {
   std::vector<std::vector<edge>> chains;
   for (loop_p loop : loops_list (cfun, 0))
-    if (loop->inner || loop_depth (loop) > 1)
+    if (is_in_nest (loop))
       if (std::vector<edge> chain = chain_of_exits (loop);
           chain.size () > 1 && log.claim (loop_location (loop)))
         chains.push_back (std::move (chain));

@@ -13,6 +13,8 @@
    a nest from being valid.  */
 
 #include "loops/canonicalize/rewrites.h"
+#include "loops/query/error-exits.h"
+#include "loops/query/loop-tree.h"
 #include "loops/query/validity.h"
 
 namespace peepx::loops
@@ -30,18 +32,6 @@ is_unreachable (edge exit)
          && gimple_seq_unreachable_p (bb_seq (exit->dest));
 }
 
-/* Makes the branch before EXIT always go the other way.  */
-void
-never_take (edge exit)
-{
-  auto *test = as_a<gcond *> (last_stmt (exit->src));
-  if (exit->flags & EDGE_TRUE_VALUE)
-    gimple_cond_make_false (test);
-  else
-    gimple_cond_make_true (test);
-  update_stmt (test);
-}
-
 } // namespace
 
 void
@@ -50,25 +40,20 @@ fold_unreachable_exits (rewrite_log &log)
   loop_validator validator;
   for (loop_p loop : loops_list (cfun, LI_FROM_INNERMOST))
     {
-      if ((!loop->inner && loop_depth (loop) == 1)
-          || !validator.refusal_of (loop)
+      if (!is_in_nest (loop) || !validator.refusal_of (loop)
           || validator.refusal_of (loop)->why != cause::several_exits)
         continue;
       std::vector<edge> unreachable;
-      const auto_vec<edge> exits = get_loop_exit_edges (loop);
+      const std::vector<edge> exits = ordinary_exits (loop);
       std::copy_if (exits.begin (), exits.end (),
                     std::back_inserter (unreachable), is_unreachable);
-      if (unreachable.empty () || exits.length () != unreachable.size () + 1
+      if (unreachable.empty () || exits.size () != unreachable.size () + 1
           || !log.claim (gimple_location (last_stmt (unreachable[0]->src))))
         continue;
       std::for_each (unreachable.begin (), unreachable.end (), never_take);
     }
-  if (log.claimed () == 0)
-    return;
-  /* The edges go only when the CFG is cleaned.  */
-  loop_optimizer_finalize ();
-  cleanup_tree_cfg ();
-  loop_optimizer_init (LOOPS_NORMAL);
+  if (log.claimed () > 0)
+    remove_dead_edges ();
 }
 
 } // namespace peepx::loops

@@ -84,6 +84,27 @@ has_worksharing (function *fn)
   return false;
 }
 
+/* The model has no reads for a pure function, so the region must write nothing
+   that one may read.  Returns the first call for which that is not known.  */
+gcall *
+dependent_call (const region_graph &graph)
+{
+  std::vector<gcall *> calls;
+  std::vector<const gimple *> writers;
+  for (basic_block bb : graph.blocks ())
+    for (auto gsi = gsi_start_bb (bb); !gsi_end_p (gsi); gsi_next (&gsi))
+      if (auto *call = dyn_cast<gcall *> (gsi_stmt (gsi));
+          call && gimple_vuse (call) && is_opaque_call (call))
+        calls.push_back (call);
+      else if (gimple_vdef (gsi_stmt (gsi)))
+        writers.push_back (gsi_stmt (gsi));
+  for (gcall *call : calls)
+    for (const gimple *writer : writers)
+      if (!gimple_store_p (writer) || may_read (call, writer))
+        return call;
+  return nullptr;
+}
+
 /* Runs the steps of extraction on SHARED, and leaves the statements in DRAFTS.
    See find_domains for DATA_TESTS.  */
 std::optional<refusal>
@@ -138,6 +159,8 @@ survey (const region &region)
   const auto graph = region_graph::of (region);
   if (!graph)
     return refusal{ cause::irreducible };
+  if (gcall *call = dependent_call (*graph))
+    return refusal{ cause::reading_call, call };
   return guess_values (sketch (*graph));
 }
 

@@ -31,11 +31,21 @@ new_block_after (basic_block before, profile_count count)
   return bb;
 }
 
-/* Makes the uses of NAME outside INSIDE see REPLACEMENT.  Without one, only
-   the debugger can be using it.  */
+/* Makes the uses of NAME that follow JOIN see REPLACEMENT.  Without one, only
+   the debugger can be using it there.  Other uses outside INSIDE follow an
+   error exit, which only the original region takes.  */
 void
-redirect_uses (tree name, tree replacement, const_bitmap inside)
+redirect_uses (tree name, tree replacement, const_bitmap inside,
+               basic_block join)
 {
+  auto follows_join = [join] (use_operand_p use) {
+    auto *phi = dyn_cast<gphi *> (USE_STMT (use));
+    return dominated_by_p (
+        CDI_DOMINATORS,
+        phi ? gimple_phi_arg_edge (phi, PHI_ARG_INDEX_FROM_USE (use))->src
+            : gimple_bb (USE_STMT (use)),
+        join);
+  };
   imm_use_iterator users;
   gimple *user = nullptr;
   FOR_EACH_IMM_USE_STMT (user, users, name)
@@ -43,10 +53,13 @@ redirect_uses (tree name, tree replacement, const_bitmap inside)
       if (bitmap_bit_p (inside, gimple_bb (user)->index))
         continue;
       use_operand_p use = nullptr;
-      if (replacement)
-        FOR_EACH_IMM_USE_ON_STMT (use, users)
+      bool is_lost = false;
+      FOR_EACH_IMM_USE_ON_STMT (use, users)
+        if (replacement && follows_join (use))
           SET_USE (use, replacement);
-      else
+        else
+          is_lost = is_gimple_debug (user);
+      if (is_lost)
         gimple_debug_bind_reset_value (user);
       update_stmt (user);
     }
@@ -62,13 +75,14 @@ merge_values (const std::vector<basic_block> &blocks,
   auto_bitmap inside;
   for (basic_block bb : blocks)
     bitmap_set_bit (inside, bb->index);
+  calculate_dominance_info (CDI_DOMINATORS);
   auto merge = [&] (tree name) {
     if (!name || TREE_CODE (name) != SSA_NAME || virtual_operand_p (name))
       return;
     const auto result = results.find (SSA_NAME_VERSION (name));
     /* Only a live-out is used after the region, but for debug statements.  */
     tree merged = result == results.end () ? NULL_TREE : copy_ssa_name (name);
-    redirect_uses (name, merged, inside);
+    redirect_uses (name, merged, inside, from_old->dest);
     if (!merged)
       return;
     gphi *phi = create_phi_node (merged, from_old->dest);
@@ -83,6 +97,7 @@ merge_values (const std::vector<basic_block> &blocks,
       for (auto gsi = gsi_start_bb (bb); !gsi_end_p (gsi); gsi_next (&gsi))
         merge (gimple_get_lhs (gsi_stmt (gsi)));
     }
+  free_dominance_info (CDI_DOMINATORS);
 }
 
 /* The position of the test that is taken to fail: the first on the sizes, or

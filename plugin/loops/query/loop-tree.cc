@@ -1,5 +1,6 @@
 #include "loops/query/loop-tree.h"
 
+#include "loops/query/error-exits.h"
 #include "loops/query/statements.h"
 
 namespace peepx::loops
@@ -47,14 +48,14 @@ has_nest (function *fn)
 edge
 exit_of (loop_p loop)
 {
-  return get_loop_exit_edges (loop)[0];
+  return ordinary_exits (loop).front ();
 }
 
 /* An exit test has the line of the `for' or `while' itself.  */
 gimple *
 loop_statement (loop_p loop)
 {
-  for (edge exit : get_loop_exit_edges (loop))
+  for (edge exit : ordinary_exits (loop))
     if (gimple *test = last_stmt (exit->src))
       if (exit->src->loop_father == loop && gimple_has_location (test))
         return test;

@@ -23,11 +23,18 @@ std::vector<loop_p> inner_loops (loop_p loop);
    for an innermost loop.  */
 unsigned nest_height (const class loop *loop);
 
+/* Whether LOOP has a loop inside it or around it.  */
+inline bool
+is_in_nest (const class loop *loop)
+{
+  return loop_depth (loop) > (loop->inner ? 0 : 1);
+}
+
 /* Whether FN has a loop inside a loop.  Looks at no statement, so functions
    without a nest cost next to nothing.  */
 bool has_nest (function *fn);
 
-/* The exit of LOOP, which must have just one.  */
+/* The exit of LOOP, which must have just one besides its error exits.  */
 edge exit_of (loop_p loop);
 
 /* The other way out of the two-way branch that E leaves.  */

@@ -52,6 +52,50 @@ errno_set_by (const gcall *call)
     }
 }
 
+/* A function without arguments may be one that asks which thread it is on.  */
+bool
+is_opaque_call (const gcall *call)
+{
+  tree callee = gimple_call_fndecl (call);
+  const int flags = gimple_call_flags (call);
+  if (!callee || fndecl_built_in_p (callee) || !(flags & (ECF_CONST | ECF_PURE))
+      || flags & (ECF_LOOPING_CONST_OR_PURE | ECF_NORETURN | ECF_RETURNS_TWICE)
+      || stmt_could_throw_p (cfun, const_cast<gcall *> (call))
+      || gimple_call_chain (call) || gimple_call_num_args (call) == 0
+      || !gimple_call_lhs (call) || gimple_vdef (call)
+      || !types_compatible_p (gimple_call_fntype (call), TREE_TYPE (callee)))
+    return false;
+  for (unsigned i = 0; i < gimple_call_num_args (call); i++)
+    if (tree argument = gimple_call_arg (call, i);
+        TREE_CODE (argument) != SSA_NAME && !CONSTANT_CLASS_P (argument))
+      return false;
+  /* The new function is not in the caller's COMDAT group.  */
+  cgraph_node *node = cgraph_node::get (callee);
+  return !node || !node->comdat_local_p ();
+}
+
+/* GCC's oracle compares offsets within one trip.  So it is told only the
+   variable and the type of the store; or for a pointer, only the type.  */
+bool
+may_read (gcall *call, const gimple *store)
+{
+  if (!gimple_vuse (call))
+    return false;
+  ao_ref exact, vague;
+  ao_ref_init (&exact, gimple_get_lhs (store));
+  tree base = ao_ref_base (&exact);
+  tree anywhere = make_ssa_name (ptr_type_node, gimple_build_nop ());
+  if (DECL_P (base))
+    ao_ref_init (&vague, base);
+  else
+    ao_ref_init_from_ptr_and_size (&vague, anywhere, NULL_TREE);
+  vague.ref_alias_set = ao_ref_alias_set (&exact);
+  vague.base_alias_set = ao_ref_base_alias_set (&exact);
+  const bool is_read = ref_maybe_used_by_stmt_p (call, &vague);
+  release_ssa_name (anywhere);
+  return is_read;
+}
+
 bool
 is_square (const gimple *stmt)
 {

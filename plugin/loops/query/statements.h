@@ -37,6 +37,13 @@ enum class errno_value
    fails, and is otherwise untouched. log can give both, so its order shows.  */
 std::optional<errno_value> errno_set_by (const gcall *call);
 
+/* Whether CALL is to a function of the user's that is declared or known to be
+   const or pure, and that other code can call in the same way.  */
+bool is_opaque_call (const gcall *call);
+
+/* Whether CALL may read what STORE writes, on this trip or any other.  */
+bool may_read (gcall *call, const gimple *store);
+
 /* Whether STMT is pow (x, 2).  GCC makes that x * x, which leaves errno alone,
    but only after this pass.  */
 bool is_square (const gimple *stmt);

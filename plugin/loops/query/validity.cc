@@ -7,6 +7,7 @@
 
 #include "loops/policy.h"
 #include "loops/query/error-blocks.h"
+#include "loops/query/error-exits.h"
 #include "loops/query/loop-tree.h"
 #include "loops/query/statements.h"
 
@@ -39,15 +40,46 @@ call_refusal (gcall *call)
 {
   if (is_simd_marker (call) || is_square (call))
     return std::nullopt;
-  if (!is_permitted_call (call))
+  if (!is_permitted_call (call) && !is_opaque_call (call))
     return refusal{ cause::call, call };
   if (must_keep_variant (call))
     return refusal{ cause::vector_math, call };
-  if (gimple_vuse (call)
+  if (gimple_vuse (call) && !is_opaque_call (call)
       && !(gimple_vdef (call) && errno_set_by (call) && gimple_call_lhs (call)))
     return refusal{ cause::errno_call, call };
   return std::nullopt;
 }
+
+/* One test must decide, on every iteration, whether LOOP goes on.  Then the
+   iterations that run are the points of one set.  */
+std::optional<refusal>
+exit_refusal (loop_p loop)
+{
+  const std::vector<edge> exits = ordinary_exits (loop);
+  if (exits.empty ())
+    return refusal{ cause::unknown_trip_count, loop_statement (loop) };
+  gimple *test = last_stmt (exits.back ()->src);
+  if (exits.size () > 1)
+    return refusal{ cause::several_exits, test };
+  /* An exit from an inner loop is a `goto' out of the nest, and one that a trip
+     can pass by is a conditional `break'.  */
+  if (exits[0]->src->loop_father != loop
+      || !dominated_by_p (CDI_DOMINATORS, loop->latch, exits[0]->src))
+    return refusal{ cause::unusual_control, test };
+
+  for (edge exit : error_exits (loop))
+    if (gimple *error = last_stmt (exit->src);
+        !safe_dyn_cast<gcond *> (error) || tests_data (error, loop))
+      return refusal{ cause::several_exits, error };
+  /* An inner loop must end inside this one, and its errors must not.  */
+  for (loop_p inner = loop->inner; inner; inner = inner->next)
+    for (edge exit : get_loop_exit_edges (inner))
+      if (flow_bb_inside_loop_p (loop, exit->dest) != (exit == exit_of (inner)))
+        return refusal{ cause::unusual_control, last_stmt (exit->src) };
+  return std::nullopt;
+}
+
+} // namespace
 
 std::optional<refusal>
 statement_refusal (gimple *stmt)
@@ -68,27 +100,6 @@ statement_refusal (gimple *stmt)
     return refusal{ cause::unusual_control, stmt };
   return std::nullopt;
 }
-
-/* One test must decide, on every iteration, whether LOOP goes on.  Then the
-   iterations that run are the points of one set.  */
-std::optional<refusal>
-exit_refusal (loop_p loop)
-{
-  auto_vec<edge> exits = get_loop_exit_edges (loop);
-  if (exits.is_empty ())
-    return refusal{ cause::unknown_trip_count, loop_statement (loop) };
-  gimple *test = last_stmt (exits.last ()->src);
-  if (exits.length () > 1)
-    return refusal{ cause::several_exits, test };
-  /* An exit from an inner loop is a `goto' out of the nest, and one that a trip
-     can pass by is a conditional `break'.  */
-  if (exits[0]->src->loop_father != loop
-      || !dominated_by_p (CDI_DOMINATORS, loop->latch, exits[0]->src))
-    return refusal{ cause::unusual_control, test };
-  return std::nullopt;
-}
-
-} // namespace
 
 std::optional<refusal>
 block_refusal (basic_block bb)

@@ -9,6 +9,9 @@
 namespace peepx::loops
 {
 
+/* Why STMT cannot be part of a SCoP; or nothing.  */
+std::optional<refusal> statement_refusal (gimple *stmt);
+
 /* Why BB cannot be part of a SCoP: it calls, is volatile, may throw or leaves
    by an abnormal edge.  Nothing if it can.  */
 std::optional<refusal> block_refusal (basic_block bb);

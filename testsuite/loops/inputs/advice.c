@@ -174,7 +174,7 @@ rewrites_size (int n, struct grid *g, float *a)
 /* Advice: make it a local variable */
 int row, column;
 void
-global_counters (int n, float *a)
+global_counters (int n, int *a)
 {
   EITHER (, int row; int column;)
   for (column = 0; column < n; column++)

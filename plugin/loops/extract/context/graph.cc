@@ -1,10 +1,45 @@
 #include "loops/extract/context/graph.h"
 
 #include "loops/query/error-blocks.h"
+#include "loops/query/error-exits.h"
 #include "loops/query/loop-tree.h"
 
 namespace peepx::loops::modelling
 {
+
+namespace
+{
+
+/* FIRST, and all the edges that they lead to without passing END.  */
+std::set<edge>
+edges_from (std::set<edge> first, edge end)
+{
+  std::vector<edge> pending (first.begin (), first.end ());
+  while (!pending.empty ())
+    {
+      edge last = pending.back ();
+      pending.pop_back ();
+      for (edge e : last->dest->succs)
+        if (first.insert (e).second && e != end)
+          pending.push_back (e);
+    }
+  return first;
+}
+
+/* Whether USE is reached by one of EDGES.  */
+bool
+is_reached (use_operand_p use, const std::set<edge> &edges)
+{
+  if (auto *phi = dyn_cast<gphi *> (USE_STMT (use)))
+    return edges.count (gimple_phi_arg_edge (phi, PHI_ARG_INDEX_FROM_USE (use)))
+           != 0;
+  for (edge e : gimple_bb (USE_STMT (use))->preds)
+    if (edges.count (e) != 0)
+      return true;
+  return false;
+}
+
+} // namespace
 
 std::optional<region_graph>
 region_graph::of (const region &scope)
@@ -13,7 +48,37 @@ region_graph::of (const region &scope)
   if (!graph.order_blocks (scope.parent (), scope.entry->dest))
     return std::nullopt;
   graph.number_sites ();
+  for (loop_p nest : scope.nests)
+    for (edge exit : error_exits (nest))
+      graph.m_error_exits.insert (exit);
+  if (!graph.m_error_exits.empty ())
+    {
+      graph.m_after_exit = edges_from ({ scope.exit }, scope.entry);
+      graph.m_after_error = edges_from (graph.m_error_exits, scope.entry);
+    }
   return graph;
+}
+
+/* A report may end in longjmp or exit.  */
+bool
+region_graph::may_stop_early () const
+{
+  return !m_error_exits.empty ()
+         || (!m_error_blocks.empty ()
+             && std::none_of (m_region.nests.begin (), m_region.nests.end (),
+                              may_reallocate));
+}
+
+bool
+region_graph::can_follow_exit (use_operand_p use) const
+{
+  return m_error_exits.empty () || is_reached (use, m_after_exit);
+}
+
+bool
+region_graph::can_follow_error (use_operand_p use) const
+{
+  return is_reached (use, m_after_error);
 }
 
 bool
@@ -32,11 +97,11 @@ region_graph::is_defined_inside (tree value) const
 edge
 region_graph::only_live_edge (basic_block bb) const
 {
-  for (unsigned i = 0; EDGE_COUNT (bb->preds) == 2 && i < 2; i++)
-    if (is_error_block (EDGE_PRED (bb, i)->src)
-        && !is_error_block (EDGE_PRED (bb, 1 - i)->src))
-      return EDGE_PRED (bb, 1 - i);
-  return nullptr;
+  edge live = nullptr;
+  for (edge e : bb->preds)
+    if (!is_error_block (e->src) && std::exchange (live, e))
+      return nullptr;
+  return single_pred_p (bb) ? nullptr : live;
 }
 
 unsigned

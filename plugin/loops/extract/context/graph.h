@@ -34,8 +34,19 @@ public:
   {
     return m_error_blocks.count (bb) != 0;
   }
-  /* The only edge into BB that may be taken, if the other comes from an error
-     block.  Otherwise null.  */
+  /* Whether E leads to an error block, or is an error exit.  */
+  bool is_error_edge (edge e) const
+  {
+    return is_error_block (e->dest) || m_error_exits.count (e) != 0;
+  }
+  /* Whether an error may keep the source from finishing the region.  */
+  bool may_stop_early () const;
+  /* Whether USE, outside the region, can follow its ordinary exit.  */
+  bool can_follow_exit (use_operand_p use) const;
+  /* Whether USE, outside the region, can follow an error exit.  */
+  bool can_follow_error (use_operand_p use) const;
+  /* The only edge into BB that may be taken, if the others come from error
+     blocks.  Otherwise null.  */
   edge only_live_edge (basic_block bb) const;
 
   /* How many loops of the region are LOOP or lie around it.  That is also the
@@ -63,6 +74,10 @@ private:
   std::vector<basic_block> m_blocks;
   std::set<int> m_block_indices;
   std::set<basic_block> m_error_blocks;
+  std::set<edge> m_error_exits;
+  /* The edges that can follow the exit, and an error exit, before the region is
+     entered again.  Both are empty if there is no error exit.  */
+  std::set<edge> m_after_exit, m_after_error;
   std::map<const_edge, unsigned> m_edge_orders;
   /* By the number of the loop.  */
   std::map<int, unsigned> m_orders_after;

@@ -98,6 +98,8 @@ branch_analysis::always_leads_to (basic_block above, basic_block bb) const
   for (size_t i = 0; i < reached.size (); i++)
     for (edge e : reached[i]->succs)
       {
+        if (m_graph.is_error_edge (e))
+          continue;
         if (e == m_graph.scope ().exit || e->dest == bb->loop_father->header
             || !flow_bb_inside_loop_p (bb->loop_father, e->dest))
           return false;
@@ -162,8 +164,8 @@ branch_analysis::demote_tests (basic_block above, basic_block bb)
       m_data_tests.insert (last_stmt (*each));
 }
 
-/* Assumes that the branch before E, which leads to an error block, always goes
-   the other way.  */
+/* Assumes that the branch before E, which leads to an error, always goes the
+   other way.  */
 bool
 branch_analysis::assume_not_taken (edge e)
 {
@@ -190,7 +192,8 @@ branch_analysis::assume_not_taken (edge e)
           taken->copy (), m_domains.runs (e->src).domain.copy ()));
       return true;
     }
-  refuse (cause::reallocation, test);
+  refuse (m_graph.may_stop_early () ? cause::error_test : cause::reallocation,
+          test);
   return false;
 }
 
@@ -200,9 +203,9 @@ branch_analysis::model_branch (gcond *test)
 {
   m_assumptions.settle ();
   const execution &before = m_domains.runs (gimple_bb (test));
-  /* A branch to an error block narrows nothing, as it is never taken.  */
+  /* A branch to an error narrows nothing, as it is never taken.  */
   for (edge e : gimple_bb (test)->succs)
-    if (m_graph.is_error_block (e->dest))
+    if (m_graph.is_error_edge (e))
       {
         for (edge each : e->src->succs)
           m_table.set (each, before);

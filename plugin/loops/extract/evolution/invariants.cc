@@ -230,6 +230,9 @@ invariant_analysis::plan_hoist (gassign *stmt)
       std::optional<execution> when;
       if (m_domains.has_reached (bb))
         when = m_domains.runs (bb);
+      /* A test for an error may come first, and has not been assumed yet.  */
+      else if (m_graph.may_stop_early () && bb != bb->loop_father->header)
+        when = std::nullopt;
       else if (const loop_model &loop = m_domains.model_of (bb->loop_father);
                loop.body
                && dominated_by_p (CDI_DOMINATORS, bb->loop_father->latch, bb))
@@ -262,6 +265,10 @@ invariant_analysis::secure_hoists (
 {
   /* The earliest store that may change something hoisted so far.  */
   std::optional<unsigned> first_change;
+  /* An error may end the source sooner, too.  Tests for those that come before
+     a load are among the assumptions that it waits for.  */
+  if (m_graph.may_stop_early ())
+    first_change = UINT_MAX;
   for (tree name : m_hoisted)
     {
       hoist &plan = m_facts.hoists.at (SSA_NAME_VERSION (name));

@@ -249,6 +249,8 @@ expression_builder::from_phi (gphi *phi, unsigned part)
   tree type = TREE_TYPE (gimple_phi_result (phi));
   if (const polynomial *value = scalars.counter_value (phi))
     return from_counter (*value, type);
+  if (edge only = m_graph.only_live_edge (gimple_bb (phi)))
+    return value_of (PHI_ARG_DEF_FROM_EDGE (phi, only), part);
 
   if (!scalars.is_stored (phi))
     {
@@ -419,7 +421,9 @@ expression_builder::from_call (gcall *call, unsigned part)
   fresh.type = type;
   fresh.value = gimple_call_fndecl (call);
   fresh.function = gimple_call_combined_fn (call);
-  fresh.sets_errno = gimple_vdef (call) != NULL_TREE;
+  /* Nothing is known of an opaque function on other arguments than the
+     source's, or on other threads, so it is held to the same rules.  */
+  fresh.sets_errno = gimple_vdef (call) != NULL_TREE || is_opaque_call (call);
   fresh.call_number = number_of (call);
   for (unsigned i = 0; i < gimple_call_num_args (call); i++)
     fresh.operands.push_back (whole (gimple_call_arg (call, i)));

@@ -8,15 +8,18 @@ namespace peepx::loops::modelling
 namespace
 {
 
-/* Whether NAME has a use, other than for the debugger, outside NEST.  */
+/* Whether NAME has a use, other than for the debugger, after the region.  With
+   AND_ON_ERROR, only one that an error exit leads to as well counts.  */
 bool
-escapes (const region_graph &graph, tree name)
+escapes (const region_graph &graph, tree name, bool and_on_error = false)
 {
   imm_use_iterator uses;
   use_operand_p use = nullptr;
   FOR_EACH_IMM_USE_FAST (use, uses, name)
     if (!is_gimple_debug (USE_STMT (use))
-        && !graph.contains (gimple_bb (USE_STMT (use))))
+        && !graph.contains (gimple_bb (USE_STMT (use)))
+        && graph.can_follow_exit (use)
+        && (!and_on_error || graph.can_follow_error (use)))
       return true;
   return false;
 }
@@ -132,7 +135,8 @@ scalar_model::add_live_out (tree name)
       || !escapes (m_graph, name))
     return true;
   gimple *definition = SSA_NAME_DEF_STMT (name);
-  if (is_simd_marker (definition) || SSA_NAME_OCCURS_IN_ABNORMAL_PHI (name))
+  if (is_simd_marker (definition) || SSA_NAME_OCCURS_IN_ABNORMAL_PHI (name)
+      || escapes (m_graph, name, true))
     {
       refuse (is_simd_marker (definition) ? cause::simd_loop
                                           : cause::unusual_control,
@@ -216,11 +220,11 @@ scalar_model::follow (tree name, loop_p at)
       return false;
     }
 
-  /* A value that an error block would change cannot be given a cell.  */
-  if (phi && m_graph.only_live_edge (gimple_bb (phi)))
+  if (edge only = phi ? m_graph.only_live_edge (gimple_bb (phi)) : nullptr)
     {
-      refuse (cause::reallocation, phi);
-      return false;
+      need (PHI_ARG_DEF_FROM_EDGE (phi, only),
+            find_common_loop (home, only->src->loop_father));
+      return true;
     }
   if (phi)
     {
