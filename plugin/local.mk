@@ -31,6 +31,8 @@ peepx_so_SOURCES = plugin/main.cc $(support_sources) \
 nodist_peepx_so_SOURCES = generated/policy.cc
 EXTRA_DIST += plugin/exports.map
 
+hash := \#
+
 # The parts of the plugin that include no GCC header.
 noinst_LIBRARIES += libplain.a
 libplain_a_CPPFLAGS = -I. -I$(srcdir)/plugin
@@ -64,3 +66,14 @@ pch/gcc.h.gch: plugin/support/gcc.h plugin/support/compat.h
 	@$(MKDIR_P) pch && echo '#include "support/gcc.h"' > pch/gcc.h
 	$(AM_V_GEN)$(CXX) $(PLUGIN_INCLUDES) $(CPPFLAGS) $(PLUGIN_CXXFLAGS) $(CXXFLAGS) \
 	  -x c++-header -c pch/gcc.h -o $@
+
+# `make am_peepx_so_OBJECTS='$(FOLDER_OBJECTS)'` compiles each folder as one unit,
+# which takes less than half the time from scratch. `make lint` sees to it that
+# local names differ within a folder.
+plugin_code = $(filter %.cc,$(peepx_so_SOURCES))
+FOLDER_OBJECTS = $(patsubst %,generated/folders/%unit.o,$(sort $(dir $(plugin_code))))
+generated/folders/%/unit.o: $(peepx_so_SOURCES) $(libplain_a_SOURCES)
+	@$(MKDIR_P) $(@D) && printf '$(hash)include "%s"\n' \
+	  $(foreach file,$(plugin_code),$(if $(filter $*/,$(dir $(file))),$(file:plugin/%=%))) > $(@D)/unit.cc
+	$(AM_V_CXX)$(CXX) $(peepx_so_CPPFLAGS) $(CPPFLAGS) $(peepx_so_CXXFLAGS) $(CXXFLAGS) \
+	  -Wno-subobject-linkage -c $(@D)/unit.cc -o $@

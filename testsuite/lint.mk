@@ -5,7 +5,6 @@ GENERATOR_TEST_CODE = testsuite/gen/fuzz.cc testsuite/prove/compare-folding.cc \
 TEST_CODE = $(GENERATOR_TEST_CODE) testsuite/prove/folding-oracle.cc \
   testsuite/scalarize/support/verifier.cc $(UNIT_TEST_CODE)
 CXX_FILES = $(shell cd $(srcdir) && find gen plugin -name '*.cc' -o -name '*.h') $(TEST_CODE)
-hash := \#
 scripts_for = $(shell cd $(srcdir) && grep -rlE '^$(hash)!.*$1$$' bootstrap .ci contrib testsuite tools)
 PYTHON_FILES = $(sort $(call scripts_for,python3) $(shell cd $(srcdir) && find testsuite tools -name '*.py'))
 
