@@ -238,7 +238,7 @@ optimizer::add_version (const region &candidate,
       = make_plan (nest.model, environment_for (target, buffer_bytes ()));
   if (const auto *reason = std::get_if<refusal> (&planned))
     return *reason;
-  if (candidate.nests.size () > 1 && !std::get<plan> (planned).fuses ())
+  if (candidate.nests.size () > 1 && !std::get<plan> (planned).is_fusion)
     return refusal{ cause::not_profitable };
   if (gimple *call = vector_math_around (candidate, nest.model))
     return refusal{ cause::vector_math, call };

@@ -21,6 +21,8 @@ libplain_a_SOURCES += \
   plugin/loops/schedule/analysis/statement.h \
   plugin/loops/schedule/ast/context.cc \
   plugin/loops/schedule/ast/context.h \
+  plugin/loops/schedule/ast/convex.cc \
+  plugin/loops/schedule/ast/convex.h \
   plugin/loops/schedule/ast/nest.cc \
   plugin/loops/schedule/ast/nest.h \
   plugin/loops/schedule/ast/scan.cc \

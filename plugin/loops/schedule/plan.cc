@@ -155,7 +155,7 @@ make_plan (const scop &scop, const environment &env)
   return plan{ worthwhile,           sizes.gain,
                joined (best->notes), std::move (best->steps),
                symbols.size (),      best->panel_bytes,
-               best->scratch_bytes };
+               best->scratch_bytes,  best->is_fusion };
 }
 
 } // namespace peepx::loops

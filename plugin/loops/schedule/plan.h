@@ -45,8 +45,9 @@ struct plan
   unsigned symbol_count = 0;
   /* Bytes of buffers for packed operands and for expanded temporaries.  */
   unsigned panel_bytes = 0, scratch_bytes = 0;
+  /* It gains from having several nests together.  */
+  bool is_fusion = false;
 
-  bool fuses () const { return summary.find ("fusion") != std::string::npos; }
   bool needs_buffers () const { return panel_bytes + scratch_bytes > 0; }
 };
 

@@ -45,6 +45,8 @@ struct candidate
   unsigned panel_bytes = 0, scratch_bytes = 0;
   /* How many clusters it runs.  Only fusion takes several.  */
   unsigned clusters = 1;
+  /* Several nests take turns in it.  */
+  bool is_fusion = false;
 
   /* Adds LATER, to run afterwards.  The two use their buffers in turn.  */
   void add (candidate later);

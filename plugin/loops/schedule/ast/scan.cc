@@ -1,6 +1,7 @@
 #include "loops/schedule/ast/scan.h"
 
 #include "loops/schedule/analysis/dataflow.h"
+#include "loops/schedule/ast/convex.h"
 
 #include <numeric>
 
@@ -8,17 +9,6 @@ namespace peepx::loops
 {
 namespace
 {
-
-/* When a statement runs, in the form of 2d + 1 dimensions: at each level its
-   position among its siblings, and then a loop.  The second statement in the
-   first loop over j, inside one over i, runs at [0, i, 0, j, 1].  */
-struct stmt_schedule
-{
-  std::vector<unsigned> positions;
-  std::vector<unsigned> dimensions;
-  /* By level: the loop there carries no dependence.  */
-  std::vector<bool> is_parallel;
-};
 
 /* Statements with fewer than LEVELS loops are padded with zeros.  */
 isl::map
@@ -41,7 +31,8 @@ schedule_map (const poly_stmt &stmt, const stmt_schedule &placed,
   return times;
 }
 
-/* Has isl generate an AST, and converts that to steps.  */
+/* Finds the loops, if need be by converting an AST of isl's, and their kinds.
+ */
 class scanner
 {
 public:
@@ -55,6 +46,8 @@ public:
   code scan ();
 
 private:
+  code generate_with_isl (unsigned levels);
+  void set_kinds (code &steps) const;
   code convert (const isl::ast_node &node);
   step convert_loop (const isl::ast_node &node);
   step convert_call (const isl::ast_node &node);
@@ -79,28 +72,67 @@ private:
 code
 scanner::scan ()
 {
-  isl_ctx *ctx = isl_set_get_ctx (m_where.context.get ());
-  if (!ctx)
+  if (!m_where.context)
     return {};
-  unsigned levels = depth_of (m_stmts);
+  const unsigned levels = depth_of (m_stmts);
+  for (const poly_stmt &stmt : m_stmts)
+    m_assignments.push_back (m_symbols.translate (stmt));
+  m_first_counter = m_symbols.size ();
+  for (unsigned i = 0; i <= 2 * levels; i++)
+    m_symbols.fresh ();
+  std::optional<code> steps = scan_convex (m_stmts, m_schedules, m_assignments,
+                                           m_first_counter, m_where);
+  if (!steps)
+    steps = generate_with_isl (levels);
+  if (!m_symbols.failed ())
+    set_kinds (*steps);
+  return std::move (*steps);
+}
+
+void
+scanner::set_kinds (code &steps) const
+{
+  for (step &one : steps)
+    if (auto *branch = std::get_if<branch_step> (&one.action))
+      {
+        set_kinds (branch->then);
+        set_kinds (branch->otherwise);
+      }
+    else if (auto *loop = std::get_if<loop_step> (&one.action))
+      {
+        set_kinds (loop->body);
+        /* Odd dimensions of a schedule are its loops; the even ones are
+           positions.  */
+        if (m_kind != loop_kind::plain)
+          loop->kind = m_kind;
+        else if (unsigned at = loop->counter - m_first_counter;
+                 at % 2 && is_independent (loop->body, at / 2)
+                 && !grouping_may_reorder (*loop, at / 2))
+          {
+            loop->kind = loop_kind::independent;
+            loop->has_adjacent_stores
+                = loop->stride == 1 && stores_in_order (loop->body, at / 2);
+          }
+      }
+}
+
+code
+scanner::generate_with_isl (unsigned levels)
+{
+  isl_ctx *ctx = isl_set_get_ctx (m_where.context.get ());
   isl_union_map *times = isl_union_map_empty_ctx (ctx);
   for (unsigned t = 0; t < m_stmts.size (); t++)
-    {
-      m_assignments.push_back (m_symbols.translate (m_stmts[t]));
-      times = isl_union_map_add_map (
-          times,
-          isl_map_set_tuple_name (
-              schedule_map (m_stmts[t], m_schedules[t], levels).release (),
-              isl_dim_in, tuple_name (t).c_str ()));
-    }
+    times = isl_union_map_add_map (
+        times, isl_map_set_tuple_name (
+                   schedule_map (m_stmts[t], m_schedules[t], levels).release (),
+                   isl_dim_in, tuple_name (t).c_str ()));
   /* isl names its iterators by our symbols, so that its expressions
      translate like any others and a loop's level can be told from its
      counter.  */
-  m_first_counter = m_symbols.size ();
   isl_id_list *counters = isl_id_list_alloc (ctx, 2 * levels + 1);
   for (unsigned i = 0; i <= 2 * levels; i++)
-    counters
-        = isl_id_list_add (counters, m_symbols.id (m_symbols.fresh ()).copy ());
+    counters = isl_id_list_add (counters,
+                                m_symbols.id (m_first_counter + i).copy ());
   isl::ast_build build = isl_ast_build_set_iterators (
       isl_ast_build_from_context (m_where.context.copy ()), counters);
   return convert (isl_ast_build_node_from_schedule_map (build.get (), times));
@@ -163,17 +195,6 @@ scanner::convert_loop (const isl::ast_node &node)
     }
   loop.high = test.operands[1];
   loop.body = convert (isl_ast_node_for_get_body (node.get ()));
-  /* Odd dimensions of a schedule are its loops; the even ones are positions. */
-  if (m_kind != loop_kind::plain)
-    loop.kind = m_kind;
-  else if (unsigned at = loop.counter - m_first_counter;
-           at % 2 && is_independent (loop.body, at / 2)
-           && !grouping_may_reorder (loop, at / 2))
-    {
-      loop.kind = loop_kind::independent;
-      loop.has_adjacent_stores
-          = loop.stride == 1 && stores_in_order (loop.body, at / 2);
-    }
   return { std::move (loop) };
 }
 

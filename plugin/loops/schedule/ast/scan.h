@@ -1,4 +1,4 @@
-/* Loops that visit every instance of a group, by isl's AST generator.
+/* Loops that visit every instance of a group.
 
      { [i, j] : 0 <= j <= i < n }          for j from 0 to n - 1
      in the order 1, 0                       for i from j to n - 1

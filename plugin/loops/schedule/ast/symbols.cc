@@ -45,17 +45,6 @@ symbol_table::value_on (const isl::set &domain, symbol name) const
   return isl_aff_param_on_domain_space_id (space, id (name).copy ());
 }
 
-/* The run-time check comes before all loops, so it can test none of their
-   counters; and divisions would make it slow.  */
-isl::set
-symbol_table::parameters_of (const isl::set &set) const
-{
-  isl_set *result = isl_set_params (set.copy ());
-  for (std::size_t i = m_scop.parameters.size (); i < m_ids.size (); i++)
-    result = isl_set_project_out_param_id (result, m_ids[i].copy ());
-  return isl_set_coalesce (isl_set_remove_divs (result));
-}
-
 /* Leaves room to add a few such numbers.  */
 index_expr
 symbol_table::number (const isl::val &value)

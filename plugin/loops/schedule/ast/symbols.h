@@ -30,9 +30,6 @@ public:
   isl::aff value (symbol name) const;
   /* NAME as a function on the space of DOMAIN.  */
   isl::aff value_on (const isl::set &domain, symbol name) const;
-  /* The values of the SCoP's own parameters for which SET has a point, or a
-     few more.  */
-  isl::set parameters_of (const isl::set &set) const;
 
   /* The floor of FUNCTION.  */
   index_expr translate (const isl::aff &function);

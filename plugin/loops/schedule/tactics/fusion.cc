@@ -171,6 +171,7 @@ fuse (const dependence_graph &source, const row_maps &rows,
       result = { scan_in_source_order (inside, outer.where) };
     }
   result->note ("fusion");
+  result->is_fusion = true;
   return outer.around (std::move (*result));
 }
 
