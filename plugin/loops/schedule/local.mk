@@ -54,6 +54,8 @@ libplain_a_SOURCES += \
   plugin/loops/schedule/cost/contraction-terms.cc \
   plugin/loops/schedule/cost/inner-loop.cc \
   plugin/loops/schedule/cost/inner-loop.h \
+  plugin/loops/schedule/cost/interchange.cc \
+  plugin/loops/schedule/cost/interchange.h \
   plugin/loops/schedule/cost/obstacles.cc \
   plugin/loops/schedule/cost/obstacles.h \
   plugin/loops/schedule/cost/price.cc \

@@ -163,6 +163,15 @@ body_builder::finish ()
 
 } // namespace
 
+instance
+instance_of (const run_step &run, const substitution &known)
+{
+  instance result{ run.what.get (), known };
+  for (symbol d = 0; d < run.coordinates.size (); d++)
+    result.known[d] = linear_form (run.coordinates[d], known);
+  return result;
+}
+
 loop_body
 body_of (const scop &model, const std::vector<instance> &instances,
          std::optional<symbol> counter)

@@ -23,6 +23,9 @@ struct instance
   substitution known;
 };
 
+/* What the coordinates of RUN stand for, added to KNOWN.  */
+instance instance_of (const run_step &run, const substitution &known);
+
 struct loop_body
 {
   struct value

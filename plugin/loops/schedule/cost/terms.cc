@@ -1,5 +1,7 @@
 #include "loops/schedule/cost/terms.h"
 
+#include "loops/schedule/cost/interchange.h"
+
 #include <cmath>
 
 namespace peepx::loops
@@ -42,16 +44,6 @@ add_iterations (estimate &total, double trips, bool is_shaping, symbol counter,
   const double edge = 0.205 + 0.004 * (counter % 5);
   for (const double share : { edge, 1 - edge })
     total.add (run (std::floor (trips * share)), trips / 2);
-}
-
-/* What the coordinates of RUN stand for, added to KNOWN.  */
-instance
-instance_of (const run_step &run, const substitution &known)
-{
-  instance result{ run.what.get (), known };
-  for (symbol d = 0; d < run.coordinates.size (); d++)
-    result.known[d] = linear_form (run.coordinates[d], known);
-  return result;
 }
 
 /* LOW, plus how far the loop over COUNTER has come.  */
@@ -304,6 +296,9 @@ term_builder::shared_out (const std::optional<index_expr> &uses_threads,
 term
 term_builder::operator() (const loop_step &loop)
 {
+  if (m_author == author::source)
+    if (const std::optional<code> better = interchanged (m_model, loop))
+      return sequence (*better);
   const symbol counter = loop.counter;
   const std::int64_t stride = loop.stride;
   const unsigned begin = m_streams.size ();

@@ -8,9 +8,12 @@ namespace
 {
 
 /* What a line takes to come from the next level, when they come in order.  */
-constexpr misses cycles_a_line = { 1.5, 2, 7 };
+constexpr misses cycles_a_line = { 1, 2, 9 };
 /* A line that is stored to goes back too.  */
-constexpr double store_weight = 1.6, jump_weight = 2;
+constexpr double store_weight = 1.6;
+/* Out of order, the processor hides a jump that finds its line in the second
+   cache, but not one that goes further.  */
+constexpr double jump_weight = 2.5;
 
 /* Which of extent::rows counts part D of PLACE.  */
 unsigned
@@ -46,13 +49,6 @@ footprints::touch (stream_range which)
     }
 }
 
-misses
-footprints::fetch_once (stream_range which) const
-{
-  const double all = lines (which).second;
-  return { all, all, all };
-}
-
 void
 footprints::skip (stream_range which)
 {
@@ -60,34 +56,51 @@ footprints::skip (stream_range which)
              extent ());
 }
 
+/* Short rows are taken to lie side by side, and so to share lines.  */
+double
+footprints::row_lines (const stream &one) const
+{
+  return m_row_bytes.empty () ? HUGE_VAL
+                              : m_row_bytes[one.first.array] / line_bytes;
+}
+
 /* Streams of one array mostly cover the same cells, so only the largest of each
    counts.  */
-std::pair<double, double>
-footprints::lines (stream_range which) const
+template <typename Weight>
+double
+footprints::lines (stream_range which, Weight weight) const
 {
   constexpr unsigned buckets = 32;
-  std::array<double, buckets> most = {}, weighted = {};
-  double all = 0, all_weighted = 0;
+  std::array<double, buckets> most = {};
+  double all = 0;
   for (unsigned s = which.begin; s < which.end; s++)
     {
       const stream &one = m_streams[s];
       const extent &now = m_extents[s];
-      const unsigned array = one.first.array;
-      const double row_lines
-          = m_row_bytes.empty () ? now.lines : m_row_bytes[array] / line_bytes;
       const double own = now.rows[0] * now.rows[1] * now.rows[2]
-                         * std::min (now.lines, row_lines);
-      const double weight
-          = (one.is_stored ? store_weight : 1)
-            * (one.jumps.value_or (false) && row_lines > 2 ? jump_weight : 1);
-      auto raise = [] (double &best, double &sum, double value) {
-        sum += std::max (value - best, 0.0);
-        best = std::max (best, value);
-      };
-      raise (most[array % buckets], all, own);
-      raise (weighted[array % buckets], all_weighted, own * weight);
+                         * std::min (now.lines, row_lines (one)) * weight (one);
+      double &largest = most[one.first.array % buckets];
+      all += std::max (own - largest, 0.0);
+      largest = std::max (largest, own);
     }
-  return { all, all_weighted };
+  return all;
+}
+
+double
+footprints::lines (stream_range which) const
+{
+  return lines (which, [] (const stream &) { return 1; });
+}
+
+misses
+footprints::fetch_once (stream_range which) const
+{
+  auto near = [] (const stream &one) { return one.is_stored ? store_weight : 1; };
+  const double far = lines (which, [&] (const stream &one) {
+    return near (one)
+           * (one.jumps.value_or (false) && row_lines (one) > 2 ? jump_weight : 1);
+  });
+  return { lines (which, near), far, far };
 }
 
 /* How much of LINES is still in cache LEVEL when they are wanted again.  */
@@ -134,21 +147,21 @@ misses
 footprints::sweep (stream_range which, symbol counter, double step,
                    double trips, const misses &apart)
 {
-  const double each = lines (which).first;
+  const double each = lines (which);
   spread (which, counter, step, trips);
-  const double once = lines (which).second;
+  const misses once = fetch_once (which);
   misses all;
   for (unsigned level = 0; level < all.size (); level++)
     all[level]
         = apart[level]
-          - share_kept (level, each) * std::max (apart[level] - once, 0.0);
+          - share_kept (level, each) * std::max (apart[level] - once[level], 0.0);
   return all;
 }
 
 double
 footprints::bytes () const
 {
-  return lines ({ 0, unsigned (m_streams.size ()) }).first * line_bytes;
+  return lines ({ 0, unsigned (m_streams.size ()) }) * line_bytes;
 }
 
 std::vector<double>

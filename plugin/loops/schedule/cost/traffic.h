@@ -75,8 +75,11 @@ private:
     double bytes = 0, lines = 0;
   };
 
-  /* The lines that WHICH cover, and the same by their weight.  */
-  std::pair<double, double> lines (stream_range which) const;
+  /* The lines that WHICH cover, each by the WEIGHT of its stream.  */
+  template <typename Weight>
+  double lines (stream_range which, Weight weight) const;
+  double lines (stream_range which) const;
+  double row_lines (const stream &one) const;
   double share_kept (unsigned level, double lines) const;
 
   const machine &m_target;

@@ -1,0 +1,89 @@
+#include "loops/schedule/cost/interchange.h"
+
+#include "loops/schedule/cost/vectorizer.h"
+
+#include <cmath>
+
+namespace peepx::loops
+{
+namespace
+{
+
+bool
+is_run (const step &one)
+{
+  return std::holds_alternative<run_step> (one.action);
+}
+
+/* How many accesses of BODY skip cells along COUNTER.  */
+unsigned
+strided_accesses (const loop_body &body, symbol counter)
+{
+  unsigned count = 0;
+  auto add = [&] (const address &place) {
+    count += place.changes_row (counter)
+             || std::abs (place.offset ().slope (counter)) > place.element_bytes;
+  };
+  for (const loop_body::value &own : body.values)
+    if (own.place)
+      add (*own.place);
+  for (const loop_body::store &made : body.stores)
+    add (made.place);
+  return count;
+}
+
+/* GCC cannot take apart a subscript such as i * n + j, and so sees through a
+   store only if its strides are constants, or if it stays put in the loop over
+   INNER.  */
+bool
+has_plain_stores (const loop_body &body, symbol inner)
+{
+  return std::all_of (body.stores.begin (), body.stores.end (),
+                      [&] (const loop_body::store &made) {
+                        return !made.is_guarded
+                               && !may_meet_another (body, made.place)
+                               && (made.place.parts.size () == 1
+                                   || !made.place.moves_with (inner));
+                      })
+         && std::all_of (body.values.begin (), body.values.end (),
+                         [&] (const loop_body::value &own) {
+                           return !own.carried_from || !own.place->moves_with (inner);
+                         });
+}
+
+} // namespace
+
+std::optional<code>
+interchanged (const scop &model, const loop_step &outer)
+{
+  const code &steps = outer.body;
+  const auto found = std::find_if_not (steps.begin (), steps.end (), is_run);
+  if (!model.assumed.disjoint.empty () || found == steps.end ()
+      || !std::all_of (found + 1, steps.end (), is_run))
+    return std::nullopt;
+  const auto *inner = std::get_if<loop_step> (&found->action);
+  if (!inner || inner->low.mentions (outer.counter)
+      || inner->high.mentions (outer.counter)
+      || !std::all_of (inner->body.begin (), inner->body.end (), is_run))
+    return std::nullopt;
+  std::vector<instance> instances;
+  for (const step &one : inner->body)
+    instances.push_back (instance_of (std::get<run_step> (one.action), {}));
+  const loop_body body = body_of (model, instances, inner->counter);
+  if (strided_accesses (body, outer.counter)
+          >= strided_accesses (body, inner->counter)
+      || !has_plain_stores (body, inner->counter))
+    return std::nullopt;
+
+  loop_step others = outer, now_inner = outer, now_outer = *inner;
+  others.body.erase (others.body.begin () + (found - steps.begin ()));
+  now_inner.body = inner->body;
+  others.kind = now_inner.kind = loop_kind::independent;
+  now_outer.body = { { std::move (now_inner) } };
+  code result = { { std::move (now_outer) } };
+  if (!others.body.empty ())
+    result.push_back ({ std::move (others) });
+  return result;
+}
+
+} // namespace peepx::loops
