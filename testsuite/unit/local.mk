@@ -1,8 +1,12 @@
 # Each program prints a line "PASS: ..." or "FAIL: ..." for each of its checks.
 # None includes a GCC header or runs a compiler, so they link isl themselves even
 # where the plugin takes the compiler's.
-check_PROGRAMS += testsuite/unit/dataflow testsuite/unit/repeats \
+check_PROGRAMS += testsuite/unit/choice testsuite/unit/dataflow testsuite/unit/repeats \
   testsuite/unit/scop-text testsuite/unit/tactics
+
+testsuite_unit_choice_CPPFLAGS = -I$(srcdir)/plugin
+testsuite_unit_choice_SOURCES = testsuite/unit/choice.cc
+testsuite_unit_choice_LDADD = libplain.a -lisl
 
 testsuite_unit_dataflow_CPPFLAGS = -I$(srcdir)/plugin
 testsuite_unit_dataflow_SOURCES = testsuite/unit/dataflow.cc
@@ -23,5 +27,6 @@ testsuite_unit_tactics_SOURCES = testsuite/unit/tactics.cc \
   testsuite/unit/support/interpreter.cc testsuite/unit/support/interpreter.h
 testsuite_unit_tactics_LDADD = libplain.a -lisl
 
-UNIT_TEST_CODE = $(testsuite_unit_dataflow_SOURCES) $(testsuite_unit_repeats_SOURCES) \
+UNIT_TEST_CODE = $(testsuite_unit_choice_SOURCES) \
+  $(testsuite_unit_dataflow_SOURCES) $(testsuite_unit_repeats_SOURCES) \
   $(testsuite_unit_scop_text_SOURCES) $(testsuite_unit_tactics_SOURCES)

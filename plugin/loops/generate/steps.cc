@@ -133,7 +133,8 @@ step_writer::steps_to_alignment (const cell &place, tree trips)
 }
 
 /* A loop of one assignment and no dependence, which GCC will vectorize.  This
-   does two things for it that GCC often will not:
+   does two things for it that GCC often will not, and never with a call that
+   may set errno:
 
      for (j = low; j <= high; j++)      for (j = low; c + j is unaligned; j++)
        c[j] += a[k] * b[j];               c[j] += a[k] * b[j];
@@ -145,17 +146,25 @@ step_writer::write_vector_loop (const loop_step &loop, const run_step &run,
                                 tree low, tree high)
 {
   const assignment &what = *run.what;
-  std::vector<tree> given (what.reads.size ());
+  std::vector<tree> given (what.nodes.size ());
   auto hoist = [&] {
     value (loop.counter) = low;
     bind_coordinates (run);
     /* A read under the guard may be of a cell that does not exist.  */
     std::size_t safe = what.guard ? *what.guard + 1 : what.nodes.size ();
     for (std::size_t n = 0; n < safe; n++)
-      if (const node &one = what.nodes[n];
-          one.kind == node_kind::read
-          && is_invariant_in (what.reads[one.index], run, loop.counter))
-        given[one.index] = m_context.load (what.reads[one.index]);
+      {
+        const node &one = what.nodes[n];
+        std::vector<tree> operands;
+        for (unsigned operand : one.operands)
+          operands.push_back (given[operand]);
+        if (one.kind == node_kind::read
+                ? is_invariant_in (what.reads[one.index], run, loop.counter)
+                : one.kind != node_kind::iterator
+                      && !std::count (operands.begin (), operands.end (),
+                                      NULL_TREE))
+          given[n] = m_context.evaluate (what, one, operands);
+      }
   };
   auto each = [&] (tree counter) {
     value (loop.counter) = counter;

@@ -292,11 +292,10 @@ function_context::run (const assignment &what, const std::vector<tree> &given)
         std::vector<tree> operands;
         for (unsigned operand : one.operands)
           operands.push_back (values[operand]);
-        bool is_given = one.kind == node_kind::read && one.index < given.size ()
-                        && given[one.index];
-        values.push_back (
-            is_given ? out.convert (trees.type_of (one), given[one.index])
-                     : evaluate (what, one, operands));
+        const std::size_t n = values.size ();
+        values.push_back (n < given.size () && given[n]
+                              ? given[n]
+                              : evaluate (what, one, operands));
       }
   };
   auto store = [&] {

@@ -78,7 +78,7 @@ public:
   /* The value of node ONE of WHAT, given those of its operands.  */
   tree evaluate (const assignment &what, const node &one,
                  const std::vector<tree> &operands);
-  /* The whole of WHAT.  GIVEN has the values of the reads that are done
+  /* The whole of WHAT.  GIVEN has the values of the nodes that are done
      already, and else nulls.  */
   void run (const assignment &what, const std::vector<tree> &given = {});
 

@@ -50,7 +50,8 @@ convex_scanner::entered (isl::set domain, unsigned level) const
 {
   const int last = isl_set_dim (domain.get (), isl_dim_param);
   return isl_set_set_dim_id (
-      isl_set_move_dims (domain.release (), isl_dim_param, last, isl_dim_set, 0, 1),
+      isl_set_move_dims (domain.release (), isl_dim_param, last, isl_dim_set, 0,
+                         1),
       isl_dim_param, last, m_symbols.id (counter (level)).copy ());
 }
 
@@ -60,7 +61,8 @@ convex_scanner::run (unsigned stmt) const
   const std::vector<unsigned> &dimensions = m_schedules[stmt].dimensions;
   run_step result{ m_what[stmt], std::vector<index_expr> (dimensions.size ()) };
   for (unsigned level = 0; level < dimensions.size (); level++)
-    result.coordinates[dimensions[level]] = index_expr::variable (counter (level));
+    result.coordinates[dimensions[level]]
+        = index_expr::variable (counter (level));
   return { std::move (result) };
 }
 
@@ -75,7 +77,8 @@ convex_scanner::scan_loop (std::vector<remainder> stmts, unsigned level,
       const isl::set own = isl_set_intersect_params (
           isl_set_remove_dims (one.domain.copy (), isl_dim_set, 1, inner),
           context.copy ());
-      if (!widest || (!isl::is_subset (own, widest) && isl::is_subset (widest, own)))
+      if (!widest
+          || (!isl::is_subset (own, widest) && isl::is_subset (widest, own)))
         widest = own;
       else if (!isl::is_subset (own, widest))
         return std::nullopt;
@@ -87,8 +90,8 @@ convex_scanner::scan_loop (std::vector<remainder> stmts, unsigned level,
   const std::optional<bounds> ends = bounds_of (m_symbols, pieces.front ());
   /* The loop tests only the constraints on its counter.  */
   const isl::set tested = isl_set_from_basic_set (
-      isl_basic_set_drop_constraints_not_involving_dims (pieces.front ().copy (),
-                                                         isl_dim_set, 0, 1));
+      isl_basic_set_drop_constraints_not_involving_dims (
+          pieces.front ().copy (), isl_dim_set, 0, 1));
   /* isl leaves out a loop of one iteration.  */
   if (!ends || !tested || ends->low == ends->high)
     return std::nullopt;
@@ -153,7 +156,8 @@ scan_convex (const group &stmts, const std::vector<stmt_schedule> &schedules,
       for (unsigned level = 0; level < order.size (); level++)
         old = isl_multi_aff_set_at (old, order[level],
                                     stmt.coordinate (level).release ());
-      all.push_back ({ t, isl_set_preimage_multi_aff (stmt.domain.copy (), old) });
+      all.push_back (
+          { t, isl_set_preimage_multi_aff (stmt.domain.copy (), old) });
     }
   return convex_scanner (schedules, assignments, first_counter, *where.symbols)
       .scan (all, 0, where.context);

@@ -30,9 +30,9 @@ struct stmt_schedule
 /* Plain loops that run ASSIGNMENTS, those of STMTS, by SCHEDULES.  The counter
    at level L is the symbol FIRST_COUNTER + 2 * L + 1.  Nothing if that would
    need a test or a division.  */
-std::optional<code> scan_convex (
-    const group &stmts, const std::vector<stmt_schedule> &schedules,
-    const std::vector<std::shared_ptr<const assignment>> &assignments,
-    symbol first_counter, const ast_context &where);
+std::optional<code>
+scan_convex (const group &stmts, const std::vector<stmt_schedule> &schedules,
+             const std::vector<std::shared_ptr<const assignment>> &assignments,
+             symbol first_counter, const ast_context &where);
 
 } // namespace peepx::loops

@@ -31,8 +31,9 @@ distance_between (const address &stored, const address &loaded, symbol counter)
 class body_builder
 {
 public:
-  body_builder (const scop &model, std::optional<symbol> counter)
-      : m_model (model), m_counter (counter)
+  body_builder (const scop &model, std::optional<symbol> counter,
+                bool hoists_calls)
+      : m_model (model), m_counter (counter), m_hoists_calls (hoists_calls)
   {
   }
 
@@ -46,6 +47,7 @@ private:
 
   const scop &m_model;
   std::optional<symbol> m_counter;
+  bool m_hoists_calls;
   loop_body m_body;
   /* The nodes that are not reads, by what they compute.  */
   std::map<std::tuple<node_kind, std::optional<opcode>, unsigned, unsigned,
@@ -88,7 +90,8 @@ body_builder::compute (node one, const instance &owner)
       = m_known.emplace (std::tuple (one.kind, one.code, one.index,
                                      one.type->number, one.operands),
                          m_body.nodes.size ());
-  return is_new ? append (one, { {}, one.sets_errno }) : entry->second;
+  return is_new ? append (one, { {}, one.sets_errno && !m_hoists_calls })
+                : entry->second;
 }
 
 void
@@ -174,9 +177,9 @@ instance_of (const run_step &run, const substitution &known)
 
 loop_body
 body_of (const scop &model, const std::vector<instance> &instances,
-         std::optional<symbol> counter)
+         std::optional<symbol> counter, bool hoists_calls)
 {
-  body_builder builder (model, counter);
+  body_builder builder (model, counter, hoists_calls);
   for (const instance &one : instances)
     builder.add (one);
   return builder.finish ();

@@ -61,9 +61,10 @@ struct loop_body
 };
 
 /* The graph of INSTANCES, in a loop over COUNTER.  Without one, all of them
-   count as moving.  */
+   count as moving.  A call that sets errno does too, unless the generator
+   HOISTS_CALLS.  */
 loop_body body_of (const scop &model, const std::vector<instance> &instances,
-                   std::optional<symbol> counter);
+                   std::optional<symbol> counter, bool hoists_calls = false);
 
 /* The cycles that each iteration of BODY adds to its longest chain of carried
    values, given the LATENCIES of its nodes.  */

@@ -21,8 +21,9 @@ strided_accesses (const loop_body &body, symbol counter)
 {
   unsigned count = 0;
   auto add = [&] (const address &place) {
-    count += place.changes_row (counter)
-             || std::abs (place.offset ().slope (counter)) > place.element_bytes;
+    count
+        += place.changes_row (counter)
+           || std::abs (place.offset ().slope (counter)) > place.element_bytes;
   };
   for (const loop_body::value &own : body.values)
     if (own.place)
@@ -32,23 +33,27 @@ strided_accesses (const loop_body &body, symbol counter)
   return count;
 }
 
-/* GCC cannot take apart a subscript such as i * n + j, and so sees through a
-   store only if its strides are constants, or if it stays put in the loop over
-   INNER.  */
+/* GCC cannot take apart a subscript such as i * n + j.  It needs constant
+   strides in the stores, and in the loads too if the loop over INNER is a sum.
+ */
 bool
-has_plain_stores (const loop_body &body, symbol inner)
+is_analyzable (const loop_body &body, symbol inner)
 {
-  return std::all_of (body.stores.begin (), body.stores.end (),
-                      [&] (const loop_body::store &made) {
-                        return !made.is_guarded
-                               && !may_meet_another (body, made.place)
-                               && (made.place.parts.size () == 1
-                                   || !made.place.moves_with (inner));
-                      })
-         && std::all_of (body.values.begin (), body.values.end (),
-                         [&] (const loop_body::value &own) {
-                           return !own.carried_from || !own.place->moves_with (inner);
-                         });
+  bool has_sum = false;
+  for (const loop_body::store &made : body.stores)
+    {
+      if (made.is_guarded || made.place.parts.size () > 1
+          || may_meet_another (body, made.place))
+        return false;
+      has_sum |= !made.place.moves_with (inner);
+    }
+  return std::none_of (
+      body.values.begin (), body.values.end (),
+      [&] (const loop_body::value &own) {
+        return own.place
+               && (own.carried_from ? own.place->moves_with (inner)
+                                    : has_sum && own.place->parts.size () > 1);
+      });
 }
 
 } // namespace
@@ -72,7 +77,7 @@ interchanged (const scop &model, const loop_step &outer)
   const loop_body body = body_of (model, instances, inner->counter);
   if (strided_accesses (body, outer.counter)
           >= strided_accesses (body, inner->counter)
-      || !has_plain_stores (body, inner->counter))
+      || !is_analyzable (body, inner->counter))
     return std::nullopt;
 
   loop_step others = outer, now_inner = outer, now_outer = *inner;

@@ -265,8 +265,12 @@ term_builder::innermost (const loop_step &loop)
         traits.may_reassociate |= written.is_declared_independent;
         traits.tests = std::max<unsigned> (traits.tests, written.tests_counter);
       }
+  const bool hoists_calls = m_author == author::scheduler
+                            && loop.kind == loop_kind::independent
+                            && loop.body.size () == 1;
   const inner_loop compiled (
-      m_target, m_model, body_of (m_model, instances, loop.counter), traits);
+      m_target, m_model,
+      body_of (m_model, instances, loop.counter, hoists_calls), traits);
   const stream_range streams = touch (instances);
   sweep (streams, loop.counter);
   return [=, counter = loop.counter] (evaluation &state) {

@@ -95,10 +95,12 @@ footprints::lines (stream_range which) const
 misses
 footprints::fetch_once (stream_range which) const
 {
-  auto near = [] (const stream &one) { return one.is_stored ? store_weight : 1; };
+  auto near
+      = [] (const stream &one) { return one.is_stored ? store_weight : 1; };
   const double far = lines (which, [&] (const stream &one) {
     return near (one)
-           * (one.jumps.value_or (false) && row_lines (one) > 2 ? jump_weight : 1);
+           * (one.jumps.value_or (false) && row_lines (one) > 2 ? jump_weight
+                                                                : 1);
   });
   return { lines (which, near), far, far };
 }
@@ -152,9 +154,9 @@ footprints::sweep (stream_range which, symbol counter, double step,
   const misses once = fetch_once (which);
   misses all;
   for (unsigned level = 0; level < all.size (); level++)
-    all[level]
-        = apart[level]
-          - share_kept (level, each) * std::max (apart[level] - once[level], 0.0);
+    all[level] = apart[level]
+                 - share_kept (level, each)
+                       * std::max (apart[level] - once[level], 0.0);
   return all;
 }
 

@@ -5,8 +5,10 @@
          out[y][x] += w[u][v] * ...;
 
    prepare/ has unrolled windows, so that the loop over x is innermost.  Tests
-   of counters have become the bounds of loops.  And one check before the nest
-   shows that its arrays are apart, where GCC gives up on a loop with many.  */
+   of counters have become the bounds of loops.  A call that is the same in each
+   iteration leaves the loop, though it may set errno.  And one check before the
+   nest shows that its arrays are apart, where GCC gives up on a loop with
+   many.  */
 
 #include "loops/schedule/ast/scan.h"
 #include "loops/schedule/tactics/tactic.h"
@@ -23,7 +25,12 @@ may_vectorize_better (const scop &model, const machine &target)
 {
   std::size_t reads = 0;
   for (const statement &one : model.statements)
-    reads += one.reads.size ();
+    {
+      if (std::any_of (one.nodes.begin (), one.nodes.end (),
+                       [] (const node &call) { return call.sets_errno; }))
+        return true;
+      reads += one.reads.size ();
+    }
   return (!model.assumed.disjoint.empty ()
           && model.statements.size () * reads > target.most_alias_checks)
          || std::any_of (

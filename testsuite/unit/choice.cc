@@ -1,0 +1,103 @@
+/* The sizes of a nest, and the boxes in which new code is taken.  */
+
+#include "loops/schedule/choice/boxes.h"
+#include "support/check.h"
+#include "support/scops.h"
+
+using namespace peepx;
+using namespace peepx::loops;
+using namespace peepx::unit;
+
+namespace
+{
+
+/* The axes of one statement with DOMAIN, and the parameters where all are 50.
+ */
+std::string
+axes_of (const std::string &parameters, const std::string &domain)
+{
+  const isl::context isl;
+  const std::string head = "[" + parameters + "] -> { ";
+  const scop model = parsed (
+      "SCoP at line 1\ncontext: " + head + " : }\n"
+          + "type int: signed, size 4\nconstant C0: 0\n"
+            "array A0: memory int a, rank 2, strides * 1\n"
+            "loop L0: counts up\nloop L1: counts up\ndomain: "
+          + head + "S0[i, j] : " + domain
+          + " }\n  loops: L0 L1\n  write: " + head
+          + "S0[i, j] -> A0[(i), (j)] }\n  value: v0 = int C0; store v0\n"
+            "end of SCoP\n",
+      isl);
+  const axes found (model, statements_of (model));
+  std::string text;
+  for (unsigned a = 0; a < found.size (); a++)
+    text += found.name (a) + " ";
+  text += "at";
+  for (const std::int64_t value :
+       found.parameters_at (point (found.size (), 50)))
+    text += value > 10000 ? " large" : " " + std::to_string (value);
+  return text;
+}
+
+void
+test_axes ()
+{
+  check_text (axes_of ("n", "0 <= j <= i < n"), "n at 50",
+              "a triangle has one axis");
+  check_text (axes_of ("lo, hi, n", "lo <= i < hi and 0 <= j < n"),
+              "hi-lo n at 0 50 50", "two bounds make one axis");
+  check_text (
+      axes_of ("n, k, rows", "0 <= i < n and 0 <= j < k and i + j < rows"),
+      "n k at 50 50 large", "a limit that is only tested is set high");
+  check_text (axes_of ("n, k", "k <= i < n and 0 <= j < k"), "n-k k at 100 50",
+              "no axis leaves another loop empty");
+}
+
+/* The boxes for a GAIN over two axes.  */
+std::vector<box>
+boxes_for (double (*gain) (double, double))
+{
+  return winning_boxes (
+      [&] (const point &at) { return std::optional (gain (at[0], at[1])); },
+      1.25, { { 256, 256 }, { 3, 256 }, { 256, 3 } });
+}
+
+bool
+takes (const std::vector<box> &boxes, const point &at)
+{
+  return std::any_of (boxes.begin (), boxes.end (),
+                      [&] (const box &one) { return one.contains (at); });
+}
+
+void
+test_boxes ()
+{
+  auto with_overhead
+      = [] (double m, double n) { return m * n / (m * n / 4 + 200); };
+  const std::vector<box> large = boxes_for (with_overhead);
+  bool never_loses = true;
+  for (std::int64_t m = 1; m < 400; m++)
+    for (std::int64_t n = 1; n < 400; n++)
+      never_loses &= !takes (large, { m, n }) || with_overhead (m, n) >= 1.25;
+  check (never_loses, "no box holds a size that is too small");
+  check (takes (large, { 24, 24 }) && takes (large, { 3, 300 })
+             && takes (large, { 100000, 100000 }),
+         "square, thin and huge sizes are taken");
+
+  const std::vector<box> thin
+      = boxes_for ([] (double, double n) { return 20 / n; });
+  check (takes (thin, { 1000, 4 }) && !takes (thin, { 1000, 32 }),
+         "a gain that fades has an upper bound");
+  check (boxes_for ([] (double, double) { return 1.2; }).empty (),
+         "a gain within the margin gets no box");
+}
+
+} // namespace
+
+int
+main ()
+{
+  test_axes ();
+  test_boxes ();
+  return failures != 0;
+}
