@@ -1,6 +1,7 @@
 /* The cost model takes new loops only where it predicts a gain, and a refusal
    says what stood in the way of each tactic.  */
-/* { dg-do compile { target x86_64-*-* } } */
+/* { dg-do compile } */
+/* { dg-require-backend i386 } */
 /* { dg-options "-O3 -march=haswell" } */
 
 #define FOR(v, count) for (int v = 0; v < (count); v++)
@@ -37,7 +38,7 @@ transpose (int n, double a[n][n], double b[n][n])
     b[j][i] = a[j][i] + 1;
 }
 
-/* { dg-final { scan-remark "prices.c:12:.*register tiles: predicted to run at 0\\.\\d times the speed" } } */
-/* { dg-final { scan-remark "prices.c:22:.*no faster order was found" } } */
-/* { dg-final { scan-remark "prices.c:29:.*interchange or cache tiles: the inner loop already walks memory in order" } } */
-/* { dg-final { scan-remark "prices.c:36:.*interchange; runs when n >= \\d" } } */
+/* { dg-final { scan-remark "prices.c:13:.*register tiles: predicted to run at 0\\.\\d times the speed" } } */
+/* { dg-final { scan-remark "prices.c:23:.*no faster order was found" } } */
+/* { dg-final { scan-remark "prices.c:30:.*interchange or cache tiles: the inner loop already walks memory in order" } } */
+/* { dg-final { scan-remark "prices.c:37:.*interchange; runs when n >= \\d" } } */

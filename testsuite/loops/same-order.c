@@ -1,5 +1,5 @@
 /* Loops in their best order still gain where GCC would keep them scalar.  */
-/* { dg-do run { target x86_64-*-* } } */
+/* { dg-require-backend i386 } */
 /* { dg-options "-O3 -ffp-contract=off" } */
 
 #define T double

@@ -1,5 +1,5 @@
 /* A product gets a second version for the shapes that no tile can fill.  */
-/* { dg-do run { target x86_64-*-* } } */
+/* { dg-require-backend i386 } */
 /* { dg-options "-O3 -ffp-contract=off" } */
 
 #define T float

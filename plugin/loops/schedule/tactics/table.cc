@@ -45,12 +45,12 @@ is_main (const problem &given, const dependence_graph &part)
   return depth_of (part.stmts) == depth_of (given.whole.stmts);
 }
 
-/* The better of JOINT, which runs several clusters of GIVEN, and those clusters
-   one by one.  */
+/* The best of JOINT, which run the same clusters of GIVEN, and of those
+   clusters one by one.  */
 std::optional<candidate>
-choose_joint (const problem &given, const char *name, candidate joint)
+choose_joint (const problem &given, const char *name, candidates joint)
 {
-  const unsigned count = joint.clusters;
+  const unsigned count = joint.front ().clusters;
   std::vector<unsigned> members;
   for (unsigned at = 0; at < count; at++)
     members.insert (members.end (), given.clusters[at].begin (),
@@ -58,7 +58,8 @@ choose_joint (const problem &given, const char *name, candidate joint)
   std::sort (members.begin (), members.end ());
   const dependence_graph part = given.whole.subgraph (members);
   contest all (part, given.where, is_main (given, part));
-  all.enter (name, std::move (joint));
+  for (candidate &one : joint)
+    all.enter (name, std::move (one));
   /* A fusion owes most of its gain to the code inside it.  */
   if (!given.where.env->ignores_sizes && all.usual_gain () < 2 * ample_gain)
     if (auto apart = schedule_group (part, given.where, false))
@@ -154,10 +155,15 @@ choose (problem given)
         break;
       if (const char *reason = given.take_reason ())
         blame (each.name + std::string (": ") + reason);
+      /* Those that take the most clusters come first.  */
+      std::map<unsigned, candidates, std::greater<>> by_clusters;
       for (candidate &one : found)
         if (one.clusters == 1)
           all.enter (each.name, std::move (one));
-        else if (auto joint = choose_joint (given, each.name, std::move (one)))
+        else
+          by_clusters[one.clusters].push_back (std::move (one));
+      for (auto &[count, same] : by_clusters)
+        if (auto joint = choose_joint (given, each.name, std::move (same)))
           return joint;
     }
   std::optional<candidate> result = all.winner ();
