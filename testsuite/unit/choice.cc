@@ -49,7 +49,7 @@ test_axes ()
   check_text (
       axes_of ("n, k, rows", "0 <= i < n and 0 <= j < k and i + j < rows"),
       "n k at 50 50 large", "a limit that is only tested is set high");
-  check_text (axes_of ("n, k", "k <= i < n and 0 <= j < k"), "n-k k at 100 50",
+  check_text (axes_of ("n, k", "k <= i < n and 0 <= j < k"), "k n-k at 100 50",
               "no axis leaves another loop empty");
 }
 
