@@ -139,11 +139,13 @@ assumption_text (const preconditions &facts, const isl::set &excluded,
         isl_dim_param, p, ordinary_size);
   if (context)
     ordinary = isl_set_intersect (ordinary.release (), context.copy ());
-  const isl::set allowed
-      = isl_set_subtract (ordinary.copy (), excluded.copy ());
-  if (isl::is_subset (ordinary, allowed))
+  if (isl_set_is_disjoint (ordinary.get (), excluded.get ()) == isl_bool_true)
     return "";
-  return set_text (facts, isl_set_gist (allowed.copy (), ordinary.copy ()));
+  /* To simplify by a union would repeat each of its pieces in the result.  */
+  const isl::basic_set hull = isl_set_simple_hull (ordinary.copy ());
+  return set_text (
+      facts, isl_set_complement (isl_set_gist (
+                 excluded.copy (), isl_set_from_basic_set (hull.copy ()))));
 }
 
 std::string

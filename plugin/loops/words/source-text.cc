@@ -130,6 +130,11 @@ name_text (tree name, int depth)
 {
   if (auto own = name_of (SSA_NAME_VAR (name)))
     return *own;
+  /* A member that GCC has made a variable of its own.  */
+  if (tree variable = SSA_NAME_VAR (name); variable && VAR_P (variable)
+                                           && DECL_HAS_DEBUG_EXPR_P (variable)
+                                           && depth < most_definitions)
+    return text_of (DECL_DEBUG_EXPR (variable), depth + 1);
   const gimple *definition = SSA_NAME_DEF_STMT (name);
   if (const auto *assignment = dyn_cast<const gassign *> (definition);
       assignment && depth < most_definitions)
@@ -179,6 +184,19 @@ text_of (tree value, int depth)
     }
 }
 
+/* Where the function stores POINTER, a new block, if it does.  */
+tree
+home_of (tree pointer)
+{
+  imm_use_iterator uses;
+  use_operand_p use = nullptr;
+  FOR_EACH_IMM_USE_FAST (use, uses, pointer)
+    if (const gimple *user = USE_STMT (use);
+        gimple_assign_single_p (user) && gimple_assign_rhs1 (user) == pointer)
+      return gimple_assign_lhs (user);
+  return NULL_TREE;
+}
+
 } // namespace
 
 std::string
@@ -197,6 +215,10 @@ array_text (tree pointer)
         break;
       pointer = gimple_assign_rhs1 (sum);
     }
+  if (TREE_CODE (pointer) == SSA_NAME && !name_of (SSA_NAME_VAR (pointer))
+      && !is_gimple_assign (SSA_NAME_DEF_STMT (pointer)))
+    if (tree home = home_of (pointer))
+      pointer = home;
   const std::string text = source_text (pointer);
   if (text == "a value" || startswith (text.c_str (), "the value from")
       || text.find ("alloc (...)") != std::string::npos)

@@ -19,3 +19,20 @@ subroutine shaped(a)
     end do
   end do
 end
+
+subroutine allocates(n)
+  integer :: n, i, j
+  real, allocatable :: grid(:, :)
+  interface
+    subroutine visit(a)
+      real, allocatable :: a(:, :)
+    end
+  end interface
+  allocate(grid(n, n))
+  do i = 1, n
+    do j = 1, n
+      grid(i, j) = i + j
+    end do
+  end do
+  call visit(grid)
+end
