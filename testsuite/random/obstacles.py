@@ -85,13 +85,14 @@ class Writer:
         cases = "".join(f"case {label}: x = {self.value(['x', 'y'], 1)}; {self.rng.choice(['break;', 'break;', ''])} "
                         for label in self.rng.sample(["0", "1", "2 ... 3", "5"], 3))
         default = self.rng.choice(["x = -x;", "break;", "fail (kind);"])
+        if self.rng.random() < 0.2:
+            return f"x = {self.helper()} (x, y);"
         return self.rng.choice([
-            lambda: f"x = {self.helper()} (x, y);",
-            lambda: f"x = opaque (x, {counter});",
-            lambda: f"switch (kind) {{ {cases}default: {default} }}",
-            lambda: f"if ({self.test(['x', 'y'])}) x = {self.value(['x', 'y'], 1)};",
-            lambda: f"if (y != 0) x = x / y; else x = {self.value(['x'], 1)};",
-        ])()
+            f"x = opaque (x, {counter});",
+            f"switch (kind) {{ {cases}default: {default} }}",
+            f"if ({self.test(['x', 'y'])}) x = {self.value(['x', 'y'], 1)};",
+            f"if (y != 0) x = x / y; else x = {self.value(['x'], 1)};",
+        ])
 
     def error(self, counters: list[str]) -> str:
         """A test for an error, or nothing."""

@@ -122,6 +122,39 @@ is_contiguous (gimple *stmt, loop_p loop)
                                     TYPE_SIZE_UNIT (TREE_TYPE (reference))));
 }
 
+/* The bytes of a vector that STMT fills for each trip: those of the widest
+   number that it moves or computes with.  Nothing if it only finds an address.
+ */
+int
+lane_bytes (gimple *stmt)
+{
+  constexpr int least = 4;
+  tree result = gimple_get_lhs (stmt);
+  if (result && !gimple_vuse (stmt)
+      && (POINTER_TYPE_P (TREE_TYPE (result))
+          || types_compatible_p (TREE_TYPE (result), sizetype)))
+    return 0;
+  HOST_WIDE_INT bytes = least;
+  for (unsigned i = 0; i < gimple_num_ops (stmt); i++)
+    if (tree operand = gimple_op (stmt, i);
+        operand && (gimple_vuse (stmt) || FLOAT_TYPE_P (TREE_TYPE (operand))))
+      bytes = std::max (bytes, int_size_in_bytes (TREE_TYPE (operand)));
+  return bytes;
+}
+
+/* How many operands of STMT are not the results of its own arm's arithmetic. */
+int
+masks_for (gimple *stmt)
+{
+  int count = 0;
+  ssa_op_iter operands;
+  tree operand = NULL_TREE;
+  FOR_EACH_SSA_TREE_OPERAND (operand, stmt, operands, SSA_OP_USE)
+    count += gimple_bb (SSA_NAME_DEF_STMT (operand)) != gimple_bb (stmt)
+             || !may_raise (SSA_NAME_DEF_STMT (operand));
+  return count;
+}
+
 /* Adds up a trip along a path, in GCC's units of time.  */
 class trip_weigher
 {
@@ -145,11 +178,10 @@ private:
   loop_p m_loop;
   const loop_path &m_path;
   bool m_needs_masks = false;
-  /* The vector loop runs every arm; the scalar loop at least the cheapest way
-     to each block.  */
+  /* The vector loop runs every arm.  Each statement counts with its bytes.  */
   int m_all_arms = 0;
+  /* The scalar loop takes at least the cheapest way to each block.  */
   std::map<basic_block, int> m_cheapest;
-  scalar_mode m_widest = QImode;
 };
 
 /* Whether some edge of the path leaps over BB.  */
@@ -169,7 +201,7 @@ bool
 trip_weigher::add_statement (gimple *stmt, bool is_conditional)
 {
   /* A masked store takes many times as long as a plain one on some machines. */
-  constexpr int masked_store = 12, masked_load = 1, mask = 1;
+  constexpr int masked_store = 12, masked_load = 1;
   if (is_ignorable (stmt)
       || (m_path.chosen_case && stmt == last_stmt (m_path.chosen_case->src)))
     return true;
@@ -182,21 +214,17 @@ trip_weigher::add_statement (gimple *stmt, bool is_conditional)
           && !can_be_masked (stmt)))
     return false;
 
-  if (tree result = gimple_get_lhs (stmt))
-    if (scalar_float_mode mode;
-        is_float_mode (TYPE_MODE (TREE_TYPE (result)), &mode)
-        && GET_MODE_SIZE (mode) >= GET_MODE_SIZE (m_widest))
-      m_widest = mode;
-  const int time = estimate_num_insns (stmt, &eni_time_weights);
+  const int bytes = lane_bytes (stmt);
+  const int time = bytes ? estimate_num_insns (stmt, &eni_time_weights) : 0;
   m_cheapest[gimple_bb (stmt)] += time;
-  m_all_arms += time;
+  m_all_arms += time * bytes;
   if (is_conditional && gimple_vuse (stmt))
-    m_all_arms += gimple_store_p (stmt) ? masked_store : masked_load;
+    m_all_arms += (gimple_store_p (stmt) ? masked_store : masked_load) * bytes;
   else if (is_conditional && may_raise (stmt))
     {
-      m_all_arms += mask;
+      m_all_arms += masks_for (stmt) * bytes;
       /* With operations that take a mask, as in SVE, GCC needs no help.  */
-      m_needs_masks |= is_gimple_assign (stmt)
+      m_needs_masks |= is_gimple_assign (stmt) && gimple_could_trap_p (stmt)
                        && !vectorized_internal_fn_supported_p (IFN_COND_MUL,
                                                                float_type_node);
     }
@@ -206,6 +234,8 @@ trip_weigher::add_statement (gimple *stmt, bool is_conditional)
 bool
 trip_weigher::add_block (basic_block bb)
 {
+  /* It takes one instruction on some machines, and three on others.  */
+  constexpr int selection = 2;
   int before = bb == m_loop->header ? 0 : INT_MAX, ways_in = 0;
   for (edge e : bb->preds)
     if (bb != m_loop->header && is_on (e, m_path))
@@ -221,7 +251,8 @@ trip_weigher::add_block (basic_block bb)
         bb == m_loop->header && FLOAT_TYPE_P (TREE_TYPE (result)))
       return false;
     else if (bb != m_loop->header && !virtual_operand_p (result))
-      m_all_arms += ways_in - 1;
+      m_all_arms
+          += (ways_in - 1) * selection * int_size_in_bytes (TREE_TYPE (result));
 
   const bool is_passed_by = is_conditional (bb);
   for (auto gsi = gsi_start_bb (bb); !gsi_end_p (gsi); gsi_next (&gsi))
@@ -230,14 +261,15 @@ trip_weigher::add_block (basic_block bb)
   return true;
 }
 
+/* The estimate is rough, so it must promise a quarter of the time.  */
 bool
 trip_weigher::vectors_win () const
 {
-  const machine_mode vector = targetm.vectorize.preferred_simd_mode (
-      m_widest == QImode ? SImode : m_widest);
+  const machine_mode vector = targetm.vectorize.preferred_simd_mode (SFmode);
   return VECTOR_MODE_P (vector)
-         && m_all_arms <= m_cheapest.at (m_loop->latch)
-                              * constant_lower_bound (GET_MODE_NUNITS (vector));
+         && 4 * m_all_arms
+                <= 3 * m_cheapest.at (m_loop->latch)
+                       * int (constant_lower_bound (GET_MODE_SIZE (vector)));
 }
 
 } // namespace
