@@ -20,7 +20,7 @@ add (int n, std::vector<float> &c, const std::vector<float> &a)
   guard around;
   for (int j = 0; j < n; j++)
     for (int i = 0; i < n; i++)
-      c.at (i * 40 + j) += a.at (i * 40 + j);
+      c.at (i * n + j) += a.at (i * n + j);
 }
 
 __attribute__ ((optimize ("O0"))) int

@@ -36,6 +36,17 @@ TWICE (asserts, (int n, int room, CELL *c, CELL *a),
         c[i * n + j] += a[i * n + j];
       })
 
+TWICE (flat_index, (int n, int room, CELL *c, CELL *a),
+  for (int j = 0; j < n; j++)
+    for (int i = 0; i < n; i++)
+      {
+        if (i * n + j >= room)
+          fail (3);
+        if (i * n + j + room < n * n)
+          fail (4);
+        c[i * n + j] += a[i * n + j];
+      })
+
 /* The sum is used both after the nest and on the way out of it.  */
 TWICE (jumps_out, (int n, int room, CELL *c, CELL *a),
   int sum = 0;
@@ -131,6 +142,7 @@ main (void)
         const struct matrix m = { room / 2, room / 2, input };
         const struct matrix column = { n, 1, input };
         SAME_OUTCOME (asserts, n, room);
+        SAME_OUTCOME (flat_index, n, n * n + room / 20 - 2);
         SAME_OUTCOME (jumps_out, n, room);
         SAME_OUTCOME (carries_on, n, &m);
         SAME_OUTCOME (guards_bound, n, room ? &column : NULL);
@@ -139,6 +151,7 @@ main (void)
       }
   const struct matrix whole = { 40, 40, input };
   TAKES_NEW_CODE (asserts, 40, 79);
+  TAKES_NEW_CODE (flat_index, 40, 1600);
   TAKES_NEW_CODE (jumps_out, 40, 40);
   TAKES_NEW_CODE (carries_on, 40, &whole);
   TAKES_NEW_CODE (guards_bound, 40, &whole);

@@ -99,7 +99,8 @@ class Writer:
         code = " + ".join(counters)
         way_out = self.rng.choice([f"fail ({code});", f"return {code} + count;", f'warn ("size", {code});',
                                    "goto done;"])
-        test = f"{self.rng.choice([code, counters[-1]])} >= room"
+        test = self.rng.choice([f"{code} >= room", f"{counters[-1]} >= room",
+                                f"{counters[0]} * n + {counters[-1]} {self.rng.choice(['>', '>='])} room * n - 1"])
         return f"if ({test}) {way_out}" if self.rng.random() < 0.3 else ""
 
     def kernel(self, name: str) -> str:

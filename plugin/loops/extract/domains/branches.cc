@@ -46,6 +46,7 @@ private:
   bool always_leads_to (basic_block above, basic_block bb) const;
   std::optional<execution> join (basic_block bb);
   void demote_tests (basic_block above, basic_block bb);
+  bool assume_false (const comparison &compared, gcond *test);
   bool assume_not_taken (edge e);
   bool model_branch (gcond *test);
 
@@ -164,6 +165,23 @@ branch_analysis::demote_tests (basic_block above, basic_block bb)
       m_data_tests.insert (last_stmt (*each));
 }
 
+/* Assumes that COMPARED, an inequality such as i * n + j >= size that isl
+   cannot hold, never holds at TEST: the margin by which it fails is never
+   negative.  */
+bool
+branch_analysis::assume_false (const comparison &compared, gcond *test)
+{
+  const tree_code code = compared.code;
+  if (code == EQ_EXPR || code == NE_EXPR)
+    return false;
+  const polynomial margin
+      = compared.difference * (code == GE_EXPR || code == GT_EXPR ? -1 : 1)
+        - (code == GE_EXPR || code == LE_EXPR ? 1 : 0);
+  return m_assumptions.assume_fits (margin, unsigned_type_node,
+                                    m_domains.runs (gimple_bb (test)).domain,
+                                    test);
+}
+
 /* Assumes that the branch before E, which leads to an error, always goes the
    other way.  */
 bool
@@ -192,6 +210,9 @@ branch_analysis::assume_not_taken (edge e)
           taken->copy (), m_domains.runs (e->src).domain.copy ()));
       return true;
     }
+  else if (const auto compared = m_conditions.compare (code, left, right, test);
+           compared && assume_false (*compared, test))
+    return true;
   refuse (m_graph.may_stop_early () ? cause::error_test : cause::reallocation,
           test);
   return false;
