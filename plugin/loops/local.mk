@@ -57,6 +57,7 @@ peepx_so_SOURCES += \
   plugin/loops/canonicalize/unreachable-exits.cc \
   plugin/loops/detect/region.cc \
   plugin/loops/detect/region.h \
+  plugin/loops/extract/arrays/alternatives.cc \
   plugin/loops/extract/arrays/conflicts.cc \
   plugin/loops/extract/arrays/delinearize.cc \
   plugin/loops/extract/arrays/delinearize.h \
@@ -84,6 +85,8 @@ peepx_so_SOURCES += \
   plugin/loops/extract/domains/loop-bounds.h \
   plugin/loops/extract/evolution/addresses.cc \
   plugin/loops/extract/evolution/addresses.h \
+  plugin/loops/extract/evolution/choices.cc \
+  plugin/loops/extract/evolution/choices.h \
   plugin/loops/extract/evolution/conditions.cc \
   plugin/loops/extract/evolution/conditions.h \
   plugin/loops/extract/evolution/counters.cc \
@@ -113,6 +116,8 @@ peepx_so_SOURCES += \
   plugin/loops/extract/modelled-region.h \
   plugin/loops/extract/statements/expression.cc \
   plugin/loops/extract/statements/expression.h \
+  plugin/loops/extract/statements/forwarding.cc \
+  plugin/loops/extract/statements/forwarding.h \
   plugin/loops/extract/statements/pieces.cc \
   plugin/loops/extract/statements/pieces.h \
   plugin/loops/extract/statements/scalars.cc \
@@ -124,8 +129,12 @@ peepx_so_SOURCES += \
   plugin/loops/extract/statements/statements.h \
   plugin/loops/extract/survey/neighbours.cc \
   plugin/loops/extract/survey/neighbours.h \
+  plugin/loops/extract/survey/single-loops.cc \
+  plugin/loops/extract/survey/single-loops.h \
   plugin/loops/extract/survey/sketch.cc \
   plugin/loops/extract/survey/sketch.h \
+  plugin/loops/extract/survey/streams.cc \
+  plugin/loops/extract/survey/streams.h \
   plugin/loops/extract/survey/usual-values.cc \
   plugin/loops/extract/survey/usual-values.h \
   plugin/loops/check/check-builder.h \

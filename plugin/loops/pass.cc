@@ -24,6 +24,7 @@
 #include "loops/detect/region.h"
 #include "loops/extract/extract.h"
 #include "loops/extract/survey/neighbours.h"
+#include "loops/extract/survey/single-loops.h"
 #include "loops/generate/commit/callbacks.h"
 #include "loops/generate/commit/commit.h"
 #include "loops/generate/function/declaration.h"
@@ -144,8 +145,6 @@ void
 optimizer::visit_inside (loop_p loop)
 {
   const std::vector<loop_p> siblings = inner_loops (loop);
-  if (std::none_of (siblings.begin (), siblings.end (), is_nest))
-    return;
   for (const loop_sequence &nests : find_sequences (siblings, m_validator))
     for (const loop_sequence &group : modelling::group_by_streams (nests))
       visit_group (group);
@@ -184,8 +183,13 @@ optimizer::visit_group (const loop_sequence &nests)
 void
 optimizer::visit_nest (loop_p nest)
 {
+  /* Nobody expects a single loop to be reordered, so a refusal is no news.  */
   if (!is_nest (nest))
-    return;
+    {
+      if (modelling::is_choosing_loop (nest))
+        optimize_region (region_of ({ nest }));
+      return;
+    }
   /* A loop over rectangles is not affine, and is no loop of the author's: to
      try it would only give a puzzling remark.  */
   if (m_form.rectangle_loops.count (nest->header) != 0)
@@ -271,10 +275,13 @@ optimizer::make_versions (const region &candidate)
   if (likely.is_general_model_useful || max_versions.get () == 0)
     reason = add_version (candidate, {}, versions);
   if (versions.empty () && reason->why == cause::not_profitable
-      && !likely.unit_increments.empty () && max_versions.get () > 0)
+      && !likely.unit_increments.numbers.empty () && max_versions.get () > 0)
     add_version (candidate, likely.unit_increments, versions);
   if (versions.empty ())
     return *reason;
+  if (versions.size () == 1 && likely.in_place && max_versions.get () > 0
+      && !versions[0]->modelled.model.assumed.disjoint.empty ())
+    add_version (candidate, { {}, likely.in_place }, versions);
   return versions;
 }
 
@@ -312,7 +319,8 @@ optimizer::optimize_region (const region &candidate)
 unsigned
 optimize_loops (function *fn)
 {
-  if (!may_have_nest (fn) || is_generated (fn->decl))
+  if (is_generated (fn->decl)
+      || !(may_have_nest (fn) || modelling::may_have_choosing_loop (fn)))
     return 0;
   /* The new loops would be a function of their own.  */
   if (const char *reason = why_self_contained (fn->decl))

@@ -72,8 +72,7 @@ wording_of (cause why)
       return { "a counter grows or shrinks exponentially" };
     case cause::not_affine:
       return { "a bound or subscript is not affine",
-               "use sums of counters times constants, and take wrapped borders "
-               "out of the nest" };
+               "use sums of counters times constants" };
     case cause::mixed_shapes:
       return { "an array is walked both by rows and as one block",
                "index it in the same way throughout" };
@@ -110,6 +109,8 @@ wording_of (cause why)
       return { "it is too deep" };
     case cause::too_many_statements:
       return { "it has too many statements" };
+    case cause::too_many_borders:
+      return { "its borders have too many cases to take all at once" };
     case cause::too_many_parameters:
       return { "it has too many parameters" };
     case cause::too_many_arrays:

@@ -60,6 +60,7 @@ enum class cause
   /* Budgets.  */
   too_deep,
   too_many_statements,
+  too_many_borders,
   too_many_parameters,
   too_many_arrays,
   too_many_operations,

@@ -181,6 +181,14 @@ check_builder::value_of (symbol_id id)
         }
       return m_opaque[id];
     }
+  if (each.function)
+    return m_tests
+        .evaluate (isl_ast_build_expr_from_pw_aff (
+                       builder_for (isl_pw_aff_get_space (each.function.get ()))
+                           .get (),
+                       each.function.copy ()),
+                   m_lookup)
+        .value;
   if (each.step)
     {
       /* That it is positive is an assumption, which may be tested later.  */

@@ -22,7 +22,7 @@ const tuning max_depth{ "loops-max-depth", 8, 2, 16,
                         "deepest loop nest that is modelled" };
 const tuning max_statements{ "loops-max-statements", 32, 1, 1000,
                              "most statements in the model of a region" };
-const tuning max_parameters{ "loops-max-parameters", 12, 0, 100,
+const tuning max_parameters{ "loops-max-parameters", 20, 0, 100,
                              "most parameters in the model of a region" };
 const tuning max_operations{ "loops-max-model-operations", 400000, 1,
                              1000000000,
@@ -141,7 +141,8 @@ draft_region (context &shared, const canonical_form &form,
     return shared.refusals.latest;
   simplify (shared, drafts);
 
-  split_by_pieces (drafts, max_statements.get ());
+  if (!split_by_pieces (shared, drafts))
+    return refusal{ cause::too_many_borders };
   if (drafts.statements.empty ())
     return refusal{ cause::no_effect };
   if (long (drafts.statements.size ()) > max_statements.get ())
@@ -161,7 +162,14 @@ survey (const region &region)
     return refusal{ cause::irreducible };
   if (gcall *call = dependent_call (*graph))
     return refusal{ cause::reading_call, call };
-  return guess_values (sketch (*graph));
+  const sketch whole (*graph);
+  if (!options ().stress && !options ().parallel && region.nests.size () == 1
+      && is_plain_stream (*graph, whole))
+    return refusal{ cause::not_profitable, nullptr,
+                    "it already goes through each array once, in order" };
+  guesses result = guess_values (whole);
+  result.in_place = in_place_pointers (*graph, whole);
+  return result;
 }
 
 or_refusal<modelled_region>

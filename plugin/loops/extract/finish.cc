@@ -106,10 +106,13 @@ finisher::array_index (unsigned draft_index)
 }
 
 /* Whether LOOP is innermost, and has a statement that runs for only some values
-   of its counter.  */
+   of its counter, or an index that is picked by a test of data.  */
 bool
 finisher::tests_counter (loop_p loop) const
 {
+  for (symbol_id id = 0; id < m_symbols.size (); id++)
+    if (m_symbols[id].taken && m_symbols[id].loop == loop && !loop->inner)
+      return true;
   const isl::set &body = m_domains.model_of (loop).body;
   return !loop->inner
          && std::any_of (

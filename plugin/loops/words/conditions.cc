@@ -76,6 +76,8 @@ symbol_text (const preconditions &facts, symbol_id id)
     return is_pointer ? array_text (each.value) : source_text (each.value);
   const std::string text = polynomial_text (facts, each.definition);
   /* The source counts the distance between two pointers in elements.  */
+  if (each.function)
+    return "an index that a test picks";
   if (each.step)
     return "the number of steps of " + polynomial_text (facts, *each.step);
   const bool is_distance = each.definition.mentions ([&] (symbol_id part) {

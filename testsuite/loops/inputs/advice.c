@@ -131,12 +131,11 @@ planes (int n, EITHER (float ***a, float *a))
 
 /* Advice: use sums of counters times constants */
 void
-wraps (int n, const float *x, float *a)
+splits (int n, const float *x, float *a)
 {
   FOR (j)
-    for (int i = 0; i < EITHER (n, n - 1); i++)
-      CELL += x[EITHER ((i + 1) % n, (i + 1)) * n + j];
-  EITHER (, if (n > 0) FOR (j) a[(n - 1) * n + j] += x[j];)
+    EITHER (for (int r = 0; r < n * n; r++), FOR (i) FOR (k))
+      a[EITHER (r, (i * n + k)) * n + j] += x[EITHER (r / n, i) * n + j];
 }
 
 /* Advice: index it in the same way throughout */

@@ -10,11 +10,7 @@ namespace
 isl::map
 cells_by_iteration (const cell &place, const isl::set &domain, unsigned depth)
 {
-  isl_map *result = isl_map_from_domain (domain.copy ());
-  for (const isl::pw_aff &subscript : place.subscripts)
-    result = isl_map_flat_range_product (
-        result, isl_map_from_pw_aff (subscript.copy ()));
-  return isl_map_project_out (result, isl_dim_in, depth,
+  return isl_map_project_out (place.over (domain).release (), isl_dim_in, depth,
                               isl_set_dim (domain.get (), isl_dim_set) - depth);
 }
 
@@ -29,6 +25,16 @@ cell::is_same (const cell &other) const
              [] (const isl::pw_aff &a, const isl::pw_aff &b) {
                return isl_pw_aff_is_equal (a.get (), b.get ()) == isl_bool_true;
              });
+}
+
+isl::map
+cell::over (const isl::set &domain) const
+{
+  isl_map *result = isl_map_from_domain (domain.copy ());
+  for (const isl::pw_aff &subscript : subscripts)
+    result = isl_map_flat_range_product (
+        result, isl_map_from_pw_aff (subscript.copy ()));
+  return result;
 }
 
 cell
@@ -76,6 +82,32 @@ draft::copied_cell () const
 {
   return nodes[value].kind == node_kind::read ? &reads[nodes[value].index]
                                               : nullptr;
+}
+
+bool
+draft::sets_errno () const
+{
+  return std::any_of (nodes.begin (), nodes.end (),
+                      [] (const draft_node &step) { return step.sets_errno; });
+}
+
+void
+draft::merge_reads ()
+{
+  std::vector<cell> distinct;
+  for (draft_node &step : nodes)
+    if (step.kind == node_kind::read)
+      {
+        const cell &read = reads[step.index];
+        auto same = std::find_if (
+            distinct.begin (), distinct.end (),
+            [&read] (const cell &old) { return old.is_same (read); });
+        if (same == distinct.end ())
+          same = distinct.insert (same, read);
+        same->is_guarded &= read.is_guarded;
+        step.index = same - distinct.begin ();
+      }
+  reads = std::move (distinct);
 }
 
 cell

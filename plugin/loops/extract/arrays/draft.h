@@ -22,6 +22,8 @@ struct cell
 
   /* Whether the subscripts are plainly the same.  */
   bool is_same (const cell &other) const;
+  /* From the points of DOMAIN to the subscripts.  */
+  isl::map over (const isl::set &domain) const;
   /* The same cell, seen from a site inside DEPTH loops.  */
   cell at_depth (unsigned depth) const;
 };
@@ -77,6 +79,10 @@ struct draft
   bool reads_array (unsigned array) const;
   /* The cell whose value is stored as it is, if there is one.  */
   const cell *copied_cell () const;
+  bool sets_errno () const;
+  /* Makes one read of those that have become the same, and drops any that no
+     node uses.  */
+  void merge_reads ();
 };
 
 /* The arrays and statements of a region, the latter in order.  */

@@ -161,6 +161,14 @@ memory_model::add (gassign *stmt)
               stmt);
       return false;
     }
+  if (m_symbols.involves_choice (location->bytes))
+    {
+      if (!gimple_store_p (stmt) && part_count (type) == 1
+          && add_alternatives ({ stmt, reference, 0, *location }))
+        return true;
+      refuse (cause::indirect, stmt);
+      return false;
+    }
   if (!pointer_in (location->bytes))
     {
       refuse (cause::unsupported_access, stmt);
@@ -175,6 +183,21 @@ memory_model::add (gassign *stmt)
   return true;
 }
 
+/* A single loop sees no rows, only offsets that it knows nothing of.  Each then
+   begins an array of its own, which the check finds apart from the others.  */
+bool
+memory_model::share_an_array (const memory_reference &a,
+                              const memory_reference &b) const
+{
+  const std::vector<loop_p> &nests = m_graph.scope ().nests;
+  const polynomial gap = a.location.bytes - b.location.bytes;
+  if (nests.size () == 1 && !nests[0]->inner)
+    for (const auto &[symbols, factor] : gap.terms ())
+      if (!symbols.empty () && !m_symbols.varies (polynomial (symbols, 1)))
+        return false;
+  return are_alike (a, b);
+}
+
 /* Arrays are numbered in the order of their first references.  */
 bool
 memory_model::form_arrays ()
@@ -186,7 +209,7 @@ memory_model::form_arrays ()
       auto home
           = std::find_if (m_groups.begin (), m_groups.end (), [&] (auto &each) {
               return each.pointer == pointer
-                     && are_alike (m_references[each.members[0]], use);
+                     && share_an_array (m_references[each.members[0]], use);
             });
       if (home == m_groups.end ())
         home = m_groups.insert (home, { pointer, {} });
@@ -352,22 +375,6 @@ memory_model::cell_of (const gimple *stmt, unsigned part) const
                          return use.statement == stmt && use.part == part;
                        })
       ->place;
-}
-
-bool
-memory_model::is_always_touched (gimple *load) const
-{
-  const site here = m_domains.site_of (load);
-  tree type = TREE_TYPE (gimple_assign_lhs (load));
-  return std::any_of (
-      m_references.begin (), m_references.end (), [&] (const auto &other) {
-        const site there = m_domains.site_of (other.statement);
-        return there.runs.guard.empty () && there.loop == here.loop
-               && part_count (TREE_TYPE (other.reference)) >= part_count (type)
-               && (other.part == 0 || part_count (type) == 1)
-               && other.place.is_same (cell_of (load, 0))
-               && isl::is_subset (here.runs.domain, there.runs.domain);
-      });
 }
 
 } // namespace peepx::loops::modelling

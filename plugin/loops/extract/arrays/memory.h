@@ -24,6 +24,9 @@ struct memory_reference
   tree reference;
   unsigned part;
   address location;
+  /* If branches on data choose the address of a load, it has a reference for
+     each, and this says when that is the one.  */
+  data_guard chosen_if = {};
   cell place = {};
 
   bool is_store () const { return gimple_store_p (statement); }
@@ -54,9 +57,17 @@ public:
   const cell &cell_of (const gimple *stmt, unsigned part) const;
   /* Whether the region may read or write errno itself.  */
   bool may_touch_errno () const;
+
+  /* alternatives.cc.  */
+
+  /* The references of LOAD if data chooses among them; otherwise none.  */
+  std::vector<const memory_reference *> alternatives (const gimple *load) const;
   /* Whether the cell that LOAD reads is touched whichever way branches on data
      go.  Then it exists, and may be read whether or not the source does.  */
   bool is_always_touched (gimple *load) const;
+  /* The points of the domain of USE at which its cell is one that the region
+     touches, at some time, whichever way branches on data go.  */
+  isl::set where_cell_exists (const memory_reference &use) const;
 
 private:
   /* The references that make up one array.  */
@@ -68,6 +79,10 @@ private:
     std::optional<unsigned> footprint = std::nullopt;
   };
 
+  bool add_alternatives (const memory_reference &use);
+  bool is_certain (const memory_reference &use) const;
+  bool share_an_array (const memory_reference &a,
+                       const memory_reference &b) const;
   bool form_array (group &references);
   bool is_plausible (const group &references,
                      const std::vector<flat_access> &accesses,

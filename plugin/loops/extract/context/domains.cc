@@ -5,6 +5,23 @@
 namespace peepx::loops::modelling
 {
 
+data_guard
+conjunction (const data_guard &a, const data_guard &b)
+{
+  if (a.empty () || b.empty ())
+    return a.empty () ? b : a;
+  data_guard result;
+  for (const std::vector<outcome> &left : a)
+    for (const std::vector<outcome> &right : b)
+      {
+        std::vector<outcome> &both = result.emplace_back (left);
+        for (const outcome &each : right)
+          if (std::count (left.begin (), left.end (), each) == 0)
+            both.push_back (each);
+      }
+  return result;
+}
+
 domain_table::domain_table (const region_graph &graph, isl_ctx *ctx)
     : m_graph (graph), m_ctx (ctx)
 {
@@ -29,6 +46,20 @@ domain_table::domain_of (basic_block bb) const
     return runs (bb).domain;
   const auto header = m_block_runs.find (bb->loop_father->header);
   return header == m_block_runs.end () ? isl::set () : header->second.domain;
+}
+
+/* All the edges must run throughout the domain of the block: a choice by an
+   affine branch has no test that an expression could repeat.  */
+bool
+domain_table::is_chosen_by_data (basic_block bb) const
+{
+  if (bb == bb->loop_father->header || m_graph.only_live_edge (bb))
+    return false;
+  for (edge e : bb->preds)
+    if (m_graph.is_error_block (e->src) || runs (e).guard.empty ()
+        || !isl::is_subset (runs (bb).domain, runs (e).domain))
+      return false;
+  return true;
 }
 
 site

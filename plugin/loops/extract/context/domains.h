@@ -30,6 +30,9 @@ struct outcome
 /* Holds when all the outcomes of any one alternative do; always, if empty.  */
 using data_guard = std::vector<std::vector<outcome>>;
 
+/* Holds where both A and B do.  */
+data_guard conjunction (const data_guard &a, const data_guard &b);
+
 /* A block or edge runs at the points of DOMAIN where GUARD holds.  DOMAIN has
    a dimension for each loop of the region around it.  */
 struct execution
@@ -102,6 +105,10 @@ public:
   {
     return m_loops.at (loop->num);
   }
+
+  /* Whether branches on data alone decide by which edge BB is entered, so that
+     its PHIs merely select.  All its edges must have their domains.  */
+  bool is_chosen_by_data (basic_block bb) const;
 
   /* A PHI stands at the start of its block.  */
   site site_of (gimple *stmt) const;

@@ -83,6 +83,25 @@ polynomial::divided_by (int64_t divisor) const
   return result;
 }
 
+std::optional<polynomial>
+polynomial::divided_by_term (const polynomial &divisor) const
+{
+  if (divisor.m_terms.size () != 1 || m_is_too_large)
+    return std::nullopt;
+  const auto &[taken, coefficient] = *divisor.m_terms.begin ();
+  polynomial result;
+  for (const auto &[symbols, factor] : m_terms)
+    {
+      monomial rest;
+      std::set_difference (symbols.begin (), symbols.end (), taken.begin (),
+                           taken.end (), std::back_inserter (rest));
+      if (rest.size () + taken.size () != symbols.size ())
+        return std::nullopt;
+      result.add (rest, factor);
+    }
+  return result.divided_by (coefficient);
+}
+
 polynomial
 polynomial::modulo (unsigned bits) const
 {

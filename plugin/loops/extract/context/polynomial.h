@@ -53,6 +53,8 @@ public:
 
   /* The quotient, if DIVISOR divides every coefficient.  */
   std::optional<polynomial> divided_by (int64_t divisor) const;
+  /* Likewise for a DIVISOR of one term, which may hold symbols.  */
+  std::optional<polynomial> divided_by_term (const polynomial &divisor) const;
   /* With the smallest coefficients that are the same modulo 2^BITS.  */
   polynomial modulo (unsigned bits) const;
   polynomial with (symbol_id symbol, const polynomial &replacement) const;

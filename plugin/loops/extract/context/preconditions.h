@@ -27,6 +27,8 @@ enum class symbol_kind
   /* FUNCTION of the iterators of LOOP and those around it: a minimum, a
      quotient or the like, which isl can hold and a polynomial cannot.  */
   piecewise,
+  /* 1 if branches on data in LOOP have led along the edge TAKEN, and else 0. */
+  choice,
   /* An integer that does not change in the region.  */
   parameter,
   /* An address that does not change in the region.  */
@@ -37,7 +39,9 @@ struct symbol
 {
   symbol_kind kind = symbol_kind::parameter;
   loop_p loop = nullptr;
+  /* A parameter may have one too, of other parameters.  */
   isl::pw_aff function;
+  edge taken = nullptr;
   /* An SSA name, which may have to be hoisted, or the address of an object.
      If null, a parameter is DEFINITION / DIVISOR, with nothing left over.  */
   tree value = NULL_TREE;

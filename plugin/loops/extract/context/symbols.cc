@@ -94,6 +94,13 @@ symbol_table::involves_row_table (const polynomial &value) const
       [this] (symbol_id id) { return (*this)[id].table.has_value (); });
 }
 
+bool
+symbol_table::involves_choice (const polynomial &value) const
+{
+  return value.mentions (
+      [this] (symbol_id id) { return (*this)[id].taken != nullptr; });
+}
+
 symbol_id
 symbol_table::add_symbol (symbol fresh)
 {
@@ -187,6 +194,17 @@ symbol_table::piecewise_symbol (const isl::pw_aff &function, loop_p loop)
       fresh.function = isl_pw_aff_drop_dims (fresh.function.release (),
                                              isl_dim_in, last, 1);
     }
+  /* What does not vary needs no statement for each piece.  */
+  if (m_graph.depth (fresh.loop) == 0
+      && isl_pw_aff_n_piece (fresh.function.get ()) > 1)
+    {
+      fresh.kind = symbol_kind::parameter;
+      fresh.loop = nullptr;
+      fresh.function
+          = isl_pw_aff_project_domain_on_params (fresh.function.release ());
+      fresh.least = -magnitude ();
+      fresh.greatest = magnitude () - 1;
+    }
   return polynomial::of (add_symbol (std::move (fresh)));
 }
 
@@ -199,6 +217,9 @@ symbol_table::affine (const polynomial &value, unsigned dimensions,
   if (value.is_too_large () || involves_row_table (value)
       || std::abs (value.constant_term ()) > max_affine_constant)
     return m_refusals.refuse (cause::not_affine, user);
+
+  if (involves_choice (value))
+    return m_refusals.refuse (cause::data_dependent, user);
 
   const isl::set all = universe (dimensions);
   isl::pw_aff sum = isl_pw_aff_val_on_domain (

@@ -72,6 +72,8 @@ public:
   loop_p innermost_loop (const polynomial &value) const;
   /* Whether VALUE is known only once the check has walked a table of rows.  */
   bool involves_row_table (const polynomial &value) const;
+  /* Whether it depends on branches on data.  */
+  bool involves_choice (const polynomial &value) const;
 
   /* Adds FRESH.  A parameter is given its name in isl.  */
   symbol_id add_symbol (symbol fresh);

@@ -10,17 +10,6 @@ namespace
 constexpr size_t max_alternatives = 8;
 constexpr int max_domain_pieces = 12;
 
-/* GUARD and ALSO.  */
-data_guard
-narrowed (data_guard guard, outcome also)
-{
-  if (guard.empty ())
-    guard.emplace_back ();
-  for (auto &alternative : guard)
-    alternative.push_back (also);
-  return guard;
-}
-
 /* The child of OUTER that is or holds INNER.  */
 loop_p
 child_toward (loop_p outer, loop_p inner)
@@ -247,7 +236,7 @@ branch_analysis::model_branch (gcond *test)
             (is_true ? isl_set_intersect : isl_set_subtract) (
                 before.domain.copy (), taken->copy ()));
       else
-        after.guard = narrowed (before.guard, { test, is_true });
+        after.guard = conjunction (before.guard, { { { test, is_true } } });
       if (isl_set_n_basic_set (after.domain.get ()) > max_domain_pieces)
         {
           refuse (cause::too_many_operations, test);

@@ -137,8 +137,6 @@ condition_analysis::where_in_range (tree_code code, tree value, tree bound,
       plain->copy (), m_symbols.where ({ number, LT_EXPR }, user)->release ()));
 }
 
-/* The points around USER at which the boolean FLAG, made of comparisons, is
-   set.  */
 std::optional<isl::set>
 condition_analysis::where_set (tree flag, gimple *user)
 {

@@ -26,6 +26,9 @@ public:
      USER does not run, the set is arbitrary.  */
   std::optional<isl::set> where (tree_code code, tree left, tree right,
                                  gimple *user);
+  /* The points around USER at which the boolean FLAG, made of comparisons, is
+     set.  */
+  std::optional<isl::set> where_set (tree flag, gimple *user);
   /* The points at which the block of PHI is entered by E, if no data decides
      that.  Outside the block's domain the set is arbitrary.  */
   std::optional<isl::set> entered_by (gphi *phi, edge e);
@@ -34,7 +37,6 @@ private:
   bool may_be_negative (tree value, gimple *user);
   std::optional<isl::set> where_in_range (tree_code code, tree value,
                                           tree bound, gimple *user);
-  std::optional<isl::set> where_set (tree flag, gimple *user);
 
   evolver &m_evolver;
 };

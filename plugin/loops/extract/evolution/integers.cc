@@ -18,8 +18,6 @@ constexpr unsigned max_outside_depth = 12;
 constexpr int64_t max_exact_coefficient = int64_t (1) << 32;
 /* The longest chain of definitions, which bounds the depth of recursion.  */
 constexpr unsigned max_chain = 200;
-/* Each piece of a subscript may become a statement of its own.  */
-constexpr int max_function_pieces = 8;
 
 /* Whether a polynomial's coefficients can hold the values of TYPE.  */
 bool
@@ -200,7 +198,7 @@ integer_analysis::evolve_name (tree name)
         return evolve (PHI_ARG_DEF_FROM_EDGE (phi, only), loop);
       if (tree same = degenerate_phi_value (phi))
         return evolve (same, loop);
-      return evolve_merge (phi);
+      return m_choices.evolve_merge (phi);
     }
   auto *assignment = dyn_cast<gassign *> (stmt);
   if (!assignment)
@@ -257,7 +255,12 @@ std::optional<evolution>
 integer_analysis::evolve_assignment (gassign *stmt)
 {
   tree operand = gimple_assign_rhs1 (stmt);
-  switch (gimple_assign_rhs_code (stmt))
+  const tree_code code = gimple_assign_rhs_code (stmt);
+  if (TREE_CODE (TREE_TYPE (gimple_assign_lhs (stmt))) == BOOLEAN_TYPE
+      && (TREE_CODE_CLASS (code) == tcc_comparison || code == BIT_AND_EXPR
+          || code == BIT_IOR_EXPR))
+    return m_choices.evolve_flag (stmt);
+  switch (code)
     {
     case SSA_NAME:
     case INTEGER_CST:
@@ -408,6 +411,10 @@ integer_analysis::evolve_piecewise (gassign *stmt)
   if (!loop)
     return refuse (cause::not_affine, stmt);
 
+  /* A remainder is compared with the domain of its own statement.  */
+  const bool is_remainder = code == TRUNC_MOD_EXPR || code == FLOOR_MOD_EXPR;
+  if (is_remainder)
+    loop = m_graph.loop_of (stmt);
   auto a = m_symbols.affine (left->value, m_graph.depth (loop), stmt);
   auto b = a ? m_symbols.affine (right->value, m_graph.depth (loop), stmt)
              : std::nullopt;
@@ -420,6 +427,10 @@ integer_analysis::evolve_piecewise (gassign *stmt)
     result = isl_pw_aff_max (a->release (), b->release ());
   else if (code == ABS_EXPR && TYPE_OVERFLOW_UNDEFINED (TREE_TYPE (first)))
     result = isl_pw_aff_max (a->release (), isl_pw_aff_neg (b->release ()));
+  else if (const auto laps = is_remainder && !m_symbols.varies (right->value)
+                                 ? m_choices.wrapped_round (stmt, *a, *b)
+                                 : std::nullopt)
+    result = *laps;
   else if (has_divisor)
     result = by_constant (code, *a, *divisor);
   if (!result || isl_pw_aff_n_piece (result.get ()) > max_function_pieces)
@@ -428,56 +439,6 @@ integer_analysis::evolve_piecewise (gassign *stmt)
   if (!exact (first, stmt) || !exact (second, stmt))
     return std::nullopt;
   return evolution{ m_symbols.piecewise_symbol (result, loop), true };
-}
-
-/* A choice between affine values by affine conditions.  What the values have
-   in common, such as a pointer or the size of an element, stays outside.  */
-std::optional<evolution>
-integer_analysis::evolve_merge (gphi *phi)
-{
-  basic_block bb = gimple_bb (phi);
-  loop_p loop = bb->loop_father;
-  std::vector<std::pair<isl::set, polynomial>> choices;
-  bool is_exact = true;
-  for (edge e : bb->preds)
-    {
-      const auto points = m_conditions.entered_by (phi, e);
-      const auto choice = points ? evolve (PHI_ARG_DEF_FROM_EDGE (phi, e), loop)
-                                 : std::nullopt;
-      if (!choice)
-        return std::nullopt;
-      choices.emplace_back (*points, choice->value);
-      is_exact &= choice->is_exact;
-    }
-
-  /* In (i > 0 ? p + 4 * i - 4 : p), p is shared and the unit is 4.  */
-  polynomial shared;
-  for (const auto &term : choices[0].second.terms ())
-    if (std::all_of (choices.begin (), choices.end (), [&] (const auto &each) {
-          return each.second.coefficient (term.first) == term.second;
-        }))
-      shared += polynomial (term.first, term.second);
-  int64_t unit = 0;
-  for (const auto &[points, value] : choices)
-    unit = gcd (unit, (value - shared).content ());
-  if (unit == 0)
-    return evolution{ shared, is_exact };
-
-  isl::pw_aff result;
-  for (const auto &[points, value] : choices)
-    {
-      auto piece = m_symbols.affine (*(value - shared).divided_by (unit),
-                                     m_graph.depth (loop), phi);
-      if (!piece)
-        return std::nullopt;
-      isl_pw_aff *part
-          = isl_pw_aff_intersect_domain (piece->release (), points.copy ());
-      result = result ? isl_pw_aff_union_add (result.release (), part) : part;
-    }
-  if (isl_pw_aff_n_piece (result.get ()) > max_function_pieces)
-    return refuse (cause::not_affine, phi);
-  return evolution{ shared + m_symbols.piecewise_symbol (result, loop) * unit,
-                    is_exact };
 }
 
 /* Pointers need no assumption: no object wraps round the address space.  */

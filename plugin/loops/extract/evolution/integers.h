@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "loops/extract/evolution/conditions.h"
+#include "loops/extract/evolution/choices.h"
 #include "loops/extract/evolution/counters.h"
 #include "loops/extract/evolution/invariants.h"
 
@@ -16,8 +16,8 @@ public:
   /* IDIOMS may be filled in later, as they need the members below.  */
   integer_analysis (context &shared, const idiom_list &idioms)
       : analysis (shared), m_idioms (idioms), m_counters (shared, *this),
-        m_conditions (shared, *this), m_addresses (shared, *this, idioms),
-        m_invariants (shared, m_addresses)
+        m_conditions (shared, *this), m_choices (shared, *this, m_conditions),
+        m_addresses (shared, *this, idioms), m_invariants (shared, m_addresses)
   {
   }
 
@@ -41,11 +41,11 @@ private:
   std::optional<evolution> evolve_arithmetic (gassign *stmt);
   std::optional<evolution> evolve_conversion (gassign *stmt);
   std::optional<evolution> evolve_piecewise (gassign *stmt);
-  std::optional<evolution> evolve_merge (gphi *phi);
 
   const idiom_list &m_idioms;
   counter_analysis m_counters;
   condition_analysis m_conditions;
+  choice_analysis m_choices;
   address_analysis m_addresses;
   invariant_analysis m_invariants;
 

@@ -2,7 +2,8 @@
    for this version of the region.
 
      in[y * stride + v]           in[2 * y + v], if stride == 2
-     in[c + o / size * n]         in[c], if 0 <= o < size  */
+     in[c + o / size * n]         in[c], if 0 <= o < size
+     out[i] = f (in[i])           out[i] = f (out[i]), if in == out  */
 
 #include "loops/extract/idioms/idioms.h"
 #include "loops/query/statements.h"
@@ -23,6 +24,7 @@ public:
   std::optional<evolution> value_of (tree name) override;
   std::optional<int64_t> usual_value (tree name, const polynomial &symbol,
                                       bool is_new) override;
+  void refine (tree reference, address &place) override;
 
 private:
   const usual_values &m_guessed;
@@ -33,9 +35,9 @@ private:
 std::optional<evolution>
 guessed_values::value_of (tree name)
 {
-  const auto guess = m_guessed.find (SSA_NAME_VERSION (name));
+  const auto guess = m_guessed.numbers.find (SSA_NAME_VERSION (name));
   gassign *stmt = assignment_of (name);
-  if (guess == m_guessed.end () || guess->second != 0 || !stmt
+  if (guess == m_guessed.numbers.end () || guess->second != 0 || !stmt
       || gimple_assign_rhs_code (stmt) != TRUNC_DIV_EXPR)
     return std::nullopt;
   const isl::set domain = m_domains.domain_of (gimple_bb (stmt));
@@ -59,12 +61,25 @@ guessed_values::usual_value (tree name, const polynomial &symbol, bool)
 {
   if (TREE_CODE (name) != SSA_NAME)
     return std::nullopt;
-  const auto guess = m_guessed.find (SSA_NAME_VERSION (name));
-  if (guess == m_guessed.end ())
+  const auto guess = m_guessed.numbers.find (SSA_NAME_VERSION (name));
+  if (guess == m_guessed.numbers.end ())
     return std::nullopt;
   if (m_assumed.insert (guess->first).second)
     m_assumptions.assume_zero (symbol - guess->second);
   return guess->second;
+}
+
+void
+guessed_values::refine (tree reference, address &place)
+{
+  if (!m_guessed.same_pointers || TREE_CODE (reference) != MEM_REF)
+    return;
+  const auto [input, output] = *m_guessed.same_pointers;
+  const polynomial from = m_symbols.symbol_for (input);
+  const polynomial to = m_symbols.symbol_for (output);
+  if (m_assumed.insert (SSA_NAME_VERSION (input)).second)
+    m_assumptions.assume_zero (m_symbols.derived_parameter (from - to, 1));
+  place.bytes = place.bytes.with (*from.as_symbol (), to);
 }
 
 } // namespace

@@ -230,6 +230,8 @@ expression_builder::recompute (tree name, unsigned part)
     return from_call (call, part);
   if (!gimple_assign_load_p (stmt))
     return from_assignment (as_a<gassign *> (stmt), part);
+  if (!m_drafter.memory.alternatives (stmt).empty ())
+    return from_alternatives (stmt);
 
   const cell &place = m_drafter.memory.cell_of (stmt, part);
   const site home = m_domains.site_of (stmt);
@@ -432,15 +434,29 @@ expression_builder::from_call (gcall *call, unsigned part)
 
 /* The guard is built first, so that its nodes come before all those that may be
    evaluated only where it holds.  */
+void
+expression_builder::build_guard ()
+{
+  if (m_site.runs.guard.empty ())
+    return;
+  m_is_in_guard = true;
+  m_result.guard = from_guard (m_site.runs.guard, {});
+  m_is_in_guard = false;
+}
+
+bool
+expression_builder::build (const memory_reference &alternative)
+{
+  build_guard ();
+  m_result.value = read (alternative.place, TREE_TYPE (alternative.reference),
+                         m_result.guard.has_value ());
+  return !m_has_failed;
+}
+
 bool
 expression_builder::build (tree value, unsigned part, bool is_keeping)
 {
-  if (!m_site.runs.guard.empty ())
-    {
-      m_is_in_guard = true;
-      m_result.guard = from_guard (m_site.runs.guard, {});
-      m_is_in_guard = false;
-    }
+  build_guard ();
   /* At its own definition, nothing has come between.  */
   if (is_keeping && !m_drafter.scalars.loop_left (value, m_site.loop))
     {

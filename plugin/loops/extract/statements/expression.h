@@ -30,8 +30,11 @@ public:
   /* Gives the draft, whose site and write are set, its guard and PART of VALUE
      as its value.  IS_KEEPING says that it is what keeps VALUE for others.  */
   bool build (tree value, unsigned part, bool is_keeping);
+  /* Likewise, with the cell of ALTERNATIVE as the value.  */
+  bool build (const memory_reference &alternative);
 
 private:
+  void build_guard ();
   unsigned add (draft_node fresh);
   unsigned operation (tree_code code, tree type,
                       std::vector<unsigned> operands);
@@ -55,6 +58,7 @@ private:
   /* speculation.cc.  */
   unsigned from_guard (const data_guard &guard, const data_guard &given);
   unsigned from_test (gcond *test);
+  std::optional<unsigned> from_alternatives (gimple *load);
   unsigned masked (tree value, gimple *user);
   unsigned compared (tree value, gimple *user);
   static bool can_wrap_instead (tree_code code);

@@ -22,8 +22,18 @@ std::vector<piece> pieces_of (const isl::pw_aff &function);
    place.  */
 std::vector<isl::pw_aff *> subscripts_of (draft &each);
 
-/* Splits the statements of MODEL until each subscript has one piece.  Stops
-   early, with MODEL incomplete, once there are more than LIMIT.  */
-void split_by_pieces (draft_model &model, size_t limit);
+/* The most pieces of one statement: in two dimensions, the inside, four sides
+   and four corners, and a few to spare.  A grid of three dimensions is better
+   taken plane by plane.  */
+inline constexpr size_t max_pieces = 12;
+
+/* Whether PART of WHOLE has points only while some size is tiny, as one that
+   touches both ends of a row does.  */
+bool needs_tiny_size (const isl::set &part, const isl::set &whole);
+
+/* Splits the statements of MODEL until each subscript has one piece, and
+   assumes that no piece runs which needs a tiny size.  False if a statement has
+   too many.  */
+bool split_by_pieces (context &shared, draft_model &model);
 
 } // namespace peepx::loops::modelling

@@ -60,7 +60,7 @@ is_literal_counter (gphi *phi)
 } // namespace
 
 /* An expression has nodes for iterators and parameters, but none for a
-   piecewise symbol.  */
+   piecewise symbol or a choice.  */
 const polynomial *
 scalar_model::counter_value (gphi *phi) const
 {
@@ -69,26 +69,11 @@ scalar_model::counter_value (gphi *phi) const
   if (!known || !is_header_phi (phi)
       || TREE_CODE (TREE_TYPE (name)) != INTEGER_TYPE
       || known->value.mentions ([this] (symbol_id id) {
-           return m_symbols[id].kind == symbol_kind::piecewise;
+           return m_symbols[id].kind == symbol_kind::piecewise
+                  || m_symbols[id].kind == symbol_kind::choice;
          }))
     return nullptr;
   return &known->value;
-}
-
-/* All the edges must run throughout the domain of the block: a choice by an
-   affine branch has no test that an expression could repeat.  */
-bool
-scalar_model::is_select (gphi *phi) const
-{
-  basic_block bb = gimple_bb (phi);
-  const execution &whole = m_domains.runs (bb);
-  if (is_header_phi (phi))
-    return false;
-  for (edge e : bb->preds)
-    if (m_domains.runs (e).guard.empty ()
-        || !isl::is_subset (whole.domain, m_domains.runs (e).domain))
-      return false;
-  return true;
 }
 
 loop_p
@@ -228,7 +213,7 @@ scalar_model::follow (tree name, loop_p at)
     }
   if (phi)
     {
-      if (!copied_value (phi) && !is_select (phi))
+      if (!copied_value (phi) && !m_domains.is_chosen_by_data (gimple_bb (phi)))
         m_stored.push_back (phi);
       for (edge e : gimple_bb (phi)->preds)
         need (PHI_ARG_DEF_FROM_EDGE (phi, e),

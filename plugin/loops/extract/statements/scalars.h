@@ -54,8 +54,6 @@ private:
   bool add_live_out (tree name);
   bool follow (tree name, loop_p at);
   void need (tree value, loop_p at);
-  /* Whether PHI merely chooses between values by branches on data.  */
-  bool is_select (gphi *phi) const;
   gphi *holder (tree value, loop_p at) const;
   void unite (gphi *a, gphi *b);
   unsigned private_depth (const gphi *phi) const;

@@ -1,37 +1,12 @@
 #include "loops/extract/statements/simplify.h"
 
+#include "loops/extract/statements/forwarding.h"
+
 namespace peepx::loops::modelling
 {
 
 namespace
 {
-
-bool
-sets_errno (const draft &each)
-{
-  return std::any_of (each.nodes.begin (), each.nodes.end (),
-                      [] (const draft_node &step) { return step.sets_errno; });
-}
-
-/* Makes one read of those in EACH that have become the same.  */
-void
-merge_reads (draft &each)
-{
-  std::vector<cell> distinct;
-  for (draft_node &step : each.nodes)
-    if (step.kind == node_kind::read)
-      {
-        const cell &read = each.reads[step.index];
-        auto same = std::find_if (
-            distinct.begin (), distinct.end (),
-            [&read] (const cell &old) { return old.is_same (read); });
-        if (same == distinct.end ())
-          same = distinct.insert (same, read);
-        same->is_guarded &= read.is_guarded;
-        step.index = same - distinct.begin ();
-      }
-  each.reads = std::move (distinct);
-}
 
 class simplifier : analysis
 {
@@ -43,6 +18,7 @@ public:
 
   void drop_idle_statements ();
   void move_into_cell (unsigned temporary);
+  void keep_read_values (draft &writer) const;
   void keep_last_write (draft &writer) const;
 
 private:
@@ -75,7 +51,7 @@ simplifier::is_idle (const draft &each) const
   const cell *source = each.copied_cell ();
   if (source && source->is_same (each.write))
     return true;
-  return is_temporary (each.write.array) && !sets_errno (each)
+  return is_temporary (each.write.array) && !each.sets_errno ()
          && std::none_of (m_all.begin (), m_all.end (),
                           [&] (const draft &other) {
                             return other.reads_array (each.write.array);
@@ -169,7 +145,14 @@ simplifier::move_into_cell (unsigned temporary)
       = std::find_if (users.begin (), users.end (), [&] (size_t i) {
           return can_live_in (temporary, users, i);
         });
-  if (consumer == users.end ())
+  /* What lives for one iteration is as well off in a register, where a guard
+     is a selection and not a masked store.  */
+  auto is_deeper
+      = [&] (size_t i) { return depth (m_all[i]) > m_arrays[temporary].rank; };
+  auto is_guarded = [&] (size_t i) { return m_all[i].guard.has_value (); };
+  if (consumer == users.end ()
+      || (std::none_of (users.begin (), users.end (), is_deeper)
+          && std::any_of (users.begin (), users.end (), is_guarded)))
     return;
 
   const cell home = m_all[*consumer].write;
@@ -181,9 +164,31 @@ simplifier::move_into_cell (unsigned temporary)
       for (cell &read : each.reads)
         if (read.array == temporary)
           read = home.at_depth (depth (each));
-      merge_reads (each);
+      each.merge_reads ();
     }
   drop_idle_statements ();
+}
+
+/* Narrows the domain of WRITER, if it sets a temporary that lives for one
+   iteration of its own loop, to the iterations that read it.  A value that is
+   kept in a loop header would otherwise be set once more than it is used.  */
+void
+simplifier::keep_read_values (draft &writer) const
+{
+  const unsigned rank = m_arrays[writer.write.array].rank;
+  if (!is_temporary (writer.write.array) || rank == 0 || depth (writer) != rank
+      || writer.where.block != writer.where.loop->header
+      || writer.sets_errno ())
+    return;
+  const isl::set &body = m_domains.model_of (writer.where.loop).body;
+  for (const draft &other : m_all)
+    if (other.reads_array (writer.write.array)
+        && (depth (other) < rank
+            || !isl::is_subset (
+                outer_iterations (other.where.runs.domain, rank), body)))
+      return;
+  writer.where.runs.domain = isl_set_coalesce (
+      isl_set_intersect (writer.where.runs.domain.release (), body.copy ()));
 }
 
 /* Narrows the domain of WRITER to the last of the writes that no read comes
@@ -192,7 +197,8 @@ simplifier::move_into_cell (unsigned temporary)
 void
 simplifier::keep_last_write (draft &writer) const
 {
-  if (!is_temporary (writer.write.array) || writer.guard || sets_errno (writer))
+  if (!is_temporary (writer.write.array) || writer.guard
+      || writer.sets_errno ())
     return;
   unsigned shared = m_arrays[writer.write.array].rank;
   for (const draft &other : m_all)
@@ -240,6 +246,9 @@ simplify (context &shared, draft_model &model)
 
   simplifier worker (shared, model);
   worker.drop_idle_statements ();
+  for (draft &each : all)
+    worker.keep_read_values (each);
+  forward_pieces (shared, model);
   for (draft &each : all)
     worker.keep_last_write (each);
   /* Later temporaries feed the stores, and once in a cell they are stores.  */

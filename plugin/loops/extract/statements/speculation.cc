@@ -46,7 +46,8 @@ expression_builder::is_safe_to_speculate (gimple *stmt) const
   if (is_gimple_call (stmt))
     return false;
   if (gimple_assign_load_p (stmt))
-    return m_drafter.memory.is_always_touched (stmt);
+    return !m_drafter.memory.alternatives (stmt).empty ()
+           || m_drafter.memory.is_always_touched (stmt);
   tree type = part_type (TREE_TYPE (gimple_assign_lhs (stmt)));
   const tree_code code = gimple_assign_rhs_code (stmt);
   if (INTEGRAL_TYPE_P (type) && TYPE_OVERFLOW_UNDEFINED (type)
@@ -79,6 +80,32 @@ expression_builder::compared (tree value, gimple *user)
   return flag_trapping_math && FLOAT_TYPE_P (TREE_TYPE (value))
              ? masked (value, user)
              : whole (value);
+}
+
+/* The result of LOAD, whose address is chosen by data, as a choice of values.
+   Nothing if one of its cells has changed since.  */
+std::optional<unsigned>
+expression_builder::from_alternatives (gimple *load)
+{
+  const memory_model &memory = m_drafter.memory;
+  const std::vector<const memory_reference *> all = memory.alternatives (load);
+  const site home = m_domains.site_of (load);
+  if (!std::all_of (all.begin (), all.end (), [&] (const auto *each) {
+        return m_drafter.is_unchanged (each->place, home, m_site);
+      }))
+    return std::nullopt;
+
+  tree type = TREE_TYPE (gimple_assign_lhs (load));
+  std::optional<unsigned> chosen;
+  for (const memory_reference *each : all)
+    {
+      const unsigned value = read (m_drafter.source_of (*each), type);
+      chosen = chosen ? operation (
+                   COND_EXPR, type,
+                   { from_guard (each->chosen_if, {}), value, *chosen })
+                      : value;
+    }
+  return chosen;
 }
 
 /* Whether TEST holds.  */

@@ -66,6 +66,33 @@ statement_drafter::keep (tree name, unsigned part, const site &where,
   return kept->second;
 }
 
+const cell &
+statement_drafter::source_of (const memory_reference &use)
+{
+  const auto [kept, is_new] = m_sources.try_emplace (&use, use.place);
+  if (!is_new)
+    return kept->second;
+  const site load = m_domains.site_of (use.statement);
+  const isl::set exists = memory.where_cell_exists (use);
+  if (isl::is_subset (load.runs.domain, exists))
+    return kept->second;
+  tree name = gimple_assign_lhs (use.statement);
+  kept->second = m_model.add_temporary (m_context, TREE_TYPE (name),
+                                        m_graph.depth (load.loop), "");
+  const execution elsewhere{ isl_set_coalesce (isl_set_subtract (
+                                 load.runs.domain.copy (), exists.copy ())),
+                             conjunction (load.runs.guard, use.chosen_if) };
+  for (const execution &when : { execution{ exists }, elsewhere })
+    m_assignments.push_back ({ { load.order, load.loop, load.block, when },
+                               kept->second,
+                               name,
+                               0,
+                               gimple_location (use.statement),
+                               true,
+                               &use });
+  return kept->second;
+}
+
 /* The cell in which the new code leaves a part of NAME.  */
 cell
 statement_drafter::add_result (tree name)
@@ -138,19 +165,23 @@ statement_drafter::draft_all (size_t limit)
             }
           draft result{ each.where, each.target };
           result.location = each.location;
-          if (!expression_builder (m_context, *this, result)
-                   .build (each.value, each.part, each.is_keeping))
+          if (expression_builder builder (m_context, *this, result);
+              !(each.alternative
+                    ? builder.build (*each.alternative)
+                    : builder.build (each.value, each.part, each.is_keeping)))
             return false;
           m_model.statements.push_back (std::move (result));
         }
     }
 
-  /* A kept value stands before whatever else shares its order.  */
+  /* A kept value stands before whatever else shares its order, and after its
+     own alternatives.  */
   std::vector<size_t> order (m_assignments.size ());
   std::iota (order.begin (), order.end (), 0);
   auto rank = [this] (size_t i) {
     const assignment &each = m_assignments[i];
-    return std::make_tuple (each.where.order, !each.is_keeping, i);
+    return std::make_tuple (each.where.order, !each.alternative,
+                            !each.is_keeping, i);
   };
   std::sort (order.begin (), order.end (),
              [&] (size_t a, size_t b) { return rank (a) < rank (b); });

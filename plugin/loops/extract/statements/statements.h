@@ -42,6 +42,9 @@ public:
                          unsigned rank) const;
   /* Likewise, but makes one if need be.  */
   const cell &keep (tree name, unsigned part, const site &where, unsigned rank);
+  /* Where to read USE, an alternative of a load: in its own cell if that always
+     exists, and else in a temporary that is set wherever USE is chosen.  */
+  const cell &source_of (const memory_reference &use);
 
   const memory_model &memory;
   const scalar_model &scalars;
@@ -56,6 +59,8 @@ private:
     unsigned part;
     location_t location;
     bool is_keeping = false;
+    /* If set, its cell is stored in place of VALUE.  */
+    const memory_reference *alternative = nullptr;
   };
 
   void list_assignments ();
@@ -64,6 +69,7 @@ private:
   draft_model &m_model;
   std::deque<assignment> m_assignments;
   std::map<std::tuple<unsigned, unsigned, unsigned, unsigned>, cell> m_kept;
+  std::map<const memory_reference *, cell> m_sources;
 };
 
 } // namespace peepx::loops::modelling

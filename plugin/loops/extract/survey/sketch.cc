@@ -195,7 +195,12 @@ sketch::from_assignment (gassign *stmt)
     }
   if (code == TRUNC_DIV_EXPR)
     m_quotients.push_back ({ symbol_id (m_unknowns.size ()), a, b });
-  result.is_choice |= result.loop && code == TRUNC_MOD_EXPR;
+  result.is_choice
+      |= result.loop && (code == TRUNC_MOD_EXPR || code == FLOOR_MOD_EXPR);
+  /* What is picked from data is data.  */
+  result.is_choice &= !(a * a + b * b).mentions ([this] (symbol_id id) {
+    return m_unknowns[id].is_data ();
+  });
   return fresh (std::move (result));
 }
 

@@ -31,6 +31,8 @@ public:
     /* Otherwise, the SSA names that hold it, or the object whose address it
        is.  */
     std::vector<tree> names = {};
+
+    bool is_data () const { return loop && !is_iterator && !is_choice; }
   };
 
   struct access

@@ -346,7 +346,7 @@ role_finder::assign (usual_values &values, const symbol_set &symbols,
   for (const symbol_id id : symbols)
     for (tree name : m_sketch[id].names)
       if (TREE_CODE (name) == SSA_NAME && INTEGRAL_TYPE_P (TREE_TYPE (name)))
-        values.emplace (SSA_NAME_VERSION (name), value);
+        values.numbers.emplace (SSA_NAME_VERSION (name), value);
 }
 
 /* Filters are mostly 3 wide, and pools 2 or 3 with a stride of 2.  */

@@ -11,14 +11,20 @@
 
 #pragma once
 
-#include "loops/extract/survey/sketch.h"
+#include "loops/extract/survey/streams.h"
 
 namespace peepx::loops::modelling
 {
 
-/* Values to assume for SSA names, by their versions.  Each is invariant, or a
-   quotient that is taken to be 0.  */
-using usual_values = std::map<unsigned, int64_t>;
+/* What one version of a region assumes.  */
+struct usual_values
+{
+  /* By the versions of SSA names.  Each is invariant, or a quotient that is
+     taken to be 0.  */
+  std::map<unsigned, int64_t> numbers;
+  /* These are equal, so they are one array, with its true dependences.  */
+  std::optional<pointer_pair> same_pointers = std::nullopt;
+};
 
 struct guesses
 {
@@ -30,6 +36,8 @@ struct guesses
   /* For the increments of vectors, as BLAS has them; or empty.  They are affine
      as they are, so this is for when the general model gains nothing.  */
   usual_values unit_increments;
+  /* For when the general model gains, and tests these for overlap.  */
+  std::optional<pointer_pair> in_place;
 };
 
 guesses guess_values (const sketch &region);

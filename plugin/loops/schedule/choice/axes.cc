@@ -135,6 +135,29 @@ add_lengths (std::vector<axes::axis> &all, const poly_stmt &stmt,
     }
 }
 
+/* The domain of STMT, or the hull of all its pieces if tests of counters have
+   cut it into several of STMTS.  That has the bounds of the loops alone.  */
+isl::set
+uncut_domain (const poly_stmt &stmt, const group &stmts)
+{
+  isl::set all = stmt.domain;
+  bool is_cut = false;
+  for (const poly_stmt &other : stmts)
+    if (&other != &stmt && other.loops == stmt.loops
+        && other.write ().is_same_cell (stmt.write ())
+        && isl_set_is_disjoint (other.domain.get (), stmt.domain.get ())
+               == isl_bool_true)
+      {
+        all = isl_set_union (all.release (), other.domain.copy ());
+        is_cut = true;
+      }
+  if (!is_cut)
+    return all;
+  const isl::set hull = isl_set_from_basic_set (
+      isl_set_unshifted_simple_hull (isl_set_remove_divs (all.release ())));
+  return isl_set_is_bounded (hull.get ()) == isl_bool_true ? hull : stmt.domain;
+}
+
 /* Those of LENGTHS that the ones before do not determine, each with a pivot
    that those do not mention.  */
 std::vector<axes::axis>
@@ -198,16 +221,27 @@ axes::axes (const scop &model, const group &stmts) : m_model (model)
       order.push_back (&stmt);
   std::vector<axis> lengths;
   m_defaults.resize (count);
+  std::vector<bool> is_settled (count);
   for (const poly_stmt *stmt : order)
-    for (const isl::basic_set &piece :
-         pieces_of (isl_set_remove_divs (stmt->domain.copy ())))
-      {
-        const std::vector<row> rows = rows_of (model, piece);
-        add_lengths (lengths, *stmt, rows, count);
-        for (unsigned p = 0; p < count; p++)
-          if (m_defaults[p] == 0)
-            m_defaults[p] = most_lenient (rows, p);
-      }
+    {
+      for (const isl::basic_set &piece : pieces_of (
+               isl_set_remove_divs (uncut_domain (*stmt, stmts).release ())))
+        add_lengths (lengths, *stmt, rows_of (model, piece), count);
+      for (const isl::basic_set &piece :
+           pieces_of (isl_set_remove_divs (stmt->domain.copy ())))
+        {
+          const std::vector<row> rows = rows_of (model, piece);
+          for (unsigned p = 0; p < count; p++)
+            if (!is_settled[p]
+                && std::any_of (
+                    rows.begin (), rows.end (),
+                    [p] (const row &one) { return one.parameters[p] != 0; }))
+              {
+                m_defaults[p] = most_lenient (rows, p);
+                is_settled[p] = true;
+              }
+        }
+    }
   for (const axis &one : lengths)
     for (unsigned p = 0; p < count; p++)
       if (one.factors[p] != 0)

@@ -55,8 +55,10 @@ keep_order (const dependence_graph &whole, const ast_context &where,
   candidate result;
   if (!is_prepared)
     result.note ("vectors");
-  if (std::none_of (whole.stmts.begin (), whole.stmts.end (),
-                    [] (const poly_stmt &one) { return one.is_border; }))
+  auto is_frame = [] (const poly_stmt &one) {
+    return one.is_border || isl_set_n_basic_set (one.domain.get ()) > 1;
+  };
+  if (std::none_of (whole.stmts.begin (), whole.stmts.end (), is_frame))
     result.steps = scan_in_source_order (whole, where);
   /* In one loop with the borders, the inside would have their tests again.  */
   else
