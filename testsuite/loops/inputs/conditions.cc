@@ -34,9 +34,9 @@ sizes (std::vector<float> &v, const float (*a)[1024])
 }
 
 void
-narrow (int n, int m, unsigned char first, float (*a)[1024])
+narrow (int n, int m, unsigned char first, float *a)
 {
   for (int j = 0; j < m; j++)
     for (int i = 0; i < n; i++)
-      a[i][(unsigned char) (first + j)] += 1;
+      a[i * n + (unsigned char) (first + j)] += 1;
 }
