@@ -125,6 +125,24 @@ convert_copy (loop_p copy)
   flag_trapping_math = traps;
 }
 
+/* Whether LOOP calls libgcc for a complex product that has come out as NaN.
+   Such a loop is never vectorized.  But GCC may keep its if-converted body,
+   which makes the call on every trip and takes three times as long.  As little
+   as the numbering of SSA names decides that, and the loop pass changes it.  */
+bool
+recovers_products (loop_p loop)
+{
+  for (basic_block bb : blocks_of (loop))
+    for (auto gsi = gsi_start_bb (bb); !gsi_end_p (gsi); gsi_next (&gsi))
+      if (const gimple *stmt = gsi_stmt (gsi); is_gimple_call (stmt))
+        if (tree callee = gimple_call_fndecl (stmt);
+            callee && fndecl_built_in_p (callee, BUILT_IN_NORMAL)
+            && IN_RANGE (DECL_FUNCTION_CODE (callee), BUILT_IN_COMPLEX_MUL_MIN,
+                         BUILT_IN_COMPLEX_MUL_MAX))
+          return true;
+  return false;
+}
+
 bool
 is_candidate (loop_p loop)
 {
@@ -141,7 +159,10 @@ offer_copies (function *fn)
     return 0;
   std::vector<std::pair<loop_p, loop_path>> offers;
   for (loop_p loop : loops_list (fn, LI_ONLY_INNERMOST))
-    if (is_candidate (loop))
+    if (is_candidate (loop) && recovers_products (loop))
+      loop->dont_vectorize
+          = claim_change (pass_id::loops, fn->decl, loop_location (loop));
+    else if (is_candidate (loop))
       for (const loop_path &path : paths_through (loop))
         if (is_worth_copying (loop, path)
             && claim_change (pass_id::loops, fn->decl, loop_location (loop)))
@@ -181,6 +202,9 @@ withdraw_copies (function *fn)
         && declined.count (loop->num) == 0)
       remark_done (pass_id::loops, fn->decl, loop_location (loop),
                    "loop vectorized: branches became masks");
+    /* Its blocks may still be vectorized one by one.  */
+    else if (loop->dont_vectorize && recovers_products (loop))
+      loop->dont_vectorize = false;
   return declined.empty () ? 0 : TODO_cleanup_cfg;
 }
 
