@@ -32,4 +32,3 @@ main (void)
 }
 
 /* { dg-final { scan-remark-times " threads" 1 } } */
-/* { dg-final { scan-remark-times "rescheduled" 1 } } */

@@ -1,5 +1,5 @@
 # RANDOM_COUNT programs from each generator, in two halves for make -j2.
-RANDOM_GENERATORS = csmith neighbours nests obstacles repeats sums vectors
+RANDOM_GENERATORS = csmith lanes neighbours nests obstacles repeats sums vectors
 RANDOM_FIRST = 1000
 RANDOM_COUNT = 1250
 RANDOM_REDUCE = 1

@@ -32,6 +32,17 @@ peepx_so_SOURCES += \
   plugin/loops/generate/generate.h \
   plugin/loops/generate/library.cc \
   plugin/loops/generate/library.h \
+  plugin/loops/generate/lanes/body.cc \
+  plugin/loops/generate/lanes/body.h \
+  plugin/loops/generate/lanes/copies.cc \
+  plugin/loops/generate/lanes/copies.h \
+  plugin/loops/generate/lanes/nodes.cc \
+  plugin/loops/generate/lanes/storage.cc \
+  plugin/loops/generate/lanes/storage.h \
+  plugin/loops/generate/lanes/strips.cc \
+  plugin/loops/generate/lanes/strips.h \
+  plugin/loops/generate/lanes/values.cc \
+  plugin/loops/generate/lanes/values.h \
   plugin/loops/generate/memory/limits.cc \
   plugin/loops/generate/memory/limits.h \
   plugin/loops/generate/memory/pool.cc \

@@ -1,6 +1,7 @@
 #include "loops/generate/steps.h"
 
 #include "loops/generate/contractions/contraction.h"
+#include "loops/generate/lanes/strips.h"
 #include "loops/generate/memory/spills.h"
 #include "loops/generate/threads/team.h"
 #include "loops/generate/tiles/kernel.h"
@@ -35,6 +36,10 @@ public:
   }
   /* These were tested before the first step.  */
   void operator() (const requirement_step &) {}
+  void operator() (const lanes_step &strips)
+  {
+    write_lanes (m_context, strips, [&] { write (strips.rest); });
+  }
 
 private:
   tree &value (symbol name) { return m_context.known.symbols[name]; }
@@ -60,6 +65,8 @@ needs_buffers (const code &steps)
 {
   bool found = false;
   each_step (steps, [&] (const step &one) {
+    if (const auto *strips = std::get_if<lanes_step> (&one.action))
+      found |= strips->has_buffers;
     found |= std::holds_alternative<reserve_step> (one.action)
              || std::holds_alternative<new_panel_step> (one.action);
     if (auto *sums = std::get_if<contraction_step> (&one.action))

@@ -37,6 +37,8 @@ each_step (const code &steps, const std::function<void (const step &)> &visit)
         each_step (loop->body, visit);
       else if (auto *strips = std::get_if<strips_step> (&one.action))
         each_step (strips->body, visit);
+      else if (auto *lanes = std::get_if<lanes_step> (&one.action))
+        each_step (lanes->body, visit);
     }
 }
 

@@ -223,11 +223,70 @@ struct requirement_step
   code tests;
 };
 
+/* Where the cells of an array lie while a strip of lanes runs.  */
+struct lane_home
+{
+  enum class place
+  {
+    unmoved,
+    /* Unmoved, and all lanes update one cell, each in its turn.  */
+    shared,
+    /* Each cell has vector variables.  */
+    variables,
+    /* The same, but each lane keeps a part of one result of COMBINER.  */
+    parts,
+    /* The lanes of each cell lie side by side, in the space of the panels.  */
+    buffer
+  };
+
+  place where = place::unmoved;
+  /* In the source all lanes use the same cells, so only the last copies out. */
+  bool is_private = false;
+  /* The source stores under a condition, so cells may be read-only.  */
+  bool stores_only_changes = false;
+  opcode combiner = opcode::plus;
+  /* In a buffer, the bytes that each lane has before the first cell; and by
+     subscript, its least value and the cells from one value to the next.  */
+  index_expr start;
+  std::vector<index_expr> lows, pitches;
+  /* A temporary has so many cells there, for the iterations of a jammed loop.
+   */
+  unsigned jammed_cells = 0;
+  /* These visit the cells to fetch before the body, and to put back after.  */
+  code copy_in, copy_out;
+};
+
+/* Strips of VECTORS vectors, taken while FITS holds and at least LEAST
+   iterations are left.  In a strip that is not full, the vectors overlap.  */
+struct strip_shape
+{
+  unsigned vectors = 1;
+  std::int64_t least = 1;
+  index_expr fits = index_expr::constant (1);
+};
+
+/* Runs BODY for each value of LANE from LOW to HIGH, a strip at a time and in
+   lock step.  No bound or condition of BODY mentions LANE.  The iterations that
+   no shape takes run REST, one by one.  */
+struct lanes_step
+{
+  symbol lane = 0;
+  index_expr low, high;
+  /* A vector has WIDTH lanes, each with room for a WIDEST.  */
+  unsigned width = 1;
+  type_ref widest;
+  std::vector<strip_shape> shapes;
+  /* By array.  */
+  std::vector<lane_home> homes;
+  bool has_buffers = false;
+  code body, rest;
+};
+
 struct step
 {
   std::variant<run_step, branch_step, loop_step, strips_step, reserve_step,
                new_panel_step, register_tile_step, contraction_step,
-               requirement_step>
+               requirement_step, lanes_step>
       action;
 };
 

@@ -94,6 +94,15 @@ public:
     loop_body (strips.body);
   }
 
+  void operator() (const lanes_step &strips)
+  {
+    m_names[strips.lane] = next_counter ();
+    line ("for " + m_names[strips.lane] + range (strips.low, strips.high) + ", "
+          + std::to_string (strips.shapes.front ().vectors * strips.width)
+          + " side by side");
+    loop_body (strips.body);
+  }
+
   /* Buffers are no part of the order.  */
   void operator() (const reserve_step &) {}
   void operator() (const new_panel_step &) {}

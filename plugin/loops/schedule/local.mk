@@ -56,6 +56,9 @@ libplain_a_SOURCES += \
   plugin/loops/schedule/cost/inner-loop.h \
   plugin/loops/schedule/cost/interchange.cc \
   plugin/loops/schedule/cost/interchange.h \
+  plugin/loops/schedule/cost/lane-terms.cc \
+  plugin/loops/schedule/cost/lane-work.cc \
+  plugin/loops/schedule/cost/lane-work.h \
   plugin/loops/schedule/cost/obstacles.cc \
   plugin/loops/schedule/cost/obstacles.h \
   plugin/loops/schedule/cost/price.cc \
@@ -71,6 +74,22 @@ libplain_a_SOURCES += \
   plugin/loops/schedule/cost/vectorizer.h \
   plugin/loops/schedule/cost/work.h \
   plugin/loops/schedule/prepare/blocks.cc \
+  plugin/loops/schedule/lanes/cells.cc \
+  plugin/loops/schedule/lanes/cells.h \
+  plugin/loops/schedule/lanes/domains.cc \
+  plugin/loops/schedule/lanes/domains.h \
+  plugin/loops/schedule/lanes/forms.cc \
+  plugin/loops/schedule/lanes/forms.h \
+  plugin/loops/schedule/lanes/homes.cc \
+  plugin/loops/schedule/lanes/homes.h \
+  plugin/loops/schedule/lanes/jam.cc \
+  plugin/loops/schedule/lanes/jam.h \
+  plugin/loops/schedule/lanes/shape.cc \
+  plugin/loops/schedule/lanes/shape.h \
+  plugin/loops/schedule/lanes/sharing.cc \
+  plugin/loops/schedule/lanes/sharing.h \
+  plugin/loops/schedule/lanes/unroll.cc \
+  plugin/loops/schedule/lanes/unroll.h \
   plugin/loops/schedule/prepare/borders.cc \
   plugin/loops/schedule/prepare/guards.cc \
   plugin/loops/schedule/prepare/prepare.h \
@@ -85,6 +104,7 @@ libplain_a_SOURCES += \
   plugin/loops/schedule/tactics/contractions.cc \
   plugin/loops/schedule/tactics/expansion.cc \
   plugin/loops/schedule/tactics/fusion.cc \
+  plugin/loops/schedule/tactics/lanes.cc \
   plugin/loops/schedule/tactics/outer-loop.cc \
   plugin/loops/schedule/tactics/register-tiles.cc \
   plugin/loops/schedule/tactics/same-order.cc \

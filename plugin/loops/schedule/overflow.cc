@@ -135,6 +135,18 @@ public:
     check (required.tests);
   }
 
+  void operator() (const lanes_step &strips)
+  {
+    m_bound[strips.lane] = { range (strips.low).low, range (strips.high).high };
+    for (const strip_shape &shape : strips.shapes)
+      range (shape.fits);
+    for (const lane_home &home : strips.homes)
+      for (const code *copy : { &home.copy_in, &home.copy_out })
+        check (*copy);
+    check (strips.body);
+    check (strips.rest);
+  }
+
   void operator() (const reserve_step &) {}
   void operator() (const new_panel_step &) {}
 

@@ -180,6 +180,22 @@ public:
            });
   }
 
+  /* Lanes that have no cell in common can run in any order.  */
+  void operator() (const lanes_step &strips)
+  {
+    bool is_free = true;
+    for (unsigned a = 0; a < strips.homes.size (); a++)
+      {
+        const lane_home &home = strips.homes[a];
+        is_free &= !home.is_private && home.where != lane_home::place::shared
+                   && home.where != lane_home::place::parts;
+        if (home.jammed_cells)
+          m_offsets[a] = (a + 1) << 20;
+      }
+    count (strips.lane, value (strips.low), value (strips.high), 1, is_free,
+           [&] { run (strips.body); });
+  }
+
   void operator() (const reserve_step &reserve)
   {
     m_offsets[reserve.array] = reserve.offset;

@@ -192,6 +192,18 @@ function_builder::repeat (loop_kind kind, tree last,
 }
 
 void
+function_builder::barrier ()
+{
+  vec<tree, va_gc> *clobbers = nullptr;
+  vec_safe_push (
+      clobbers,
+      build_tree_list (NULL_TREE, build_string (sizeof "memory", "memory")));
+  gasm *fence = gimple_build_asm_vec ("", nullptr, nullptr, clobbers, nullptr);
+  gimple_asm_set_volatile (fence, true);
+  add (fence);
+}
+
+void
 function_builder::keep_loops_scalar ()
 {
   for (loop_note &loop : m_loops)

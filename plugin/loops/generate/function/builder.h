@@ -80,6 +80,8 @@ public:
   void count (tree first, tree last, tree step, loop_kind kind,
               const std::function<void (tree)> &each, const body &before = {},
               unsigned lanes = 0);
+  /* Keeps every access to memory on its side of the present place.  */
+  void barrier ();
   /* Keeps GCC from vectorizing the loops around the present place.  */
   void keep_loops_scalar ();
 

@@ -185,8 +185,7 @@ function_context::condition (const index_expr &e, division how)
   return out.compare (NE_EXPR, index (e, how), index_constant (0));
 }
 
-/* The subscript E in sizetype, which wraps.  After skewing, its terms may be
-   far larger than their sum.  */
+/* After skewing, the terms of a subscript may be far larger than their sum.  */
 tree
 function_context::subscript (const index_expr &e)
 {
@@ -247,6 +246,13 @@ function_context::place_of (const cell &place)
   return memory (place, address (place), element_of (place));
 }
 
+void
+function_context::store (const cell &place, tree value)
+{
+  tree target = place_of (place);
+  out.store (target, out.convert (TREE_TYPE (target), value));
+}
+
 tree
 function_context::evaluate (const assignment &what, const node &one,
                             const std::vector<tree> &operands)
@@ -298,18 +304,17 @@ function_context::run (const assignment &what, const std::vector<tree> &given)
                               : evaluate (what, one, operands));
       }
   };
-  auto store = [&] {
+  auto finish = [&] {
     evaluate_before (what.nodes.size ());
-    tree place = place_of (what.write);
-    out.store (place, out.convert (TREE_TYPE (place), values[what.value]));
+    store (what.write, values[what.value]);
   };
   if (!what.guard)
-    return store ();
+    return finish ();
   evaluate_before (*what.guard + 1);
   if (std::any_of (what.nodes.begin () + *what.guard + 1, what.nodes.end (),
                    may_trap_if_converted))
     out.keep_loops_scalar ();
-  out.branch (values[*what.guard], store, {}, profile_probability::even ());
+  out.branch (values[*what.guard], finish, {}, profile_probability::even ());
 }
 
 } // namespace peepx::loops

@@ -61,6 +61,8 @@ public:
   tree index (const index_expr &e, division how = division::without_library);
   tree condition (const index_expr &e,
                   division how = division::without_library);
+  /* E in sizetype, which wraps.  */
+  tree subscript (const index_expr &e);
 
   tree element_of (const cell &place) const
   {
@@ -75,6 +77,7 @@ public:
      in the array of PLACE.  */
   tree memory (const cell &place, tree address, tree type, int bytes_on = 0);
   tree load (const cell &place) { return out.assign (place_of (place)); }
+  void store (const cell &place, tree value);
   /* The value of node ONE of WHAT, given those of its operands.  */
   tree evaluate (const assignment &what, const node &one,
                  const std::vector<tree> &operands);
@@ -102,7 +105,6 @@ public:
 
 private:
   tree buffer (unsigned offset);
-  tree subscript (const index_expr &e);
   tree place_of (const cell &place);
 
   /* By array: the variable of a temporary.  */

@@ -30,7 +30,7 @@ unsigned position_of (const char *name);
 isl::set named_domain (const group &stmts, unsigned position);
 
 /* What isl needs to know of a group.  To ask about some arrays alone, as
-   privatization would, narrow the ranges of the three relations.  */
+   privatization does, narrow the ranges of the three relations.  */
 struct access_relations
 {
   /* From instances to cells.  */

@@ -36,7 +36,8 @@ references_to (const scop &scop, const std::vector<access> &accesses)
       isl_multi_aff *subscripts = each.subscripts.copy ();
       subscripts = isl_multi_aff_reset_tuple_id (subscripts, isl_dim_in);
       subscripts = isl_multi_aff_reset_tuple_id (subscripts, isl_dim_out);
-      all.push_back ({ &scop.arrays[each.array], subscripts, {} });
+      all.push_back (
+          { &scop.arrays[each.array], subscripts, {}, each.is_guarded });
     }
   return all;
 }

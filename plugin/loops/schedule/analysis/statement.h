@@ -24,6 +24,8 @@ struct reference
   isl::multi_aff subscripts;
   /* The element of scratch that holds the cell, for an expanded temporary.  */
   isl::aff slot;
+  /* As in `access'.  */
+  bool is_guarded = false;
 
   const scalar_type &type () const { return *target->element; }
   unsigned element_bytes () const { return type ().bytes; }

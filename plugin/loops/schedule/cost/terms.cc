@@ -1,6 +1,7 @@
 #include "loops/schedule/cost/terms.h"
 
 #include "loops/schedule/cost/interchange.h"
+#include "loops/schedule/lanes/cells.h"
 
 #include <cmath>
 
@@ -160,8 +161,11 @@ term
 term_builder::sequence (const code &steps)
 {
   std::vector<term> all;
-  for (const step &one : steps)
-    all.push_back (std::visit (*this, one.action));
+  if (m_lanes)
+    all = terms_in_lanes (steps);
+  else
+    for (const step &one : steps)
+      all.push_back (std::visit (*this, one.action));
   if (all.size () == 1)
     return all.front ();
   return [all = std::move (all)] (evaluation &state) {
@@ -251,6 +255,10 @@ term_builder::flatten (const code &steps, substitution known,
 std::optional<term>
 term_builder::innermost (const loop_step &loop)
 {
+  if (m_lanes)
+    return has_loop (loop.body)
+               ? std::nullopt
+               : std::optional (straight_in_lanes (loop.body, loop.counter));
   loop_traits traits{ m_author, loop.counter, loop.kind, 0,
                       m_model.rules.may_reassociate };
   std::vector<instance> instances;

@@ -68,6 +68,7 @@ public:
   {
     return sequence (required.tests);
   }
+  term operator() (const lanes_step &strips);
 
 private:
   term instructions (double count) const;
@@ -89,11 +90,24 @@ private:
   std::optional<term> innermost (const loop_step &loop);
   term shared_out (const std::optional<index_expr> &uses_threads, term alone);
 
+  /* In lane-terms.cc.  */
+  term one_strip (const lanes_step &strips, unsigned vectors);
+  std::vector<term> terms_in_lanes (const code &steps);
+  term straight_in_lanes (const code &runs, std::optional<symbol> counter);
+
+  struct strip_of_lanes
+  {
+    const lanes_step *strips;
+    unsigned vectors;
+  };
+
   const machine &m_target;
   const scop &m_model;
   const author m_author;
   std::vector<stream> &m_streams;
   substitution m_known;
+  /* Set while the steps in hand run in lanes.  */
+  std::optional<strip_of_lanes> m_lanes;
   /* The symbols that shape the work inside their loops, as i does in a
      triangle.  One iteration stands for all those of the other loops.  */
   std::set<symbol> m_shaping;

@@ -71,6 +71,7 @@ candidates split_at_pivot (problem &);      /* splitting.cc */
 candidates tile_for_caches (problem &);     /* cache-tiles.cc */
 candidates expand_temporaries (problem &);  /* expansion.cc */
 candidates tile_contractions (problem &);   /* contractions.cc */
+candidates run_in_lanes (problem &);        /* lanes.cc */
 candidates keep_outer_loop (problem &);     /* outer-loop.cc */
 candidates share_among_threads (problem &); /* threads.cc */
 candidates sink_columns (problem &);        /* columns.cc */

@@ -1,0 +1,234 @@
+#include "loops/generate/lanes/storage.h"
+
+namespace peepx::loops
+{
+
+using layout = lane_value::layout;
+using home = lane_home::place;
+
+const lane_value *
+lane_storage::find (const std::vector<entry> &list, const cell &place)
+{
+  for (const entry &one : list)
+    if (is_same_cell (one.place, place))
+      return &one.value;
+  return nullptr;
+}
+
+tree
+lane_storage::buffer_address (const cell &place) const
+{
+  const lane_home &own = m_strip.step.homes[place.array];
+  index_expr cells;
+  if (place.where == cell::place::scratch)
+    cells = place.subscripts.front ();
+  for (unsigned d = 0; d < place.subscripts.size () && d < own.pitches.size ();
+       d++)
+    if (!own.pitches[d].is (0))
+      cells = cells
+              + index_expr::binary (index_expr::op::multiply,
+                                    place.subscripts[d] - own.lows[d],
+                                    own.pitches[d]);
+  const unsigned bytes = m_context.model.arrays[place.array].element->bytes;
+  return m_out.offset (
+      m_context.panel (),
+      m_context.subscript ((own.start + cells * bytes) * m_strip.lanes ()));
+}
+
+/* Each buffer has the base of its array in the clique.  Other strips lay the
+   same bytes out differently, so there are barriers between them.  */
+tree
+lane_storage::in_buffer (const cell &place, tree address, tree type,
+                         unsigned bytes_on)
+{
+  tree memory = buffer_memory (address, type, bytes_on);
+  MR_DEPENDENCE_BASE (memory) = place.array + 2;
+  return memory;
+}
+
+bool
+lane_storage::runs_backwards (const cell &place) const
+{
+  return home_of (m_strip.step, place) == home::unmoved
+         && step_along (m_context.model, place, m_strip.step.lane) == -1;
+}
+
+bool
+lane_storage::is_in_vectors (const cell &place) const
+{
+  tree type = m_context.element_of (place);
+  return m_strip.has_vectors (type) && TREE_CODE (type) != BOOLEAN_TYPE
+         && (home_of (m_strip.step, place) == home::buffer
+             || runs_backwards (place)
+             || step_along (m_context.model, place, m_strip.step.lane) == 1);
+}
+
+tree
+lane_storage::reversed (tree vector) const
+{
+  std::vector<unsigned> order (m_strip.width);
+  std::iota (order.rbegin (), order.rend (), 0);
+  return m_out.shuffle (vector, vector, order);
+}
+
+bool
+lane_storage::each_part (const cell &place,
+                         const std::function<void (tree, unsigned)> &visit)
+{
+  const bool in_vectors = is_in_vectors (place);
+  const unsigned lanes = in_vectors ? m_strip.width : 1;
+  tree element = m_context.element_of (place);
+  tree type = in_vectors ? m_strip.vector_of (element) : element;
+  tree buffer = home_of (m_strip.step, place) == home::buffer
+                    ? buffer_address (place)
+                    : NULL_TREE;
+  for (unsigned at = 0; at * lanes < m_strip.lanes (); at++)
+    if (buffer)
+      visit (in_buffer (place, buffer, type, at * int_size_in_bytes (type)),
+             at);
+    else
+      {
+        m_strip.enter_lane (at * lanes
+                            + (runs_backwards (place) ? lanes - 1 : 0));
+        visit (m_context.memory (place, m_context.address (place), type), at);
+      }
+  return in_vectors;
+}
+
+lane_value
+lane_storage::load (const cell &place)
+{
+  lane_value result{ layout::uniform, m_context.element_of (place) };
+  if (!varies (m_strip.step, place))
+    {
+      result.parts = { m_context.load (place) };
+      return result;
+    }
+  const bool in_vectors = each_part (place, [&] (tree reference, unsigned) {
+    result.parts.push_back (m_out.assign (reference));
+  });
+  if (in_vectors && runs_backwards (place))
+    for (tree &part : result.parts)
+      part = reversed (part);
+  result.is = in_vectors ? layout::vectors : layout::scalars;
+  return result;
+}
+
+void
+lane_storage::store (const cell &place, const lane_value &value)
+{
+  const bool in_vectors = is_in_vectors (place);
+  std::vector<tree> parts = m_strip.parts (value, in_vectors);
+  if (in_vectors && runs_backwards (place))
+    for (tree &part : parts)
+      part = reversed (part);
+  each_part (place, [&] (tree reference, unsigned at) {
+    m_out.store (reference, m_out.convert (TREE_TYPE (reference), parts[at]));
+  });
+}
+
+lane_value
+lane_storage::read (const cell &place)
+{
+  if (const lane_value *variables = find (m_variables, place))
+    {
+      lane_value now = *variables;
+      for (tree &part : now.parts)
+        part = m_out.assign (part);
+      return now;
+    }
+  for (const std::vector<entry> *list : { &m_held, &m_known })
+    if (const lane_value *known = find (*list, place))
+      return *known;
+  m_known.push_back ({ place, load (place) });
+  return m_known.back ().value;
+}
+
+void
+lane_storage::write (const cell &place, const lane_value &value)
+{
+  if (const lane_value *variables = find (m_variables, place))
+    {
+      const std::vector<tree> parts
+          = m_strip.parts (value, variables->is == layout::vectors);
+      for (unsigned at = 0; at < parts.size (); at++)
+        m_out.store (
+            variables->parts[at],
+            m_out.convert (TREE_TYPE (variables->parts[at]), parts[at]));
+      return;
+    }
+  store (place, value);
+  forget (place);
+  if (value.is != layout::uniform)
+    m_known.push_back ({ place, value });
+}
+
+void
+lane_storage::declare (const cell &place, const lane_value &value)
+{
+  if (find (m_variables, place))
+    return;
+  tree element = m_context.element_of (place);
+  const bool in_vectors = m_strip.has_vectors (element);
+  lane_value variables{ in_vectors ? layout::vectors : layout::scalars,
+                        element };
+  variables.parts.resize (in_vectors ? m_strip.vectors : m_strip.lanes ());
+  for (tree &part : variables.parts)
+    part = m_out.variable (in_vectors ? m_strip.vector_of (element)
+                                      : TYPE_MAIN_VARIANT (element));
+  m_variables.push_back ({ place, variables });
+  write (place, value);
+}
+
+void
+lane_storage::hold (const std::vector<held_cell> &cells,
+                    const std::function<void ()> &body)
+{
+  const std::size_t variables = m_variables.size (), values = m_held.size ();
+  for (const held_cell &one : cells)
+    if (find (m_variables, one.place))
+      continue;
+    else if (one.is_written)
+      declare (one.place, read (one.place));
+    else
+      m_held.push_back ({ one.place, read (one.place) });
+  forget ();
+  body ();
+  forget ();
+  m_held.resize (values);
+  while (m_variables.size () > variables)
+    {
+      const cell place = m_variables.back ().place;
+      const lane_value last = read (place);
+      m_variables.pop_back ();
+      store (place, last);
+    }
+}
+
+void
+lane_storage::forget ()
+{
+  m_known.clear ();
+}
+
+void
+lane_storage::forget (const cell &stored)
+{
+  m_known.erase (std::remove_if (m_known.begin (), m_known.end (),
+                                 [&] (const entry &one) {
+                                   return !are_apart (one.place, stored);
+                                 }),
+                 m_known.end ());
+}
+
+void
+lane_storage::store_if (tree condition, const cell &place,
+                        const std::function<void ()> &body)
+{
+  std::vector<entry> before = m_known;
+  m_out.branch (condition, body, {}, profile_probability::even ());
+  m_known = std::move (before);
+  forget (place);
+}
+
+} // namespace peepx::loops

@@ -1,0 +1,219 @@
+#include "loops/schedule/lanes/forms.h"
+
+namespace peepx::loops
+{
+namespace
+{
+
+bool
+is_boolean (const node &one)
+{
+  return one.type->kind == type_kind::boolean;
+}
+
+/* Booleans are masks of integers, on which logic and selection are bitwise.  */
+bool
+works_on_masks (const lanes_step &strips, const node &one,
+                const std::vector<node> &nodes)
+{
+  if (one.code == opcode::cond)
+    return is_boolean (one)
+           || (one.type->bytes == strips.widest->bytes
+               && one.type->kind != type_kind::pointer);
+  if (one.code == opcode::nop && is_boolean (nodes[one.operands[0]]))
+    return one.type->is_integral ()
+           && (is_boolean (one) || one.type->bytes == strips.widest->bytes);
+  constexpr opcode logic[]
+      = { opcode::bit_and, opcode::bit_ior, opcode::bit_xor,
+          opcode::bit_not, opcode::eq,      opcode::ne };
+  return is_boolean (one) && is_boolean (nodes[one.operands[0]])
+         && std::count (std::begin (logic), std::end (logic), one.code);
+}
+
+/* Conversions between reals and integers of one size, and shifts and divisions
+   by constants, which GCC expands well wherever its vectorizer would.  */
+bool
+is_left_to_gcc (const machine &target, const lanes_step &strips,
+                const node &one, const std::vector<node> &nodes)
+{
+  const unsigned bytes = strips.widest->bytes;
+  const node &first = nodes[one.operands.front ()];
+  const bool converts
+      = one.code == opcode::to_real || one.code == opcode::fix_trunc;
+  const bool scales
+      = (one.code == opcode::lshift || one.code == opcode::rshift
+         || one.code == opcode::trunc_div || one.code == opcode::trunc_mod)
+        && nodes[one.operands[1]].kind == node_kind::constant;
+  auto fills_a_vector = [&] (const node &value) {
+    return value.type->bytes == bytes
+           && !target.vector_widths (*value.type).empty ();
+  };
+  return (converts || scales) && fills_a_vector (one) && fills_a_vector (first)
+         && target.vector_timing (one, nodes, bytes * strips.width, bytes);
+}
+
+/* Whether node ONE of RUN is a counter that moves with NAME.  */
+bool
+counts_with (const node &one, const run_step &run, symbol name)
+{
+  return one.kind == node_kind::iterator
+         && located (run.what->counters[one.index], run).mentions (name);
+}
+
+/* Each access of LOOP, as if it were held.  */
+std::vector<held_cell>
+accesses_in (const loop_step &loop)
+{
+  std::vector<held_cell> all;
+  each_run (loop.body, [&] (const run_step &run) {
+    const assignment &what = *run.what;
+    all.push_back ({ located (what.write, run), true, !what.guard });
+    for (unsigned n = 0; n < what.nodes.size (); n++)
+      if (what.nodes[n].kind == node_kind::read)
+        all.push_back ({ located (what.reads[what.nodes[n].index], run), false,
+                         n <= what.guard.value_or (n) });
+  });
+  return all;
+}
+
+} // namespace
+
+lane_home::place
+home_of (const lanes_step &strips, const cell &place)
+{
+  return place.where == cell::place::scratch ? lane_home::place::buffer
+                                             : strips.homes[place.array].where;
+}
+
+bool
+varies (const lanes_step &strips, const cell &place)
+{
+  const lane_home::place home = home_of (strips, place);
+  return home == lane_home::place::unmoved ? moves_with (place, strips.lane)
+                                           : home != lane_home::place::shared;
+}
+
+/* A call that sets errno does so only where its result is a NaN, if it has a
+   vector form at all.  The generator repeats it for such lanes.  */
+bool
+runs_in_vectors (const machine &target, const lanes_step &strips, node one,
+                 const std::vector<node> &nodes)
+{
+  /* On 32-bit x86, shorter vectors would take the registers of the x87.  */
+  auto is_short = [&] (const node &value) {
+    return target.index_bits == 32 && !is_boolean (value)
+           && value.type->bytes * strips.width < 16;
+  };
+  one.sets_errno = false;
+  return strips.width > 1 && !is_short (one)
+         && !is_short (nodes[one.operands[0]])
+         && (works_on_masks (strips, one, nodes)
+             || is_left_to_gcc (target, strips, one, nodes)
+             || target.has_vector_form (one, nodes, strips.width,
+                                        *strips.widest));
+}
+
+std::vector<lane_form>
+forms_of (const machine &target, const lanes_step &strips, const run_step &run)
+{
+  const assignment &what = *run.what;
+  std::vector<lane_form> forms;
+  for (const node &one : what.nodes)
+    {
+      lane_form form = lane_form::uniform;
+      for (unsigned operand : one.operands)
+        form = std::max (form, forms[operand]);
+      if (one.kind == node_kind::read)
+        {
+          const cell place = located (what.reads[one.index], run);
+          if (home_of (strips, place) == lane_home::place::shared)
+            form = lane_form::in_turn;
+          else if (varies (strips, place))
+            form = strips.width > 1 ? lane_form::vectors : lane_form::scalars;
+        }
+      else if (counts_with (one, run, strips.lane))
+        form = strips.width > 1 ? lane_form::vectors : lane_form::scalars;
+      else if (form == lane_form::vectors || form == lane_form::scalars)
+        form = runs_in_vectors (target, strips, one, what.nodes)
+                   ? lane_form::vectors
+                   : lane_form::scalars;
+      forms.push_back (form);
+    }
+  return forms;
+}
+
+bool
+can_mask (const lanes_step &strips, const run_step &run,
+          const std::vector<lane_form> &forms)
+{
+  const assignment &what = *run.what;
+  auto fills_a_lane = [&] (unsigned n) {
+    return what.nodes[n].type->bytes == strips.widest->bytes
+           && what.nodes[n].type->kind != type_kind::pointer;
+  };
+  auto is_at_home = [&] (const cell &place) {
+    return home_of (strips, place) > lane_home::place::shared;
+  };
+  for (unsigned n = *what.guard + 1; n < forms.size (); n++)
+    if (const node &one = what.nodes[n]; forms[n] != lane_form::uniform)
+      if (forms[n] != lane_form::vectors
+          || (one.kind == node_kind::read
+              && !is_at_home (what.reads[one.index]))
+          || !std::all_of (one.operands.begin (), one.operands.end (),
+                           fills_a_lane))
+        return false;
+  return strips.width > 1 && is_at_home (what.write)
+         && fills_a_lane (what.value);
+}
+
+std::vector<held_cell>
+held_cells (const loop_step &loop)
+{
+  std::vector<held_cell> held;
+  if (!std::all_of (loop.body.begin (), loop.body.end (), [] (const step &one) {
+        return std::holds_alternative<run_step> (one.action);
+      }))
+    return held;
+  const std::vector<held_cell> all = accesses_in (loop);
+  for (held_cell one : all)
+    {
+      auto is_same = [&] (const held_cell &other) {
+        return is_same_cell (one.place, other.place);
+      };
+      if (moves_with (one.place, loop.counter)
+          || std::any_of (held.begin (), held.end (), is_same))
+        continue;
+      for (const held_cell &other : all)
+        if (is_same (other))
+          {
+            one.is_written |= other.is_written;
+            one.is_certain |= other.is_certain;
+          }
+      if (std::all_of (all.begin (), all.end (), [&] (const held_cell &other) {
+            return !(one.is_written || other.is_written) || is_same (other)
+                   || stay_apart (one.place, other.place, loop);
+          }))
+        held.push_back (one);
+    }
+  return held;
+}
+
+bool
+has_steady_guard (const run_step &run, const loop_step &loop,
+                  const std::vector<held_cell> &held)
+{
+  const assignment &what = *run.what;
+  auto is_steady = [&] (const node &one) {
+    if (one.kind != node_kind::read)
+      return !counts_with (one, run, loop.counter);
+    const cell place = located (what.reads[one.index], run);
+    return std::any_of (held.begin (), held.end (), [&] (const held_cell &h) {
+      return !h.is_written && is_same_cell (h.place, place);
+    });
+  };
+  return what.guard
+         && std::all_of (what.nodes.begin (),
+                         what.nodes.begin () + *what.guard + 1, is_steady);
+}
+
+} // namespace peepx::loops
