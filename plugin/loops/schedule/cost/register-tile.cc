@@ -79,9 +79,11 @@ cost_of (const poly_stmt &stmt, const kernel &kernel, const tile_design &design)
       else if (stmt.reads[one.index].jumps_along (parts.depth))
         each_step += stmt.reads[one.index].jumps_along (*parts.row) ? 6 : 1;
     }
-  /* The sums go in and out one by one, once for each panel.  */
+  /* The sums go in and out one by one, once for each panel.  The blocks of a
+     factorization are shallower than a panel.  */
+  constexpr unsigned usual_depths = 48;
   if (!kernel.has_adjacent_sums)
-    each_step += 2.0 * shape.rows * shape.lanes () / depths;
+    each_step += 2.0 * shape.rows * shape.lanes () / std::min (depths, usual_depths);
   return each_step / (shape.rows * filling (stmt, *parts.row, shape.rows))
          / (shape.lanes () * filling (stmt, *parts.lane, shape.lanes ()));
 }

@@ -14,6 +14,8 @@
 
 #include "loops/schedule/ast/scan.h"
 
+#include <set>
+
 namespace peepx::loops
 {
 namespace
@@ -31,50 +33,40 @@ needed_for (const poly_stmt &stmt, unsigned last)
   return is_needed;
 }
 
-/* Whether node N holds unless some of the values that are USED equal a
-   constant, as dense data seldom does.  It is NEGATED if its opposite counts.
- */
+/* Whether node N holds unless a value that is USED equals a constant, as dense
+   data seldom does.  */
 bool
 excludes_a_value (const poly_stmt &stmt, unsigned n,
-                  const std::vector<bool> &is_used, bool is_negated)
+                  const std::vector<bool> &is_used)
 {
   const node &test = stmt.nodes[n];
-  auto holds_for = [&] (unsigned operand) {
-    return excludes_a_value (stmt, operand, is_used,
-                             is_negated != (test.code == opcode::bit_not));
-  };
-  if (test.type->kind != type_kind::boolean)
-    return false;
-  if (test.code == opcode::bit_ior || test.code == opcode::bit_and
-      || test.code == opcode::bit_not)
-    return std::all_of (test.operands.begin (), test.operands.end (),
-                        holds_for);
-  return test.code == (is_negated ? opcode::eq : opcode::ne)
+  if (test.code == opcode::bit_and && test.type->kind == type_kind::boolean)
+    return excludes_a_value (stmt, test.operands[0], is_used)
+           && excludes_a_value (stmt, test.operands[1], is_used);
+  return test.code == opcode::ne
          && stmt.nodes[test.operands[1]].kind == node_kind::constant
          && is_used[test.operands[0]];
 }
 
-/* Whether the nodes up to the guard of STMT can be computed ahead of STMTS.  */
+/* Whether node TEST of STMT can be computed ahead of STMTS.  */
 bool
-has_early_guard (const group &stmts, const poly_stmt &stmt)
+is_known_early (const group &stmts, const poly_stmt &stmt, unsigned test)
 {
-  const std::vector<bool> is_needed = needed_for (stmt, *stmt.guard);
-  for (unsigned n = 0; n <= *stmt.guard; n++)
-    {
-      const node &one = stmt.nodes[n];
-      if (!is_needed[n])
-        continue;
-      if (one.kind == node_kind::call)
-        return false;
-      if (one.kind == node_kind::read
-          && (!stmt.reads[one.index].is_in_memory ()
-              || std::any_of (stmts.begin (), stmts.end (),
-                              [&] (const poly_stmt &other) {
-                                return other.write ().target
-                                       == stmt.reads[one.index].target;
-                              })))
-        return false;
-    }
+  const std::vector<bool> is_needed = needed_for (stmt, test);
+  auto may_change = [&] (const reference &read) {
+    return !read.is_in_memory ()
+           || std::any_of (stmts.begin (), stmts.end (),
+                           [&] (const poly_stmt &other) {
+                             return other.write ().target == read.target;
+                           });
+  };
+  for (unsigned n = 0; n <= test; n++)
+    if (const node &one = stmt.nodes[n];
+        is_needed[n]
+        && (one.kind == node_kind::call
+            || (one.kind == node_kind::read
+                && may_change (stmt.reads[one.index]))))
+      return false;
   return true;
 }
 
@@ -106,39 +98,69 @@ reduced_to (poly_stmt stmt, unsigned last)
   return stmt;
 }
 
-/* Loops whose one assignment has the guard of STMT as its value, once for each
+/* Loops whose one assignment has node TEST of STMT as its value, once for each
    value that it can have, and along memory if that is possible.  */
 code
-scan_guard (const poly_stmt &stmt, const ast_context &where)
+scan_test (const poly_stmt &stmt, unsigned test, const ast_context &where)
 {
-  poly_stmt test = reduced_to (stmt, *stmt.guard);
+  poly_stmt alone = reduced_to (stmt, test);
   std::vector<unsigned> order;
   for (unsigned d = 0; d < stmt.depth (); d++)
     {
       order.push_back (d);
-      if (!stmt.guard_moves_with (d))
-        test.domain = isl_set_fix_si (
-            isl_set_eliminate (test.domain.release (), isl_dim_set, d, 1),
+      if (!stmt.nodes_moving_with (d)[test])
+        alone.domain = isl_set_fix_si (
+            isl_set_eliminate (alone.domain.release (), isl_dim_set, d, 1),
             isl_dim_set, d, 0);
     }
   std::stable_partition (order.begin (), order.end (), [&] (unsigned d) {
-    return test.reads.empty () || test.reads.front ().jumps_along (d);
+    return alone.reads.empty () || alone.reads.front ().jumps_along (d);
   });
-  return scan_band ({ { test }, {} }, order, where);
+  return scan_band ({ { alone }, {} }, order, where);
 }
 
-/* Whether the guard of STMT is shared by a loop and is tested often, around a
-   sum that could have register tiles without it.  */
 bool
-skips_zeros (const poly_stmt &stmt)
+sets_errno (const poly_stmt &stmt)
 {
-  unsigned moving = 0;
+  return std::any_of (stmt.nodes.begin (), stmt.nodes.end (),
+                      [] (const node &one) { return one.sets_errno; });
+}
+
+/* A test for zeros that is enough for the guard of STMT to hold, and that a
+   whole loop shares.  Of `a != 0 || b != 0' that is the first half.  STMT must
+   be a sum, which could have register tiles without its guard.  */
+std::optional<unsigned>
+test_for_zeros (const group &stmts, const poly_stmt &stmt)
+{
+  if (!stmt.guard || reduction_dimensions (stmt, stmt.depth ()).empty ()
+      || sets_errno (stmt))
+    return std::nullopt;
+  unsigned test = *stmt.guard, moving = 0;
+  while (stmt.nodes[test].code == opcode::bit_ior)
+    test = stmt.nodes[test].operands.front ();
   for (unsigned d = 0; d < stmt.depth (); d++)
-    moving += stmt.guard_moves_with (d);
-  return moving > 0 && moving < stmt.depth ()
-         && !reduction_dimensions (stmt, stmt.depth ()).empty ()
-         && excludes_a_value (stmt, *stmt.guard, needed_for (stmt, stmt.value),
-                              false);
+    moving += stmt.nodes_moving_with (d)[test];
+  if (moving == 0 || moving == stmt.depth ()
+      || !excludes_a_value (stmt, test, needed_for (stmt, stmt.value))
+      || !is_known_early (stmts, stmt, test))
+    return std::nullopt;
+  return test;
+}
+
+/* Drops the stores to scalars that only a guard has read.  */
+void
+drop_unread_scalars (group &stmts)
+{
+  std::set<const array *> read;
+  for (const poly_stmt &stmt : stmts)
+    for (const reference &place : stmt.reads)
+      read.insert (place.target);
+  auto is_idle = [&] (const poly_stmt &stmt) {
+    return !stmt.write ().is_in_memory () && !read.count (stmt.write ().target)
+           && !sets_errno (stmt);
+  };
+  stmts.erase (std::remove_if (stmts.begin (), stmts.end (), is_idle),
+               stmts.end ());
 }
 
 } // namespace
@@ -148,12 +170,14 @@ assume_guards (group &stmts, const ast_context &where)
 {
   code requirements;
   for (poly_stmt &stmt : stmts)
-    if (stmt.guard && skips_zeros (stmt) && has_early_guard (stmts, stmt))
+    if (const std::optional<unsigned> test = test_for_zeros (stmts, stmt))
       {
         requirements.push_back ({ requirement_step{
-            index_expr::constant (1), scan_guard (stmt, where) } });
+            index_expr::constant (1), scan_test (stmt, *test, where) } });
         stmt = reduced_to (stmt, stmt.value);
       }
+  if (!requirements.empty ())
+    drop_unread_scalars (stmts);
   return requirements;
 }
 
