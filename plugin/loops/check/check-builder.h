@@ -57,6 +57,8 @@ private:
   tree is_in (const isl::set &set);
   void require (const isl::set &allowed, const requirement &why);
   isl::set where_known (const isl::set &set) const;
+  interval exact_bounds (const isl::set &values);
+  std::optional<interval> bounds_by_limits (const isl::set &values);
   interval bounds (const isl::set &values);
   void require (const assumption &assumed);
   void require_assumptions (size_t count);

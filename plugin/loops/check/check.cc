@@ -1,6 +1,7 @@
 /* The order of the tests, and those on wrap-around.  */
 
 #include "loops/check/check-builder.h"
+#include "loops/schedule/ast/symbols.h"
 #include "support/options.h"
 
 namespace peepx::loops::modelling
@@ -66,11 +67,8 @@ check_builder::where_known (const isl::set &set) const
 
 /* The ends of VALUES.  They are arbitrary where it is empty.  */
 interval
-check_builder::bounds (const isl::set &values)
+check_builder::exact_bounds (const isl::set &values)
 {
-  for (const auto &[known, ends] : m_bounds)
-    if (isl_set_plain_is_equal (known.get (), values.get ()) == isl_bool_true)
-      return ends;
   auto end = [&] (isl_pw_aff *extreme) {
     if (m_known)
       extreme = isl_pw_aff_gist_params (extreme, m_known.copy ());
@@ -84,10 +82,61 @@ check_builder::bounds (const isl::set &values)
         m_lookup);
   };
   const isl::set possible = where_known (values);
-  const interval ends{ end (isl_set_dim_min (possible.copy (), 0)),
-                       end (isl_set_dim_max (possible.copy (), 0)) };
-  m_bounds.emplace_back (values, ends);
-  return ends;
+  return { end (isl_set_dim_min (possible.copy (), 0)),
+           end (isl_set_dim_max (possible.copy (), 0)) };
+}
+
+/* The rows that a padded window reaches have several limits on each side.  To
+   find which one counts for which sizes takes isl far longer than it takes the
+   check to compare them all.  Nothing if VALUES has only one a side.  */
+std::optional<interval>
+check_builder::bounds_by_limits (const isl::set &values)
+{
+  const std::vector<isl::basic_set> pieces
+      = pieces_of (isl_set_remove_divs (values.copy ()));
+  std::vector<isl::aff> lower, upper;
+  if (pieces.size () == 1)
+    for (const auto &[function, is_equality] : constraints_of (pieces.front ()))
+      {
+        const isl::val factor
+            = isl_aff_get_coefficient_val (function.get (), isl_dim_in, 0);
+        const isl::aff rest = isl_aff_project_domain_on_params (
+            isl_aff_set_coefficient_si (function.copy (), isl_dim_in, 0, 0));
+        if (is_equality)
+          return std::nullopt;
+        if (isl_val_is_one (factor.get ()) == isl_bool_true)
+          lower.emplace_back (isl_aff_neg (rest.copy ()));
+        else if (isl_val_is_negone (factor.get ()) == isl_bool_true)
+          upper.push_back (rest);
+      }
+  if (lower.size () < 2 || upper.size () < 2)
+    return std::nullopt;
+  auto tightest = [&] (tree_code code, const std::vector<isl::aff> &limits) {
+    std::optional<integer> all;
+    for (const isl::aff &limit : limits)
+      {
+        const integer one = m_tests.evaluate (
+            isl_ast_build_expr_from_pw_aff (
+                builder_for (isl_aff_get_domain_space (limit.get ())).get (),
+                isl_pw_aff_from_aff (limit.copy ())),
+            m_lookup);
+        all = all ? m_tests.bounded (code, *all, one) : one;
+      }
+    return *all;
+  };
+  return interval{ tightest (MAX_EXPR, lower), tightest (MIN_EXPR, upper) };
+}
+
+/* The same as exact_bounds, or a little wider, and computed only once.  */
+interval
+check_builder::bounds (const isl::set &values)
+{
+  for (const auto &[known, ends] : m_bounds)
+    if (isl_set_plain_is_equal (known.get (), values.get ()) == isl_bool_true)
+      return ends;
+  const std::optional<interval> wider = bounds_by_limits (values);
+  return m_bounds.emplace_back (values, wider ? *wider : exact_bounds (values))
+      .second;
 }
 
 /* A product is bounded term by term.  Its factor may be negative, so either end

@@ -109,7 +109,7 @@ check_builder::walk (unsigned index)
   const requirement why{ requirement::kind::even_rows, {}, index };
   require_assumptions (m_facts.assumptions.size ());
   require (isl::set (isl_set_params (table.rows.copy ())), why);
-  const interval rows = bounds (table.rows);
+  const interval rows = exact_bounds (table.rows);
   m_tests.require (
       m_tests.compare (LT_EXPR, rows.least.value, rows.greatest.value), why);
 

@@ -83,7 +83,8 @@ cost_of (const poly_stmt &stmt, const kernel &kernel, const tile_design &design)
      factorization are shallower than a panel.  */
   constexpr unsigned usual_depths = 48;
   if (!kernel.has_adjacent_sums)
-    each_step += 2.0 * shape.rows * shape.lanes () / std::min (depths, usual_depths);
+    each_step
+        += 2.0 * shape.rows * shape.lanes () / std::min (depths, usual_depths);
   return each_step / (shape.rows * filling (stmt, *parts.row, shape.rows))
          / (shape.lanes () * filling (stmt, *parts.lane, shape.lanes ()));
 }
