@@ -305,7 +305,7 @@ void
 step_writer::operator() (const new_panel_step &which)
 {
   if (!m_panel_records)
-    m_panel_records = new_panel_records (m_out);
+    m_panel_records = new_panel_records (m_out, m_context.schedule.steps);
   forget_panels (m_out, m_panel_records, which);
 }
 

@@ -23,8 +23,8 @@
 namespace peepx::loops
 {
 
-/* The address of new stack, for a record of what each panel holds.  */
-tree new_panel_records (function_builder &out);
+/* The address of new stack, for a record of what each panel of STEPS holds.  */
+tree new_panel_records (function_builder &out, const code &steps);
 /* Notes in RECORDS that some panels hold nothing of use.  */
 void forget_panels (function_builder &out, tree records,
                     const new_panel_step &which);

@@ -15,6 +15,7 @@
 
 #include "loops/generate/tiles/kernel.h"
 
+#include "loops/generate/walk.h"
 #include "loops/target.h"
 
 namespace peepx::loops
@@ -35,10 +36,9 @@ constexpr int field_bytes = 8, record_bytes = 4 * field_bytes;
 
 /* The record of the panel for rows comes before those for lanes.  */
 tree
-field_of (tree record, field which, int records_on = 0)
+field_of (tree record, field which)
 {
-  return buffer_memory (record, index_type (),
-                        records_on * record_bytes + int (which) * field_bytes);
+  return buffer_memory (record, index_type (), int (which) * field_bytes);
 }
 
 /* Processors shuffle fastest within blocks of this size.  */
@@ -93,20 +93,27 @@ transposed (function_builder &out, std::vector<tree> vectors, unsigned width)
 } // namespace
 
 tree
-new_panel_records (function_builder &out)
+new_panel_records (function_builder &out, const code &steps)
 {
-  return out.stack_buffer ((1 + most_panels) * record_bytes, field_bytes);
+  unsigned panels = 0;
+  each_step (steps, [&] (const step &one) {
+    if (auto *emptied = std::get_if<new_panel_step> (&one.action))
+      panels = std::max (panels, emptied->for_lanes);
+  });
+  return out.stack_buffer ((1 + panels) * record_bytes, field_bytes);
 }
 
 void
 forget_panels (function_builder &out, tree records, const new_panel_step &which)
 {
-  for (unsigned record = 0; record <= which.for_lanes; record++)
-    {
-      out.store (field_of (records, field::owner, record), index_constant (-1));
-      for (field each : { field::first, field::last, field::fetched })
-        out.store (field_of (records, each, record), index_constant (0));
-    }
+  auto forget = [&] (tree number) {
+    tree record = out.offset (records, out.scale (number, record_bytes));
+    out.store (field_of (record, field::owner), index_constant (-1));
+    for (field each : { field::first, field::last, field::fetched })
+      out.store (field_of (record, each), index_constant (0));
+  };
+  out.count (index_constant (0), index_constant (which.for_lanes),
+             index_constant (1), loop_kind::brief, forget);
 }
 
 /* Where the packed values of DEPTH lie.  */

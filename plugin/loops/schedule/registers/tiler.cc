@@ -14,6 +14,17 @@ constexpr int useful_stretch = 3;
 /* The code compares all stretches for each tile.  */
 constexpr std::size_t most_stretches = 3;
 
+/* More panels than these gain nothing.  */
+constexpr unsigned most_outer_panels = 12;
+
+/* The room for panels that lie in the second cache.  */
+std::int64_t
+outer_panel_bytes (const environment &env)
+{
+  return std::min<std::int64_t> (env.buffer_bytes / 5 * 3,
+                                 env.target.l2_cache_bytes / 2);
+}
+
 /* The values of dimension DEPTH in POINTS, or a few more.  */
 isl::set
 depths_of (isl::set points, unsigned depth)
@@ -63,10 +74,14 @@ clear_depths (const dependence_graph &band, unsigned at, const isl::set &box,
 } // namespace
 
 /* Packing costs less the more rows share it, until their operands no longer
-   stay in cache from one panel to the next.  */
+   stay in cache from one panel to the next.  That is no loss if many panels
+   have used them by then.  */
 std::int64_t
 register_tiler::block_rows (std::int64_t depths) const
 {
+  constexpr std::int64_t many_rows = 1536;
+  if (m_tile.panels > most_panels)
+    return m_env.tile_side (many_rows, m_design.shape.rows);
   std::int64_t row_bytes
       = depths * m_design.panel_row_bytes / m_design.shape.lanes ();
   std::int64_t rows = m_env.target.l2_cache_bytes * 3 / 8 / row_bytes;
@@ -83,7 +98,8 @@ register_tiler::share_lanes ()
 }
 
 /* Several short panels side by side let each row's operands serve several
-   tiles while they are in the first cache.  */
+   tiles while they are in the first cache.  For a lone statement they fill half
+   of the second, from which they stream fast enough.  */
 void
 register_tiler::size_panels (std::vector<std::optional<kernel>> &kernels)
 {
@@ -95,7 +111,16 @@ register_tiler::size_panels (std::vector<std::optional<kernel>> &kernels)
       = std::any_of (kernels.begin (), kernels.end (), [] (const auto &one) {
           return one && !one->packed_by_row.empty ();
         });
-  if ((stmts.size () == 1 || packs_rows) && !dominant (stmts).write ().slot)
+  const bool is_in_memory = !dominant (stmts).write ().slot;
+  const unsigned outer_room
+      = outer_panel_bytes (m_env) / m_design.panel_row_bytes;
+  if (stmts.size () == 1 && is_in_memory
+      && outer_room / shortest_panel > most_panels)
+    {
+      room = outer_room;
+      m_tile.panels = std::min (room / shortest_panel, most_outer_panels);
+    }
+  else if ((stmts.size () == 1 || packs_rows) && is_in_memory)
     m_tile.panels = std::clamp (room / shortest_panel, 1u, most_panels);
   steps = std::min (steps, packs_rows ? shortest_panel : steps);
   steps = std::min (steps, room / m_tile.panels);
