@@ -83,6 +83,13 @@ yardstick::find_seeds ()
     }
   m_typical = m_seeds.size ();
   const point usual = m_seeds.front ();
+  /* A blocked algorithm works on panels that are long and some dozens wide.  */
+  for (unsigned a = 0; a < usual.size () && usual.size () > 1; a++)
+    {
+      point at = m_seeds[m_typical > 1];
+      at[a] = m_axes.is_window (a) ? 7 : 48;
+      add (at);
+    }
   for (const std::int64_t thin : { 8, 3, 1 })
     for (unsigned a = 0; a < usual.size () && usual.size () > 1; a++)
       {

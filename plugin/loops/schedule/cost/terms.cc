@@ -290,6 +290,24 @@ term_builder::innermost (const loop_step &loop)
   };
 }
 
+/* UNROLLED is all of LOOP with the short loops inside it unrolled.  GCC may
+   instead vectorize those, before or after it unrolls them.  */
+term
+term_builder::or_still_rolled (const loop_step &loop, term unrolled)
+{
+  const unsigned begin = m_streams.size ();
+  const term rolled = sequence (loop.body);
+  return [=, counter = loop.counter, low = loop.low,
+          copies = since (begin)] (evaluation &state) {
+    state.values[counter] = state.of (low);
+    const double other = rolled (state).cycles * state.trips[counter];
+    state.touched.skip (copies);
+    estimate all = unrolled (state);
+    all.cycles = std::min (all.cycles, other);
+    return all;
+  };
+}
+
 term
 term_builder::shared_out (const std::optional<index_expr> &uses_threads,
                           term alone)
@@ -315,7 +333,13 @@ term_builder::operator() (const loop_step &loop)
   const std::int64_t stride = loop.stride;
   const unsigned begin = m_streams.size ();
   m_known[counter] = counted_from (loop.low, counter, stride, m_known);
-  const std::optional<term> whole = innermost (loop);
+  std::optional<term> whole = innermost (loop);
+  if (whole && m_author == author::source
+      && std::any_of (loop.body.begin (), loop.body.end (),
+                      [] (const step &one) {
+                        return std::holds_alternative<loop_step> (one.action);
+                      }))
+    whole = or_still_rolled (loop, *whole);
   const term body = whole ? *whole : sequence (loop.body);
   m_known.erase (counter);
   const stream_range streams = since (begin);
