@@ -46,6 +46,7 @@ peepx_so_SOURCES += \
   plugin/loops/canonicalize/collapsed-loops.cc \
   plugin/loops/canonicalize/collapsed-shape.cc \
   plugin/loops/canonicalize/collapsed-shape.h \
+  plugin/loops/canonicalize/constant-arrays.cc \
   plugin/loops/canonicalize/joined-exits.cc \
   plugin/loops/canonicalize/memory-counters.cc \
   plugin/loops/canonicalize/phi-loads.cc \

@@ -22,8 +22,9 @@ struct rewrite
    a loop its single exit come first, then those that remove calls, and last
    those that only help with addresses.  Those that clean the CFG come before
    all that are undone.  */
-constexpr std::array<rewrite, 10> rewrites = { {
+constexpr std::array<rewrite, 11> rewrites = { {
     { "loops with unreachable exits", fold_unreachable_exits },
+    { "arrays of constant length", place_constant_arrays },
     { "stack marks", drop_stack_marks },
     { "loops of one trip", peel_single_trips },
     { "counters in memory", promote_counters },

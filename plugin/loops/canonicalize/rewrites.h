@@ -36,6 +36,7 @@ void remove_dead_edges ();
    up to date, and leaves them so.  These stay:  */
 void fold_unreachable_exits (rewrite_log &log);
 void drop_stack_marks (rewrite_log &log);
+void place_constant_arrays (rewrite_log &log);
 void peel_single_trips (rewrite_log &log);
 void unfold_collapsed_loops (rewrite_log &log);
 void promote_counters (rewrite_log &log);
