@@ -62,12 +62,22 @@ is_beyond_gcc (const dependence_graph &source, unsigned lane,
         return true;
     return false;
   };
+  /* GCC takes no arithmetic that may trap out of a branch.  */
+  auto guards_arithmetic = [&] (const poly_stmt &stmt) {
+    return stmt.guard_moves_with (lane)
+           && std::any_of (stmt.nodes.begin () + *stmt.guard + 1,
+                           stmt.nodes.end (), [] (const node &one) {
+                             return one.code && one.type->is_floating ();
+                           });
+  };
   auto is_in_common = [] (const lane_home &home) {
     return home.is_private || home.where == lane_home::place::shared
            || home.where == lane_home::place::parts;
   };
   const unsigned depth = depth_of (source.stmts);
   return std::any_of (source.stmts.begin (), source.stmts.end (), sets_errno)
+         || std::any_of (source.stmts.begin (), source.stmts.end (),
+                         guards_arithmetic)
          || std::any_of (homes.begin (), homes.end (), is_in_common)
          || (depth > lane + 1
              && (common_loops (source.stmts) < depth
