@@ -37,5 +37,5 @@ main (void)
   COMPARE (faces);
 }
 
-/* { dg-final { scan-remark-times "lanes of \[^;\]*private arrays" 2 on i386 } } */
+/* { dg-final { scan-remark-times "lanes of \[^;\]*private arrays" 2 on i386 aarch64 } } */
 /* { dg-final { fired loops } } */

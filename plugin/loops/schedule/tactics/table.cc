@@ -36,7 +36,8 @@ constexpr tactic tactics[] = {
   { "inner nests", scope::nest, keep_outer_loop, ample_gain },
   { "threads", scope::nest, share_among_threads, 1.5 },
   { "columns", scope::nest, sink_columns, ample_gain },
-  { "lanes", scope::clusters, run_in_lanes, 2 * ample_gain },
+  /* On triangles and small sizes, lanes beat even tiles that gain much.  */
+  { "lanes", scope::clusters, run_in_lanes, 5 * ample_gain },
 };
 
 /* Whether PART is as deep as any of the group that GIVEN is in.  */
