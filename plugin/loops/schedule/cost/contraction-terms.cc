@@ -161,10 +161,12 @@ contraction_price::sweep (const tile_shape &shape, const update_price &update,
       target, ends.cycles (target) + sizes.terms * update.tile.cycles (target),
       ends.instructions () + sizes.terms * update.tile.instructions (),
       sizes.terms * update.chain);
-  /* The sums share about half of their loads and of their loop.  */
+  /* The sums share about half of their loads and of their loop.  That is little
+     beside the widening of integers.  */
   if (m_vectorized)
     tile = ends.cycles (target)
-           + 0.7 * sums * loops * m_vectorized->cycles (sizes.inner_terms);
+           + (m_tile->update->nodes.back ().type->is_floating () ? 0.7 : 0.9)
+                 * sums * loops * m_vectorized->cycles (sizes.inner_terms);
   const double row_tiles
       = std::ceil (sizes.rows / shape.rows) + 0.6 * (sizes.blocks - 1);
   const double in_vectors

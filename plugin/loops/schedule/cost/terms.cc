@@ -239,7 +239,8 @@ term_builder::flatten (const code &steps, substitution known,
             return false;
         double size = 0;
         for (std::size_t at = first; at < found.size (); at++)
-          size += found[at].what->nodes.size ();
+          for (const node &each : found[at].what->nodes)
+            size += each.code != opcode::nop && each.code != opcode::convert;
         /* GCC also counts the arithmetic of addresses.  */
         if (size > 0.6 * m_target.unrolled_insns)
           return false;
