@@ -12,7 +12,7 @@ namespace
 using home = lane_home::place;
 
 /* From the store of a vector to its load.  */
-constexpr double forwarding_cycles = 7;
+constexpr double reload_cycles = 7;
 
 class counter_of_work
 {
@@ -169,7 +169,7 @@ counter_of_work::count ()
         access (*place, false);
         latencies.push_back (m_body.values[n].carried_from
                                      && place->is_in_memory && moves (*place)
-                                 ? forwarding_cycles
+                                 ? reload_cycles
                                  : 0);
       }
     else if (m_body.nodes[n].operands.empty ())
