@@ -44,12 +44,28 @@ path_for (loop_p loop, edge chosen_case)
   return has_cycle || seen.count (loop->latch) == 0 ? loop_path{} : path;
 }
 
+/* Whether STMT makes a comparison such as isgreater, which must not signal on a
+   NaN.  Its vector form does on some machines, and so may its inverse.  */
+bool
+compares_quietly (const gimple *stmt)
+{
+  if (!flag_trapping_math || !is_gimple_assign (stmt))
+    return false;
+  tree first = gimple_assign_rhs1 (stmt);
+  const tree_code code = COMPARISON_CLASS_P (first)
+                             ? TREE_CODE (first)
+                             : gimple_assign_rhs_code (stmt);
+  return code == UNLT_EXPR || code == UNLE_EXPR || code == UNGT_EXPR
+         || code == UNGE_EXPR || code == UNEQ_EXPR;
+}
+
 /* Whether STMT raises nothing when the masks have made its variables 0, and its
-   divisor 1.  A quiet comparison might come out of the conversion as one that
-   signals.  */
+   divisor 1.  Arithmetic on constants alone is there because it raises.  */
 bool
 can_be_masked (gimple *stmt)
 {
+  if (ZERO_SSA_OPERANDS (stmt, SSA_OP_USE))
+    return false;
   for (unsigned i = 0; i < gimple_num_ops (stmt); i++)
     if (tree operand = gimple_op (stmt, i))
       if (COMPARISON_CLASS_P (operand)
@@ -205,7 +221,7 @@ trip_weigher::add_statement (gimple *stmt, bool is_conditional)
   if (is_ignorable (stmt)
       || (m_path.chosen_case && stmt == last_stmt (m_path.chosen_case->src)))
     return true;
-  if (gimple_has_volatile_ops (stmt)
+  if (gimple_has_volatile_ops (stmt) || compares_quietly (stmt)
       || !(is_gimple_call (stmt)
                ? is_exact_call (as_a<gcall *> (stmt))
                : is_gimple_assign (stmt) || is_a<gcond *> (stmt))
