@@ -73,7 +73,8 @@ may_touch (gimple *stmt, tree cell)
              || stmt_may_clobber_ref_p (stmt, cell));
 }
 
-/* The store to CELL just before LOOP, if nothing touches CELL in between.  */
+/* The store to CELL just before LOOP, if nothing in between touches CELL or
+   can leave for a handler that would look at it.  */
 gassign *
 store_before (loop_p loop, tree cell)
 {
@@ -82,10 +83,9 @@ store_before (loop_p loop, tree cell)
     {
       for (auto gsi = gsi_last_bb (bb); !gsi_end_p (gsi); gsi_prev (&gsi))
         if (gimple *stmt = gsi_stmt (gsi); is_store_to (stmt, cell))
-          return stmt_could_throw_p (cfun, stmt) ? nullptr
-                                                 : as_a<gassign *> (stmt);
+          return statement_refusal (stmt) ? nullptr : as_a<gassign *> (stmt);
         else if (is_gimple_call (stmt) || gimple_has_side_effects (stmt)
-                 || may_touch (stmt, cell))
+                 || stmt_could_throw_p (cfun, stmt) || may_touch (stmt, cell))
           return nullptr;
       if (!single_pred_p (bb))
         break;
