@@ -48,8 +48,9 @@ has_single_trip (loop_p loop)
          && can_duplicate_loop_p (loop);
 }
 
-/* Puts a copy of the trip before LOOP, which then never runs.  */
-void
+/* Puts a copy of the trip before LOOP, which then never runs.  Returns
+   whether that could be done.  */
+bool
 peel_trip (loop_p loop)
 {
   edge exit = exit_of (loop);
@@ -63,10 +64,29 @@ peel_trip (loop_p loop)
       DLTHE_FLAG_UPDATE_FREQ | DLTHE_FLAG_COMPLETTE_PEEL);
   free_original_copy_tables ();
   if (!is_peeled)
-    return;
+    return false;
   update_ssa (TODO_update_ssa);
   dead.safe_push (other_edge (exit));
   std::for_each (dead.begin (), dead.end (), never_take);
+  return true;
+}
+
+/* Peels the innermost of such loops inside OUTER, and returns whether there was
+   one.  A loop round those waits until they are gone, or it would copy them
+   too, and each level would double the code.  */
+bool
+peel_inside (loop_p outer, loop_validator &validator, rewrite_log &log)
+{
+  std::vector<loop_p> siblings;
+  for (loop_p loop = outer->inner; loop; loop = loop->next)
+    siblings.push_back (loop);
+  bool has_peeled = false;
+  for (loop_p loop : siblings)
+    has_peeled |= peel_inside (loop, validator, log)
+                  || (is_in_nest (loop) && !validator.refusal_of (loop)
+                      && has_single_trip (loop)
+                      && log.claim (loop_location (loop)) && peel_trip (loop));
+  return has_peeled;
 }
 
 } // namespace
@@ -74,14 +94,8 @@ peel_trip (loop_p loop)
 void
 peel_single_trips (rewrite_log &log)
 {
-  loop_validator validator;
-  std::vector<loop_p> found;
-  for (loop_p loop : loops_list (cfun, LI_FROM_INNERMOST))
-    if (is_in_nest (loop) && !validator.refusal_of (loop)
-        && has_single_trip (loop) && log.claim (loop_location (loop)))
-      found.push_back (loop);
-  std::for_each (found.begin (), found.end (), peel_trip);
-  if (!found.empty ())
+  for (loop_validator validator;
+       peel_inside (current_loops->tree_root, validator, log); validator = {})
     remove_dead_edges ();
 }
 
