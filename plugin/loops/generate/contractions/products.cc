@@ -27,12 +27,13 @@ word (std::int64_t value)
   return build_int_cst (word_type (), value);
 }
 
+/* A bit-field counts as all the bytes that hold it.  */
 std::int64_t
 least_value (tree type)
 {
   return TYPE_UNSIGNED (type)
              ? 0
-             : -(std::int64_t (1) << (TYPE_PRECISION (type) - 1));
+             : -(std::int64_t (1) << (tree_to_uhwi (TYPE_SIZE (type)) - 1));
 }
 
 /* What FACTOR is more than its core.  */
@@ -72,6 +73,19 @@ has_missing_terms (const contraction_tile &tile)
                       });
 }
 
+/* The scheduler knows only the bytes of a type, and so takes a conversion to a
+   bit-field of 17 to 31 bits for a change of sign.  */
+bool
+wraps_early (function_context &context, const assignment &update)
+{
+  return std::any_of (
+      update.nodes.begin (), update.nodes.end (), [&] (const node &one) {
+        tree type = context.trees.type_of (one);
+        return INTEGRAL_TYPE_P (type) && one.type->bytes == group_bytes
+               && !type_has_mode_precision_p (type);
+      });
+}
+
 } // namespace
 
 /* Sixteen bits must hold a whole factor.  Eight hold only the core, and a
@@ -82,6 +96,8 @@ has_small_offsets (function_context &context, const contraction_tile &tile)
   function_builder &out = context.out;
   const integer_product &product = *tile.product;
   const unsigned bytes = product.instruction.operand_bytes;
+  if (wraps_early (context, *tile.update))
+    return boolean_false_node;
   tree all = boolean_true_node;
   for (const product_factor *factor : { &product.row, &product.lane })
     {

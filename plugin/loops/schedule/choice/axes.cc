@@ -30,6 +30,9 @@ rows_of (const scop &model, const isl::basic_set &piece)
   std::vector<row> all;
   for (const auto &[function, is_equality] : constraints_of (piece))
     {
+      /* isl's budget is spent.  */
+      if (!function)
+        break;
       isl_aff *f = function.get ();
       row &next = all.emplace_back ();
       for (const isl::id &name : model.parameters)

@@ -37,19 +37,22 @@ aligned (poly_stmt stmt, const contraction &whole)
   return stmt;
 }
 
-/* Whether PLACE names another element for each cell of WHOLE, once the first
-   FIXED dimensions are given.  */
+/* Whether PLACE names another element for each cell of WHOLE, apart from those
+   of the first SHARED dimensions that do not move it.  The last cell to use an
+   element is then the same in any order of the loops.  */
 bool
-is_one_to_one (const contraction &whole, const reference &place, unsigned fixed)
+is_one_to_one (const contraction &whole, const reference &place,
+               unsigned shared)
 {
   isl::map elements = isl_map_intersect_domain (
       isl_map_from_multi_aff (place.subscripts.copy ()), whole.cells.copy ());
   for (unsigned d : whole.terms)
     elements = isl_map_fix_si (elements.release (), isl_dim_in, d, 0);
-  elements = isl_map_insert_dims (elements.release (), isl_dim_out, 0, fixed);
-  for (unsigned d = 0; d < fixed; d++)
-    elements
-        = isl_map_equate (elements.release (), isl_dim_in, d, isl_dim_out, d);
+  for (unsigned d = 0; d < shared; d++)
+    if (!place.moves_with (d))
+      elements = isl_map_equate (
+          isl_map_insert_dims (elements.release (), isl_dim_out, 0, 1),
+          isl_dim_in, d, isl_dim_out, 0);
   return isl_map_is_injective (elements.get ()) == isl_bool_true;
 }
 
@@ -91,6 +94,9 @@ bool
 has_independent_cells (const contraction &whole, unsigned shared)
 {
   const reference &sum = whole.update.write ();
+  /* A variable gets no final value, so no other statement may read it.  */
+  if (!sum.is_in_memory () && !sum.slot && !sum.is_unexpanded ())
+    return false;
   group all = whole.before;
   all.push_back (whole.update);
   all.insert (all.end (), whole.after.begin (), whole.after.end ());

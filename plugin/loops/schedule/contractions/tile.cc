@@ -56,7 +56,9 @@ private:
   std::optional<index_expr> longest_reach (unsigned term);
   std::optional<index_expr> leaves_no_gap (unsigned term);
   std::optional<index_expr> size_panels (candidate &result);
+  bool has_divided_bounds () const;
   nest outer_loops ();
+  index_expr has_cells ();
   contraction_tile::cell_statement on_stage (const poly_stmt &stmt);
   unsigned start_variation () const;
   bool is_repeatable () const;
@@ -194,6 +196,14 @@ tile_builder::size_panels (candidate &result)
   return required;
 }
 
+/* A `nest' rounds a bound such as n - n % 4 outwards, so its loops may then run
+   over more than the cells.  */
+bool
+tile_builder::has_divided_bounds () const
+{
+  return isl_set_involves_locals (m_whole.cells.get ()) != isl_bool_false;
+}
+
 /* Threads take the outermost loop, or else a share of the rows or lanes.  */
 nest
 tile_builder::outer_loops ()
@@ -221,10 +231,33 @@ tile_builder::outer_loops ()
       axis &shared = m_tile.rows.empty () ? m_tile.lane : m_tile.rows.front ();
       const span strip
           = outer.add_strips (shared.coordinate, whole_loop (m_where), 1);
-      shared.low = index_expr::variable (strip.first);
-      shared.high = index_expr::variable (strip.last);
+      auto narrow = [&] (index_expr &end, op which, symbol to) {
+        const index_expr edge = index_expr::variable (to);
+        end = has_divided_bounds () ? index_expr::binary (which, end, edge)
+                                    : edge;
+      };
+      narrow (shared.low, op::max, strip.first);
+      narrow (shared.high, op::min, strip.last);
     }
   return outer;
+}
+
+/* What the cells ask for that no loop tests.  */
+index_expr
+tile_builder::has_cells ()
+{
+  const isl::set sizes = isl_set_drop_constraints_involving_dims (
+      m_whole.cells.copy (), isl_dim_set, 0, m_whole.update.depth ());
+  index_expr all
+      = all_of (inequalities_of (sizes).value_or (std::vector<isl::aff> ()));
+  if (has_divided_bounds ())
+    for (auto [dimension, holder] : m_tile.fixed)
+      for (const limit &one : m_whole.limits[dimension])
+        all = index_expr::binary (op::both, all,
+                                  substituted (all_of ({ one.function }),
+                                               dimension,
+                                               index_expr::variable (holder)));
+  return all;
 }
 
 contraction_tile::cell_statement
@@ -280,8 +313,9 @@ tile_builder::is_repeatable () const
   for (const group *stmts : { &m_whole.before, &m_whole.after })
     for (const poly_stmt &stmt : *stmts)
       for (const reference &read : stmt.reads)
-        if (read.target == sum ? &stmt == &m_whole.before.front ()
-                               : read.is_in_memory () && is_overwritten (read))
+        if (read.target == sum
+                ? &stmt == &m_whole.before.front ()
+                : !read.is_unexpanded () && is_overwritten (read))
           return false;
   return true;
 }
@@ -369,12 +403,8 @@ tile_builder::build ()
   if (m_tile.product && m_tile.product->instruction.operand_bytes < 4)
     result.note ("dot products");
 
-  /* The loops test the limits of their own dimensions, and no others.  */
-  isl::set sizes = isl_set_drop_constraints_involving_dims (
-      m_whole.cells.copy (), isl_dim_set, 0, m_whole.update.depth ());
   branch_step some;
-  some.condition
-      = all_of (inequalities_of (sizes).value_or (std::vector<isl::aff> ()));
+  some.condition = has_cells ();
   some.then.push_back (
       { contraction_step{ std::make_shared<contraction_tile> (m_tile) } });
   if (some.condition.is (1))

@@ -96,16 +96,23 @@ fold_blocks_of_arrays (group &stmts, std::size_t at, unsigned level)
       }
 }
 
+/* Dimension INNER has gained SIZE for each block.  */
+struct recount
+{
+  unsigned inner = 0;
+  std::int64_t size = 0;
+};
+
 /* Changes a counter of STMT from its place in a block of dimension LEVEL to its
-   place in the whole.  Returns whether no subscript then needs the block.  */
-bool
+   place in the whole.  Nothing if some subscript would still need the block. */
+std::optional<recount>
 count_across_blocks (poly_stmt &stmt, unsigned level)
 {
   const std::vector<isl::aff> functions = functions_of (stmt);
   auto moved = std::find_if (functions.begin (), functions.end (),
                              [&] (auto &one) { return involves (one, level); });
   if (moved == functions.end ())
-    return true;
+    return recount ();
   for (unsigned inner = level + 1; inner < stmt.depth (); inner++)
     {
       if (!involves (*moved, inner))
@@ -131,9 +138,23 @@ count_across_blocks (poly_stmt &stmt, unsigned level)
           isl_aff_set_coefficient_val (stmt.coordinate (inner).release (),
                                        isl_dim_in, level,
                                        isl_val_neg (size.copy ()))));
-      return true;
+      return recount{ inner, isl_val_get_num_si (size.get ()) };
     }
-  return false;
+  return std::nullopt;
+}
+
+/* Whether the statements INSIDE still run in their old order after CHANGES: all
+   those in one loop must count it alike.  */
+bool
+keeps_order (const group &inside, const std::vector<recount> &changes)
+{
+  for (std::size_t a = 0; a < inside.size (); a++)
+    for (std::size_t b = 0; b < inside.size (); b++)
+      if (const auto [inner, size] = changes[a];
+          size != 0 && inner < common_loops (inside[a], inside[b])
+          && (changes[b].inner != inner || changes[b].size != size))
+        return false;
+  return true;
 }
 
 /* Whether the first COUNT dimensions of STMT, less LEVEL, tell that one.  */
@@ -235,17 +256,20 @@ without_loop (group stmts, std::size_t at, unsigned level)
   const unsigned loop = stmts[at].loops[level];
   fold_blocks_of_arrays (stmts, at, level);
   group inside;
+  std::vector<recount> changes;
   for (poly_stmt &stmt : stmts)
     if (is_in_loop (stmt, level, loop))
       {
-        if (!count_across_blocks (stmt, level))
+        const std::optional<recount> change = count_across_blocks (stmt, level);
+        if (!change)
           return std::nullopt;
+        changes.push_back (*change);
         inside.push_back (stmt);
       }
   for (const poly_stmt &stmt : inside)
     if (stmt.depth () == level + 1 || !knows_its_block (stmt, level))
       return std::nullopt;
-  if (!keeps_dependences (inside, level))
+  if (!keeps_order (inside, changes) || !keeps_dependences (inside, level))
     return std::nullopt;
   for (poly_stmt &stmt : stmts)
     if (is_in_loop (stmt, level, loop) && !drop_dimension (stmt, level))
