@@ -77,5 +77,5 @@ main (void)
       check_solve (n, m), check_roots (n, m);
 }
 
-/* { dg-final { scan-remark-times "lanes of" 2 } } */
+/* { dg-final { scan-remark-times "rescheduled: lanes of" 2 } } */
 /* { dg-final { scan-remark "packing, unroll and jam" } } */

@@ -62,7 +62,7 @@ private:
   tree has_same_lane (const std::vector<tree> &a, const std::vector<tree> &b);
   bool is_adjacent (const cell &place, symbol along) const
   {
-    return m_strip.has_vectors (m_element)
+    return m_strip.loads_vectors (m_element)
            && step_along (m_context.model, place, along) == 1;
   }
 

@@ -56,8 +56,7 @@ lane_storage::runs_backwards (const cell &place) const
 bool
 lane_storage::is_in_vectors (const cell &place) const
 {
-  tree type = m_context.element_of (place);
-  return m_strip.has_vectors (type) && TREE_CODE (type) != BOOLEAN_TYPE
+  return m_strip.loads_vectors (m_context.element_of (place))
          && (home_of (m_strip.step, place) == home::buffer
              || runs_backwards (place)
              || step_along (m_context.model, place, m_strip.step.lane) == 1);

@@ -86,6 +86,12 @@ lane_strip::has_vectors (tree type) const
          && (POINTER_SIZE > 32 || int_size_in_bytes (vector_of (type)) >= 16);
 }
 
+bool
+lane_strip::loads_vectors (tree type) const
+{
+  return has_vectors (type) && !is_boolean (type);
+}
+
 tree
 lane_strip::vector (const lane_value &value, unsigned number) const
 {

@@ -54,6 +54,8 @@ public:
   tree mask_type () const;
   /* Whether the target has registers for vectors of TYPE.  */
   bool has_vectors (tree type) const;
+  /* Whether those are also like adjacent cells of TYPE, as a mask is not.  */
+  bool loads_vectors (tree type) const;
 
   /* Vector NUMBER of VALUE, and its scalar for LANE, whatever its layout.  */
   tree vector (const lane_value &value, unsigned number) const;

@@ -141,20 +141,25 @@ restricted (const group &stmts, const isl::set &lanes, const ast_context &where)
 
 } // namespace
 
-void
+bool
 anchor_windows (group &stmts)
 {
+  bool has_window = false;
   for (const poly_stmt &stmt : stmts)
     for (unsigned d = 1; d < stmt.depth (); d++)
       if (const std::int64_t slide = slide_of (stmt, d))
         for (poly_stmt &other : stmts)
           if (common_loops (stmt, other) > d)
-            other.change_coordinates (isl_multi_aff_set_at (
-                isl_multi_aff_identity_on_domain_space (
-                    isl_set_get_space (other.domain.get ())),
-                d,
-                isl_aff_set_coefficient_si (other.coordinate (d).release (),
-                                            isl_dim_in, 0, slide)));
+            {
+              has_window = true;
+              other.change_coordinates (isl_multi_aff_set_at (
+                  isl_multi_aff_identity_on_domain_space (
+                      isl_set_get_space (other.domain.get ())),
+                  d,
+                  isl_aff_set_coefficient_si (other.coordinate (d).release (),
+                                              isl_dim_in, 0, slide)));
+            }
+  return has_window;
 }
 
 /* Each convex piece of a domain is to have all its instances in the lanes

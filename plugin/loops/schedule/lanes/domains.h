@@ -15,8 +15,9 @@
 namespace peepx::loops
 {
 
-/* Counts from the lane each inner loop that slides along with it.  */
-void anchor_windows (group &stmts);
+/* Counts from the lane each inner loop that slides along with it.  Returns
+   whether there is one; other subscripts then move with the lane than did.  */
+bool anchor_windows (group &stmts);
 
 /* Runs of iterations, in their order.  Those that are empty have no
    statements.  */

@@ -94,7 +94,7 @@ code
 visit (const isl::set &domain, const isl::multi_aff &subscripts,
        const use &like, const ast_context &where)
 {
-  if (isl::is_empty (domain))
+  if (!domain || isl::is_empty (domain))
     return {};
   poly_stmt copy;
   copy.origin = like.stmt->origin;
@@ -383,7 +383,8 @@ plan_last_values (lanes_step &strips)
       strips.homes[a].copy_out = stores_to (a, strips.rest);
 }
 
-/* The widest elements come first, so that every vector is aligned.  */
+/* Sizes with the most factors of two come first, so that every vector is
+   aligned: 8 bytes go before the 12 of a long double.  */
 index_expr
 lay_out_buffers (lanes_step &strips, const group &body,
                  const ast_context &where)
@@ -391,8 +392,11 @@ lay_out_buffers (lanes_step &strips, const group &body,
   const std::vector<array> &arrays = where.symbols->model ().arrays;
   std::vector<unsigned> order (arrays.size ());
   std::iota (order.begin (), order.end (), 0);
+  auto alignment = [&] (unsigned a) {
+    return arrays[a].element->bytes & -arrays[a].element->bytes;
+  };
   std::stable_sort (order.begin (), order.end (), [&] (unsigned a, unsigned b) {
-    return arrays[a].element->bytes > arrays[b].element->bytes;
+    return alignment (a) > alignment (b);
   });
   index_expr total;
   for (unsigned a : order)

@@ -270,7 +270,14 @@ lanes_along (const dependence_graph &source, const ast_context &where,
   for (poly_stmt &stmt : stmts)
     for (symbol counter : counters)
       stmt.fix (0, where.symbols->value (counter));
-  anchor_windows (stmts);
+  /* What a window stores to only seemed to be the same for all lanes.  */
+  if (anchor_windows (stmts))
+    {
+      auto anchored = find_sharing (where.symbols->model (), stmts, 0);
+      if (!anchored)
+        return std::nullopt;
+      strips.homes = std::move (*anchored);
+    }
   outer.where.wants_threads = false;
   auto inside
       = first_loop_in_lanes (std::move (strips), stmts, outer.where, true);
