@@ -43,7 +43,7 @@ lint/%: %
 # One run for each file, since every script without a suffix is `__main__' to mypy.
 lint-types:
 	@cd $(srcdir) && for file in $(filter-out $(UNTYPED_FILES),$(PYTHON_FILES)); do \
-	  MYPYPATH=testsuite/bench:testsuite/corpus:testsuite/invariants mypy --strict --follow-imports=silent --no-error-summary \
+	  MYPYPATH=$$(dirname "$$file"):testsuite/corpus:testsuite/invariants mypy --strict --follow-imports=silent --no-error-summary \
 	    --cache-dir='$(abs_builddir)/generated/lint/mypy' "$$file" || exit; \
 	done
 

@@ -34,5 +34,5 @@ main (void)
   COMPARE (swap), COMPARE (recursive_filter), COMPARE (forces);
 }
 
-/* { dg-final { scan-remark-times "interchange" 2 } } */
+/* { dg-final { scan-remark-times "rescheduled: interchange" 2 } } */
 /* { dg-final { scan-remark "scalar expansion" } } */

@@ -40,5 +40,5 @@ transpose (int n, double a[n][n], double b[n][n])
 
 /* { dg-final { scan-remark "prices.c:13:.*register tiles: predicted to run at 0\\.\\d times the speed" } } */
 /* { dg-final { scan-remark "prices.c:23:.*no faster order was found" } } */
-/* { dg-final { scan-remark "prices.c:30:.*interchange or cache tiles: the inner loop already walks memory in order" } } */
+/* { dg-final { scan-remark "prices.c:30:.*it already goes through each array once, in order" } } */
 /* { dg-final { scan-remark "prices.c:37:.*interchange; .*runs when n >= \\d" } } */
