@@ -88,6 +88,11 @@ test_boxes ()
       = boxes_for ([] (double, double n) { return 20 / n; });
   check (takes (thin, { 1000, 4 }) && !takes (thin, { 1000, 32 }),
          "a gain that fades has an upper bound");
+  check (!takes (boxes_for ([] (double m, double n) {
+                   return m == 256 && n == 256 ? 0.8 : 2;
+                 }),
+                 { 256, 256 }),
+         "a box does not grow over a seed that loses");
   check (boxes_for ([] (double, double) { return 1.2; }).empty (),
          "a gain within the margin gets no box");
 }

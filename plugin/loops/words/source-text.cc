@@ -147,6 +147,8 @@ name_text (tree name, int depth)
     for (const unsigned i : { 0, 1 })
       if (integer_onep (gimple_phi_arg_def (choice, i)))
         return text_of (gimple_phi_arg_def (choice, 1 - i), depth + 1);
+  if (gimple_call_builtin_p (definition, BUILT_IN_ALLOCA_WITH_ALIGN))
+    return "a local array";
   if (is_gimple_call (definition))
     if (auto callee = name_of (gimple_call_fndecl (definition)))
       return *callee + " (...)";

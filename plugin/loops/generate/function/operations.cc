@@ -53,6 +53,15 @@ compare_quietly (gimple_builder &out, tree_code code, tree type, tree a, tree b)
   return out.verbatim (BIT_IOR_EXPR, type, is_unordered, holds);
 }
 
+/* GCC 12's vectorizer fuses a product into alternating sums and differences,
+   even under -ffp-contract=off.  It does not look through parentheses.  */
+bool
+may_be_fused_anyway (tree type)
+{
+  return flag_fp_contract_mode == FP_CONTRACT_OFF && SCALAR_FLOAT_TYPE_P (type)
+         && direct_internal_fn_supported_p (IFN_FMA, type, OPTIMIZE_FOR_SPEED);
+}
+
 } // namespace
 
 tree
@@ -65,7 +74,10 @@ apply_operation (gimple_builder &out, tree_code code, tree type,
   /* GIMPLE has no statement for a part or a view of a constant.  */
   if (get_gimple_rhs_class (code) == GIMPLE_SINGLE_RHS)
     return out.assign (fold_build1 (code, type, operands[0]));
-  return out.verbatim (code, TYPE_MAIN_VARIANT (type), operands);
+  tree result = out.verbatim (code, TYPE_MAIN_VARIANT (type), operands);
+  return code == MULT_EXPR && may_be_fused_anyway (type)
+             ? out.verbatim (PAREN_EXPR, TYPE_MAIN_VARIANT (type), { result })
+             : result;
 }
 
 } // namespace peepx::loops

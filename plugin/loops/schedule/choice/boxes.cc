@@ -30,8 +30,9 @@ is_sliver (const box &whole)
 class box_grower
 {
 public:
-  box_grower (const gain_function &gain, double least)
-      : m_gain (gain), m_least (least)
+  box_grower (const gain_function &gain, double least,
+              const std::vector<point> &seeds)
+      : m_gain (gain), m_least (least), m_seeds (seeds)
   {
   }
 
@@ -51,6 +52,7 @@ private:
 
   const gain_function &m_gain;
   const double m_least;
+  const std::vector<point> &m_seeds;
   std::map<point, std::optional<double>> m_known;
 };
 
@@ -74,11 +76,15 @@ box_grower::starts_well (const box &whole)
   return wins (whole.low) && wins (odd) && !loses (later);
 }
 
-/* Tries the two extreme corners, and those next to either.  */
+/* Tries the two extreme corners, those next to either, and the seeds inside. */
 bool
 box_grower::holds (const box &whole)
 {
-  if (!starts_well (whole))
+  if (!starts_well (whole)
+      || std::any_of (m_seeds.begin (), m_seeds.end (),
+                      [&] (const point &seed) {
+                        return whole.contains (seed) && loses (seed);
+                      }))
     return false;
   point top = whole.high;
   for (unsigned a = 0; a < top.size (); a++)
@@ -163,7 +169,7 @@ std::vector<box>
 winning_boxes (const gain_function &gain, double least,
                const std::vector<point> &seeds)
 {
-  box_grower grower (gain, least);
+  box_grower grower (gain, least, seeds);
   std::vector<box> all;
   for (const point &seed : seeds)
     {

@@ -133,7 +133,9 @@ contest::add_second_version (candidate &first, const entry &main) const
                       std::exchange (first.steps, {}) };
   std::string how;
   for (const std::string &note : second.notes)
-    how += (how.empty () ? "or " : " and ") + note;
+    /* Its own second version would make the remark too long.  */
+    if (note.rfind ("or ", 0) != 0)
+      how += (how.empty () ? "or " : " and ") + note;
   second.notes = { how + " at some sizes" };
   first.add (std::move (second));
   first.steps.push_back ({ std::move (choice) });

@@ -95,7 +95,10 @@ yardstick::find_seeds ()
       {
         point at = usual;
         at[a] = m_axes.is_window (a) && thin > 1 ? 4 * thin : thin;
-        add (at);
+        /* Nobody gains from a faster way to do nothing.  */
+        if (sample sizes{ m_axes.parameters_at (at) };
+            m_source.measure (sizes) > 0)
+          add (at);
       }
 }
 
