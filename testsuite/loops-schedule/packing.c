@@ -39,5 +39,6 @@ main (void)
   COMPARE_AT (transposed, 13, 53, 263), COMPARE_AT (solved, 140, 53, 1);
 }
 
-/* { dg-final { scan-remark-times ", packing" 4 } } */
+/* { dg-final { scan-remark-times "rescheduled: register tiles" 4 } } */
+/* { dg-final { scan-remark-times ", packing" 4 on i386 aarch64 } } */
 /* { dg-final { scan-assembler {\ti?div[lq]\t} on i386 } } */

@@ -100,6 +100,16 @@ joined (const std::vector<std::string> &notes)
   return text;
 }
 
+/* Why BEST, for which there are no SIZES, is not taken.  */
+std::string
+shortfall (const candidate &best, const verdict &sizes, const environment &env)
+{
+  return joined (best.notes) + ": "
+         + (sizes.gain < env.least_gain
+                ? predicted_speed (sizes.gain) + " at best"
+                : "predicted to gain only at a few sizes");
+}
+
 } // namespace
 
 or_refusal<plan>
@@ -141,9 +151,7 @@ make_plan (const scop &scop, const environment &env)
     return isl_refusal (scop.isl->get ());
   if (!symbols.failed () && sizes.boxes.empty ())
     return refusal{ cause::not_profitable, nullptr,
-                    best ? joined (best->notes) + ": "
-                               + predicted_speed (sizes.gain) + " at best"
-                         : obstacles };
+                    best ? shortfall (*best, sizes, env) : obstacles };
   if (symbols.failed ()
       || !cannot_overflow (best->steps, scop.assumed.magnitude,
                            env.target.index_bits))

@@ -65,6 +65,8 @@ scalar_mode (const machine &target, const loop_body &body,
         (is_in_register (made.place) ? once : each).stores++;
         once.other++;
       }
+  /* The length of such a loop differs each time, and is often mispredicted.  */
+  once.other += traits.kind == loop_kind::brief ? 8 : 0;
   each.other += 2 + 2 * (traits.tests + body.guards.size ());
   return { 1, std::max (each.cycles (target), 1.0), each.instructions (),
            chain_latency (body, latencies),

@@ -36,10 +36,11 @@ add_iterations (estimate &total, double trips, bool is_shaping, symbol counter,
 {
   if (!is_shaping || trips < 2)
     return total.add (run (std::floor (trips / 2)), trips);
-  if (trips == 3)
+  /* The footprint is that of the iteration that is run last.  */
+  if (trips <= 4)
     {
-      for (const double at : { 0, 2, 1 })
-        total.add (run (at));
+      for (int turn = 0; turn < trips; turn++)
+        total.add (run ((turn + int (trips) / 2 + 1) % int (trips)));
       return;
     }
   const double edge = 0.205 + 0.004 * (counter % 5);
