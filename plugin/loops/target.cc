@@ -16,7 +16,7 @@ const tuning largest_tile{ "loops-largest-tile", 4096, 2, 1 << 20,
                            "iterations along any side of a cache tile" };
 
 const tuning least_gain{
-  "loops-least-gain", 125, 0, 100000,
+  "loops-least-gain", 140, 0, 100000,
   "predicted speed, in percent, from which new loops run"
 };
 

@@ -242,8 +242,12 @@ std::vector<constraint>
 constraints_of (const isl::basic_set &set)
 {
   std::vector<constraint> all;
+  /* isl 0.24 lists only those of a set that it has marked as final, which some
+     of its own results are not.  A negation leaves that mark.  */
+  const isl::basic_set same
+      = isl_basic_set_neg (isl_basic_set_neg (set.copy ()));
   isl_basic_set_foreach_constraint (
-      set.get (),
+      same.get (),
       [] (isl_constraint *one, void *result) {
         static_cast<std::vector<constraint> *> (result)->push_back (
             { isl_constraint_get_aff (one),

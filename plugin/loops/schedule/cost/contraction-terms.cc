@@ -119,10 +119,11 @@ class contraction_price
 {
 public:
   contraction_price (const machine &target, const contraction_step &step,
-                     double cell_cycles, std::optional<inner_loop> vectorized)
+                     double cell_cycles,
+                     const std::optional<inner_loop> &vectorized)
       : m_target (&target), m_tile (step.tile), m_cell_cycles (cell_cycles),
-        m_vectorized (std::move (vectorized)),
-        m_narrow{ std::min (m_tile->shape.rows, 4U), 1, 1 },
+        m_vectorized (vectorized), m_narrow{ std::min (m_tile->shape.rows, 4U),
+                                             1, 1 },
         m_update (price_update (target, *m_tile, m_tile->shape)),
         m_narrow_update (price_update (target, *m_tile, m_narrow))
   {

@@ -27,6 +27,28 @@ add_operation (work &total, const machine &target, const loop_body &body,
   return cost.latency;
 }
 
+/* In a recurrence, the next run of a short loop waits for this one, through
+   memory.  Returns for how long, or 0 if BODY is no recurrence.  */
+double
+recurrence_cycles (const loop_body &body, const std::vector<double> &latencies)
+{
+  std::vector<double> ready (body.nodes.size ());
+  double longest = 0;
+  for (unsigned n = 0; n < ready.size (); n++)
+    {
+      for (const loop_body::store &made : body.stores)
+        if (const auto &place = body.values[n].place;
+            place && place->keeps_pace_with (made.place)
+            && !(*place == made.place))
+          ready[n] = forwarding_cycles;
+      for (unsigned operand : body.nodes[n].operands)
+        if (ready[operand] > 0)
+          ready[n] = std::max (ready[n], ready[operand] + latencies[n]);
+      longest = std::max (longest, ready[n]);
+    }
+  return longest;
+}
+
 inner_loop::mode
 scalar_mode (const machine &target, const loop_body &body,
              const loop_traits &traits)
@@ -55,7 +77,9 @@ scalar_mode (const machine &target, const loop_body &body,
           /* Each row has an address of its own to find and to step.  */
           each.other += own.place->changes_row (traits.counter) ? 0.5 : 0;
           once.other++;
-          if (own.carried_from && !own.place->moves_with (traits.counter))
+          if (own.carried_from
+              && (traits.by == author::scheduler
+                  || !own.place->moves_with (traits.counter)))
             latencies[n] = forwarding_cycles;
         }
     }
@@ -68,9 +92,14 @@ scalar_mode (const machine &target, const loop_body &body,
   /* The length of such a loop differs each time, and is often mispredicted.  */
   once.other += traits.kind == loop_kind::brief ? 8 : 0;
   each.other += 2 + 2 * (traits.tests + body.guards.size ());
-  return { 1, std::max (each.cycles (target), 1.0), each.instructions (),
+  return { 1,
+           std::max (each.cycles (target), 1.0),
+           each.instructions (),
            chain_latency (body, latencies),
-           once.cycles (target) * target.issue_rate + 3 };
+           once.cycles (target) * target.issue_rate + 3,
+           traits.kind == loop_kind::brief
+               ? recurrence_cycles (body, latencies) + misprediction_cycles / 2
+               : 0 };
 }
 
 } // namespace
@@ -116,7 +145,8 @@ inner_loop::cycles (double trips) const
   run (m_scalar, trips, 0);
   if (steps > longest_predicted && m_target->waiting_instructions)
     throughput += misprediction_cycles;
-  return with_chain (*m_target, throughput, instructions, chain);
+  return std::max (with_chain (*m_target, throughput, instructions, chain),
+                   m_scalar.least);
 }
 
 double

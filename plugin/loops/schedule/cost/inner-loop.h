@@ -49,6 +49,8 @@ public:
     double throughput = 0, instructions = 0, chain = 0;
     /* The instructions before and after the loop.  */
     double once = 0;
+    /* The cycles that the loop takes however short it is.  */
+    double least = 0;
   };
 
 private:

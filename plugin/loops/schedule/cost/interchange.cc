@@ -56,10 +56,10 @@ is_analyzable (const loop_body &body, symbol inner)
       });
 }
 
-} // namespace
-
-std::optional<code>
-interchanged (const scop &model, const loop_step &outer)
+/* The one loop inside OUTER, if the two are within GCC's reach, and its body.
+ */
+std::optional<std::pair<code::const_iterator, loop_body>>
+inner_loop_of (const scop &model, const loop_step &outer)
 {
   const code &steps = outer.body;
   const auto found = std::find_if_not (steps.begin (), steps.end (), is_run);
@@ -74,14 +74,40 @@ interchanged (const scop &model, const loop_step &outer)
   std::vector<instance> instances;
   for (const step &one : inner->body)
     instances.push_back (instance_of (std::get<run_step> (one.action), {}));
-  const loop_body body = body_of (model, instances, inner->counter);
+  loop_body body = body_of (model, instances, inner->counter);
+  if (!is_analyzable (body, inner->counter))
+    return std::nullopt;
+  return std::pair (found, std::move (body));
+}
+
+} // namespace
+
+bool
+is_jammed (const scop &model, const loop_step &outer)
+{
+  const auto inside = inner_loop_of (model, outer);
+  return inside && outer.body.size () == 1
+         && std::none_of (inside->second.stores.begin (),
+                          inside->second.stores.end (),
+                          [&] (const loop_body::store &made) {
+                            return made.place.moves_with (outer.counter);
+                          });
+}
+
+std::optional<code>
+interchanged (const scop &model, const loop_step &outer)
+{
+  const auto inside = inner_loop_of (model, outer);
+  if (!inside)
+    return std::nullopt;
+  const auto &[found, body] = *inside;
+  const auto *inner = &std::get<loop_step> (found->action);
   if (strided_accesses (body, outer.counter)
-          >= strided_accesses (body, inner->counter)
-      || !is_analyzable (body, inner->counter))
+      >= strided_accesses (body, inner->counter))
     return std::nullopt;
 
   loop_step others = outer, now_inner = outer, now_outer = *inner;
-  others.body.erase (others.body.begin () + (found - steps.begin ()));
+  others.body.erase (others.body.begin () + (found - outer.body.begin ()));
   now_inner.body = inner->body;
   others.kind = now_inner.kind = loop_kind::independent;
   now_outer.body = { { std::move (now_inner) } };

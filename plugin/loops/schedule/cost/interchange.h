@@ -20,4 +20,8 @@ namespace peepx::loops
    for a price.  */
 std::optional<code> interchanged (const scop &model, const loop_step &outer);
 
+/* Whether GCC will run two iterations of OUTER in each pass of the loop inside,
+   as it does where they update the same cells.  */
+bool is_jammed (const scop &model, const loop_step &outer);
+
 } // namespace peepx::loops

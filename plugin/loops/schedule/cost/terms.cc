@@ -13,6 +13,9 @@ namespace
 /* GCC unrolls a loop of a constant length up to this.  */
 constexpr double most_unrolled_trips = 16;
 
+/* What is left of a nest's time once two rows share their loads and stores.  */
+constexpr double jammed_share = 0.6;
+
 /* A team is taken to have two threads, as it has at least.  */
 constexpr double team_size = 2, team_start_cycles = 8000;
 
@@ -347,6 +350,9 @@ term_builder::operator() (const loop_step &loop)
   const stream_range streams = since (begin);
   sweep (streams, counter);
   const bool is_innermost = whole.has_value ();
+  const double share = m_author == author::source && is_jammed (m_model, loop)
+                           ? jammed_share
+                           : 1;
   const bool is_shaping = m_shaping.count (counter);
   depend_on_bounds (loop.low, loop.high, is_shaping);
   const double slot = 1.0 / m_target.issue_rate;
@@ -361,7 +367,8 @@ term_builder::operator() (const loop_step &loop)
         state.touched.skip (streams);
         return all;
       }
-    const double trips = state.trips[counter] = (last - first) / stride + 1;
+    const std::int64_t count = (last - first) / stride + 1;
+    const double trips = state.trips[counter] = count;
     if (is_innermost)
       {
         all.add (body (state));
@@ -372,6 +379,7 @@ term_builder::operator() (const loop_step &loop)
       state.values[counter] = first + std::int64_t (at) * stride;
       return body (state);
     });
+    all.cycles *= share;
     all.fetched = state.touched.sweep (streams, counter, 1, trips, all.fetched);
     return all;
   };
