@@ -80,4 +80,27 @@ apply_operation (gimple_builder &out, tree_code code, tree type,
              : result;
 }
 
+std::vector<tree>
+transposed (gimple_builder &out, std::vector<tree> vectors, unsigned width)
+{
+  const unsigned side = vectors.size (), half = side / 2;
+  for (unsigned done = 1; done < side; done *= 2)
+    {
+      std::vector<tree> zipped;
+      for (unsigned at = 0; at < side; at++)
+        {
+          std::vector<unsigned> lanes (width);
+          /* Lanes alternate between the two vectors.  An even result takes the
+             first half of each block, and an odd one the second.  */
+          for (unsigned lane = 0; lane < width; lane++)
+            lanes[lane] = lane % 2 * width + lane / side * side + at % 2 * half
+                          + lane % side / 2;
+          zipped.push_back (
+              out.shuffle (vectors[at / 2], vectors[at / 2 + half], lanes));
+        }
+      vectors = std::move (zipped);
+    }
+  return vectors;
+}
+
 } // namespace peepx::loops

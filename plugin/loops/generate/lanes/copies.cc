@@ -1,5 +1,6 @@
 #include "loops/generate/lanes/copies.h"
 
+#include "loops/generate/function/operations.h"
 #include "loops/generate/lanes/body.h"
 
 namespace peepx::loops
@@ -7,15 +8,18 @@ namespace peepx::loops
 namespace
 {
 
-/* A wider block has more rows than there are registers.  */
-constexpr unsigned widest_block = 16;
-
 /* Exchanges rows and columns.  Each round swaps the corners of the squares of
-   one size, which most targets do in one instruction for each vector.  */
+   one size, which in a wide vector takes an instruction or two.  Narrow ones
+   are interleaved instead, which is all that SSE2 can do with bytes.  */
 void
 transpose (function_builder &out, std::vector<tree> &rows)
 {
   const unsigned width = rows.size ();
+  if (int_size_in_bytes (TREE_TYPE (rows.front ())) == 16)
+    {
+      rows = transposed (out, std::move (rows), width);
+      return;
+    }
   for (unsigned side = 1; side < width; side *= 2)
     {
       std::vector<unsigned> upper, lower;

@@ -16,6 +16,7 @@
 #include "loops/generate/tiles/kernel.h"
 
 #include "loops/generate/walk.h"
+#include "loops/generate/function/operations.h"
 #include "loops/target.h"
 
 namespace peepx::loops
@@ -60,34 +61,6 @@ joined (function_builder &out, std::vector<tree> blocks)
       blocks.resize (blocks.size () / 2);
     }
   return blocks.front ();
-}
-
-/* Transposes each square of blocks that VECTORS hold, by interleaving pairs of
-   them log2 (side) times.  For blocks of two lanes:
-
-     a0 a1 | c0 c1        a0 b0 | c0 d0
-     b0 b1 | d0 d1        a1 b1 | c1 d1  */
-std::vector<tree>
-transposed (function_builder &out, std::vector<tree> vectors, unsigned width)
-{
-  const unsigned side = vectors.size (), half = side / 2;
-  for (unsigned done = 1; done < side; done *= 2)
-    {
-      std::vector<tree> zipped;
-      for (unsigned at = 0; at < side; at++)
-        {
-          std::vector<unsigned> lanes (width);
-          /* Lanes alternate between the two vectors.  An even result takes the
-             first half of each block, and an odd one the second.  */
-          for (unsigned lane = 0; lane < width; lane++)
-            lanes[lane] = lane % 2 * width + lane / side * side + at % 2 * half
-                          + lane % side / 2;
-          zipped.push_back (
-              out.shuffle (vectors[at / 2], vectors[at / 2 + half], lanes));
-        }
-      vectors = std::move (zipped);
-    }
-  return vectors;
 }
 
 } // namespace

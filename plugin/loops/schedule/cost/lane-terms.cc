@@ -35,9 +35,11 @@ public:
     each_inner_loop (m_steps, [&] (const loop_step &loop) {
       each_run (loop.body, [&] (const run_step &run) {
         if (!home.is_private && loop.body.size () == 1
+            && m_width <= widest_block
             && step_along (model, located (run.what->write, run), loop.counter)
                    == 1)
-          m_cell_in_block = 4 + 2 * std::log2 (m_width) + 3 * care;
+          m_cell_in_block
+              = 4 + m_width / 2.0 + 2 * std::log2 (m_width) + 3 * care;
       });
     });
   }

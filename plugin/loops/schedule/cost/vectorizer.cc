@@ -362,7 +362,8 @@ vector_mode (const machine &target, const scop &model, const loop_body &body,
     return std::nullopt;
   auto result = vector_counter (target, body, traits).count ();
   if (result)
-    result->once += 3 * checks;
+    /* The new loops find out whether to align their stores.  */
+    result->once += traits.by == author::source ? 3 * checks : 8;
   return result;
 }
 

@@ -14,6 +14,10 @@
 namespace peepx::loops
 {
 
+/* The most lanes that are transposed as a block.  A wider one has more rows
+   than there are registers.  */
+constexpr unsigned widest_block = 16;
+
 /* E with VALUE in the place of NAME.  */
 index_expr replaced (const index_expr &e, symbol name, const index_expr &value);
 /* The value of E, if it is the same for all values of the symbols.  */
