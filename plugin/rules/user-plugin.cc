@@ -40,6 +40,12 @@ peepx::unit_report::id () const
   return {};
 }
 
+std::string
+peepx::count_path (const unit_report &, const std::string &, unsigned)
+{
+  return {};
+}
+
 #pragma GCC visibility push(default)
 
 int plugin_is_GPL_compatible;
