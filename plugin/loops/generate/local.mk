@@ -62,6 +62,7 @@ peepx_so_SOURCES += \
   plugin/loops/generate/tiles/kernel.cc \
   plugin/loops/generate/tiles/kernel.h \
   plugin/loops/generate/tiles/panels.cc \
+  plugin/loops/generate/tiles/ragged-rows.cc \
   plugin/loops/generate/tiles/sums.cc \
   plugin/loops/generate/tiles/values.cc \
   plugin/loops/generate/tiles/vectors.cc \

@@ -156,8 +156,17 @@ struct kernel
     index_expr condition, first, last;
   };
 
+  /* The lanes at which diagonals cut a row, as affine functions.  */
+  struct row_ends
+  {
+    std::optional<index_expr> first, last;
+  };
+
   std::shared_ptr<const assignment> what;
   std::vector<stretch> stretches;
+  /* If set, a row may lack its other lanes even in a stretch, as on the edge of
+     a triangle.  The ends are in terms of the assignment's coordinates.  */
+  std::optional<row_ends> ragged;
   /* By node.  */
   std::vector<unsigned> variations;
   /* The nodes that are computed once for all rows and kept in the panel.  */
@@ -175,6 +184,11 @@ struct kernel
   bool stores_only_changes = false;
   /* The assignment is exact only where no sum ends as a NaN.  */
   bool gives_up_on_nan = false;
+
+  bool loads_lanes_in_order () const
+  {
+    return std::count (is_vector.begin (), is_vector.end (), false) == 0;
+  }
 };
 
 /* ROWS by VECTORS registers of WIDTH lanes each.  */

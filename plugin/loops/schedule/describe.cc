@@ -120,7 +120,8 @@ public:
       for (const auto &[condition, first, last] : kernel.stretches)
         line (text (kernel.what->write) + " in registers, updated"
               + range (first, last)
-              + (condition.is (1) ? "" : " if " + text (condition)));
+              + (condition.is (1) ? "" : " if " + text (condition))
+              + (kernel.ragged ? ", in ragged rows" : ""));
     if (tile.rest.empty ())
       return;
     line ("for " + name_strip (tile.rest_depths) + " in the strips left over");

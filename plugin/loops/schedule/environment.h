@@ -49,7 +49,10 @@ struct environment
   {
     return std::min (buffer_bytes / 5, 8192U);
   }
-  unsigned scratch_budget () const { return row_panel_budget (); }
+  unsigned scratch_budget () const
+  {
+    return std::min (buffer_bytes / 5, 65536U);
+  }
 };
 
 } // namespace peepx::loops

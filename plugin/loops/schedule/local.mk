@@ -97,6 +97,8 @@ libplain_a_SOURCES += \
   plugin/loops/schedule/registers/form.cc \
   plugin/loops/schedule/registers/kernel.cc \
   plugin/loops/schedule/registers/kernel.h \
+  plugin/loops/schedule/registers/ragged.cc \
+  plugin/loops/schedule/registers/ragged.h \
   plugin/loops/schedule/registers/tiler.cc \
   plugin/loops/schedule/registers/tiler.h \
   plugin/loops/schedule/tactics/cache-tiles.cc \

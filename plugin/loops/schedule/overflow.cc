@@ -103,6 +103,9 @@ public:
           for (const index_expr *e :
                { &stretch.condition, &stretch.first, &stretch.last })
             range (*e);
+        if (kernel.ragged)
+          for (const auto &end : { kernel.ragged->first, kernel.ragged->last })
+            range (end.value_or (index_expr ()));
         check (*kernel.what);
       }
     m_bound[tile.rest_depths.first] = m_bound[tile.rest_depths.last]

@@ -87,7 +87,7 @@ kernel_writer::each_step (tree first, tree last, loop_kind kind,
 void
 kernel_writer::prefetch_next_sums ()
 {
-  if (m_kernel.packed.empty () || !m_kernel.has_adjacent_sums
+  if (m_kernel.packed.empty () || !m_kernel.has_adjacent_sums || m_skipped_lanes
       || m_what.write.where != cell::place::memory)
     return;
   coordinate (*m_tile.lane) = m_first_lane;
@@ -175,7 +175,7 @@ kernel_writer::has_no_nan ()
 /* A kernel that gives up has stored nothing, so plain loops can start afresh
    from the same depth.  */
 tree
-kernel_writer::run (tree first, tree last)
+kernel_writer::run_block (tree first, tree last)
 {
   for (unsigned at = 0; at < m_shape.rows * m_shape.vectors; at++)
     m_sums.push_back (m_out.variable (vector_of (m_element)));
@@ -186,6 +186,17 @@ kernel_writer::run (tree first, tree last)
   tree is_exact = m_kernel.gives_up_on_nan ? has_no_nan () : boolean_true_node;
   m_out.branch (is_exact, [&] { move_sums (true); });
   return m_out.select (is_exact, m_out.sum (last, 1), first);
+}
+
+tree
+kernel_writer::run (tree first, tree last)
+{
+  if (!m_kernel.ragged)
+    return run_block (first, last);
+  m_out.branch (
+      has_whole_rows (), [&] { kernel_writer (*this).run_block (first, last); },
+      [&] { run_row_by_row (first, last); });
+  return m_out.sum (last, 1);
 }
 
 } // namespace peepx::loops

@@ -63,6 +63,13 @@ private:
   void prefetch_lanes (const cell &place, cache_level level, bool with_first);
   void update_sums (tree panel_row);
   tree has_no_nan ();
+  tree run_block (tree first, tree last);
+
+  /* ragged-rows.cc.  */
+  std::pair<tree, tree> lanes_of_row (tree row);
+  tree has_whole_rows ();
+  void run_row_by_row (tree first, tree last);
+  tree with_spare_lanes (tree packed, unsigned n, unsigned column);
 
   /* sums.cc.  */
   tree differs (tree a, tree b);
@@ -99,12 +106,14 @@ private:
   const register_tile_step &m_tile;
   const kernel &m_kernel;
   const assignment &m_what;
-  const tile_shape &m_shape;
+  tile_shape m_shape;
   /* The type of a sum.  */
   tree m_element;
   /* The coordinate of each row, and of the first and the last lane.  */
   std::vector<tree> m_rows;
   tree m_first_lane = NULL_TREE, m_last_lane = NULL_TREE;
+  /* Set in a ragged row: how many lanes it lacks at its start.  */
+  tree m_skipped_lanes = NULL_TREE;
   /* Whether all the lanes are real.  */
   tree m_is_full = boolean_true_node;
   /* Which of the panels serves these lanes.  */

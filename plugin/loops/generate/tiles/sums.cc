@@ -68,8 +68,9 @@ kernel_writer::copy_sums (bool is_out)
   };
   if (!is_out)
     pad_sums ();
-  m_out.count (index_constant (0), m_out.difference (m_last_lane, m_first_lane),
-               index_constant (1), loop_kind::brief, [&] (tree lane) {
+  m_out.count (m_skipped_lanes ? m_skipped_lanes : index_constant (0),
+               m_out.difference (m_last_lane, m_first_lane), index_constant (1),
+               loop_kind::brief, [&] (tree lane) {
                  for (unsigned row = 0; row < m_shape.rows; row++)
                    copy (row, lane);
                });

@@ -40,7 +40,8 @@ kernel_writer::scalar (unsigned n, unsigned row)
   tree &value = m_scalars[{ n, row, 0 }];
   if (value)
     return value;
-  if (tree slot = m_panel_row ? row_slot (n, row) : NULL_TREE)
+  if (tree slot
+      = m_panel_row && !m_skipped_lanes ? row_slot (n, row) : NULL_TREE)
     return value = m_out.assign (slot);
   std::vector<tree> operands;
   for (unsigned operand : m_what.nodes[n].operands)
@@ -82,8 +83,12 @@ kernel_writer::vector (unsigned n, unsigned row, unsigned column)
   int bytes_on = column * vector_bytes (type_of (n));
   /* Packed, unless this is the code that packs it.  */
   if (int offset = panel_offset (n); m_panel_row && offset >= 0)
-    return value = m_out.assign (
-               buffer_memory (m_panel_row, type, offset + bytes_on));
+    {
+      tree packed
+          = m_out.assign (buffer_memory (m_panel_row, type, offset + bytes_on));
+      return value
+             = m_skipped_lanes ? with_spare_lanes (packed, n, column) : packed;
+    }
   /* The cell that is being summed into.  */
   if (one.kind == node_kind::read && (bits & by_sum))
     return value = m_out.convert (

@@ -31,16 +31,17 @@ operations_in (const index_expr &e)
 
 /* Adds to TOTAL what RUN gives for the iterations 0 to TRIPS - 1.  The two
    points of Gauss's rule are exact for work that grows as a cube.  They differ
-   a little from loop to loop, or half of them would lie on a diagonal.  */
+   a little from loop to loop, or half of them would lie on a diagonal.  Up to
+   MOST_RUN iterations are all run.  */
 template <typename Run>
 void
 add_iterations (estimate &total, double trips, bool is_shaping, symbol counter,
-                Run run)
+                Run run, double most_run = 4)
 {
   if (!is_shaping || trips < 2)
     return total.add (run (std::floor (trips / 2)), trips);
   /* The footprint is that of the iteration that is run last.  */
-  if (trips <= 4)
+  if (trips <= most_run)
     {
       for (int turn = 0; turn < trips; turn++)
         total.add (run ((turn + int (trips) / 2 + 1) % int (trips)));
@@ -405,6 +406,14 @@ term_builder::operator() (const strips_step &strips)
       = slot * (4 + operations_in (strips.low) + operations_in (strips.high))
         + (strips.grain ? 20 : 0);
 
+  /* Of a row of tiles, the one on a diagonal costs far more than the others. */
+  const double most_run
+      = !strips.body.empty ()
+                && std::holds_alternative<register_tile_step> (
+                    strips.body.back ().action)
+            ? 12
+            : 4;
+
   auto run = [=, low = strips.low, high = strips.high, most = strips.size,
               grain = strips.grain] (evaluation &state) {
     const std::int64_t first = state.of (low), last = state.of (high);
@@ -433,7 +442,7 @@ term_builder::operator() (const strips_step &strips)
       all.add (one_strip (trips - 1));
     if (trips > has_partial)
       add_iterations (all, trips - has_partial, is_shaping, strip.first,
-                      one_strip);
+                      one_strip, most_run);
     all.cycles += 6 * slot * trips;
     all.fetched = state.touched.sweep (streams, strip.first, size,
                                        std::max (double (extent) / size, 1.0),

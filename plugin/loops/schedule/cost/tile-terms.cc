@@ -25,6 +25,9 @@ struct kernel_price
   /* The same for the panel of rows.  */
   double pack_rows = 0;
   bool is_direct = false;
+  /* One step of a ragged row.  */
+  work lone_row;
+  std::optional<kernel::row_ends> ragged;
 };
 
 /* Adds node N of KERNEL to TOTAL, COUNT times, on vectors of WIDTH lanes.
@@ -113,33 +116,81 @@ price_kernel (const machine &target, const register_tile_step &tile,
   result.pack_scalars = packed ? by_scalar.cycles (target) : 0;
   result.pack_rows = for_rows.cycles (target);
   result.is_direct = kernel.has_adjacent_sums && !kernel.stores_only_changes;
+  result.ragged = kernel.ragged;
+  result.lone_row.loads = packed * (shape.vectors + 1) + 1;
+  result.lone_row.arithmetic
+      = result.update.arithmetic / shape.rows + 2 * packed * shape.vectors;
+  result.lone_row.other = 3;
   return result;
+}
+
+/* How many lanes each row has of the tile that STATE has reached, if a diagonal
+   cuts it.  */
+std::vector<double>
+ragged_lengths (const register_tile_step &tile, const kernel::row_ends &ends,
+                evaluation &state)
+{
+  const index_expr first = index_expr::variable (tile.lanes.first),
+                   last = index_expr::variable (tile.lanes.last);
+  std::vector<double> all;
+  bool is_cut = false;
+  std::int64_t &row = state.values[*tile.row];
+  for (row = state.values[tile.rows.first]; row <= state.values[tile.rows.last];
+       row++)
+    {
+      all.push_back (
+          std::min (state.of (last), state.of (ends.last ? *ends.last : last))
+          - std::max (state.of (first),
+                      state.of (ends.first ? *ends.first : first))
+          + 1);
+      is_cut |= all.back () < state.length (tile.lanes);
+    }
+  return is_cut ? all : std::vector<double> ();
+}
+
+/* STEPS depths of ROWS rows, each of which does UPDATE to LANES real lanes.  */
+double
+block_cycles (const machine &target, const tile_shape &shape, double rows,
+              double lanes, const kernel_price &each, const work &update,
+              double steps)
+{
+  const double sums = rows * shape.vectors;
+  work ends;
+  ends.loads = ends.stores = sums;
+  ends.other = 12 + 8 * rows;
+  if (lanes < shape.lanes () || rows < shape.rows || !each.is_direct)
+    {
+      ends.loads += 2 * rows * lanes;
+      ends.stores += 2 * rows * lanes + sums;
+      ends.other += 2 * rows * lanes + 60;
+    }
+  if (each.pack_vectors)
+    ends.other += 60;
+  return with_chain (target,
+                     ends.cycles (target) + steps * update.cycles (target),
+                     ends.instructions () + steps * update.instructions (),
+                     steps * each.chain);
 }
 
 /* One run of a kernel over STEPS depths, in the tile that STATE has reached. */
 double
 kernel_cycles (const machine &target, const register_tile_step &tile,
-               const kernel_price &each, double steps, const evaluation &state)
+               const kernel_price &each, double steps, evaluation &state)
 {
   const tile_shape &shape = tile.shape;
   const double lanes = tile.lane ? state.length (tile.lanes) : 1;
   const bool is_full = lanes == shape.lanes ();
-  const double sums = shape.rows * shape.vectors;
-  work ends;
-  ends.loads = ends.stores = sums;
-  ends.other = 12 + 8 * shape.rows;
-  if (!is_full || !each.is_direct)
-    {
-      ends.loads += 2 * shape.rows * lanes;
-      ends.stores += 2 * shape.rows * lanes + sums;
-      ends.other += 2 * shape.rows * lanes + 60;
-    }
-  if (each.pack_vectors)
-    ends.other += 60;
-  double cycles = with_chain (
-      target, ends.cycles (target) + steps * each.update.cycles (target),
-      ends.instructions () + steps * each.update.instructions (),
-      steps * each.chain);
+  const std::vector<double> lengths
+      = each.ragged ? ragged_lengths (tile, *each.ragged, state)
+                    : std::vector<double> ();
+  double cycles = lengths.empty ()
+                      ? block_cycles (target, shape, shape.rows, lanes, each,
+                                      each.update, steps)
+                      : 10;
+  for (const double length : lengths)
+    if (length > 0)
+      cycles += block_cycles (target, shape, 1, length, each, each.lone_row,
+                              steps);
   /* A panel serves every tile of rows in its block, and the panel of rows each
      tile of lanes beside it.  */
   if (tile.row)
@@ -209,6 +260,8 @@ term_builder::operator() (const register_tile_step &tile)
   for (const kernel &each : tile.kernels)
     {
       kernels.push_back (price_kernel (m_target, tile, each));
+      if (each.ragged)
+        m_shaping.insert ({ tile.rows.first, tile.lanes.first });
       for (const kernel::stretch &one : each.stretches)
         for (const index_expr *e : { &one.condition, &one.first, &one.last })
           if (!tile.rest.empty ())

@@ -1,6 +1,7 @@
 #include "loops/schedule/registers/tiler.h"
 
 #include "loops/schedule/ast/scan.h"
+#include "loops/schedule/registers/ragged.h"
 
 #include <set>
 
@@ -13,6 +14,9 @@ namespace
 constexpr int useful_stretch = 3;
 /* The code compares all stretches for each tile.  */
 constexpr std::size_t most_stretches = 3;
+
+/* In a narrower tile, the plain loops are too short for GCC's vectors.  */
+constexpr unsigned fewest_lanes_for_vectors = 16;
 
 /* More panels than these gain nothing.  */
 constexpr unsigned most_outer_panels = 12;
@@ -46,18 +50,18 @@ can_reach (const isl::set &depths, int length)
                               isl_dim_set, 0, length - 1));
 }
 
-/* The depths at which statement AT fills BOX, alone, and reads no cell of
-   the tile but its own.  For a tile of rows I in a forward substitution, k <
-   i:
+/* The depths at which statement AT has BOX to itself, reads no cell of the tile
+   but its own, and may run at all the points, as it may at those of FILLED.
+   For a tile of rows I in a forward substitution, k < i:
 
      k < I.first           every row has an instance: clear
      k >= I.first          some rows have none, and row k is in registers  */
 isl::set
-clear_depths (const dependence_graph &band, unsigned at, const isl::set &box,
-              unsigned depth)
+clear_depths (const dependence_graph &band, unsigned at, const isl::set &filled,
+              const isl::set &box, unsigned depth)
 {
   const poly_stmt &own = band.stmts[at];
-  isl::set obstacles = isl_set_subtract (box.copy (), own.domain.copy ());
+  isl::set obstacles = isl_set_subtract (box.copy (), filled.copy ());
   for (const poly_stmt &other : band.stmts)
     if (&other != &own)
       obstacles = isl_set_union (obstacles.release (), other.domain.copy ());
@@ -69,6 +73,32 @@ clear_depths (const dependence_graph &band, unsigned at, const isl::set &box,
   return isl_set_subtract (
       depths_of (box, depth).release (),
       isl_set_coalesce (depths_of (obstacles, depth).release ()));
+}
+
+/* Makes all loops of STEPS brief, but those that do the work of one of KERNELS
+   on adjacent cells.  They are too short to be worth aligning.  */
+void
+vectorize_only_updates (code &steps, const std::vector<kernel> &kernels)
+{
+  for (step &one : steps)
+    if (auto *branch = std::get_if<branch_step> (&one.action))
+      {
+        vectorize_only_updates (branch->then, kernels);
+        vectorize_only_updates (branch->otherwise, kernels);
+      }
+    else if (auto *loop = std::get_if<loop_step> (&one.action))
+      {
+        vectorize_only_updates (loop->body, kernels);
+        const auto *run = std::exchange (loop->has_adjacent_stores, false)
+                              ? std::get_if<run_step> (&loop->body[0].action)
+                              : nullptr;
+        auto is_like = [&] (const kernel &each) {
+          return run && run->what->origin == each.what->origin
+                 && each.loads_lanes_in_order ();
+        };
+        if (std::none_of (kernels.begin (), kernels.end (), is_like))
+          loop->kind = loop_kind::brief;
+      }
 }
 
 } // namespace
@@ -250,8 +280,17 @@ register_tiler::full_lanes () const
 bool
 register_tiler::find_stretches (unsigned at, kernel &kernel)
 {
+  isl::set filled = m_nest.inside.stmts[at].domain;
+  if (auto wider = kernel.gives_up_on_nan
+                       ? std::nullopt
+                       : square_off (m_symbols, m_band, at, m_design))
+    {
+      filled = wider->points;
+      kernel.ragged = wider->ends;
+    }
   isl::set clear = isl_set_coalesce (
-      clear_depths (m_nest.inside, at, m_box, m_parts.depth).release ());
+      clear_depths (m_nest.inside, at, filled, m_box, m_parts.depth)
+          .release ());
   /* Only a panel can make up for missing lanes.  */
   if (!m_parts.row)
     clear
@@ -299,8 +338,13 @@ register_tiler::scan_rest ()
   for (std::optional<unsigned> dimension : { m_parts.row, m_parts.lane })
     if (dimension)
       order.push_back (*dimension);
-  return scan_band (rest, order, where,
-                    m_parts.row ? loop_kind::brief : loop_kind::plain);
+  if (!m_parts.row)
+    return scan_band (rest, order, where);
+  if (m_design.shape.lanes () < fewest_lanes_for_vectors)
+    return scan_band (rest, order, where, loop_kind::brief);
+  code steps = scan_band (rest, order, where);
+  vectorize_only_updates (steps, m_tile.kernels);
+  return steps;
 }
 
 std::optional<candidate>

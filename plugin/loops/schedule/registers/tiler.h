@@ -11,7 +11,8 @@
    A stretch is a run of depths where the tile is full of one statement's
    instances and nothing else happens.  In a matrix product that is all of
    them.  In a triangular solver or a factorization it is all but the few near
-   the diagonal, so the same code serves those.  */
+   the diagonal, so the same code serves those.  A diagonal between rows and
+   lanes need not end a stretch: see ragged.h.  */
 
 #pragma once
 
@@ -34,8 +35,8 @@ class register_tiler
 public:
   register_tiler (const dependence_graph &band, const ast_context &where,
                   const tile_design &design)
-      : m_nest (band, where), m_env (*where.env), m_symbols (*where.symbols),
-        m_design (design), m_parts (design.parts)
+      : m_band (band), m_nest (band, where), m_env (*where.env),
+        m_symbols (*where.symbols), m_design (design), m_parts (design.parts)
   {
   }
 
@@ -56,6 +57,7 @@ private:
   isl::set full_lanes () const;
   code scan_rest ();
 
+  const dependence_graph &m_band;
   nest m_nest;
   const environment &m_env;
   symbol_table &m_symbols;

@@ -72,6 +72,8 @@ choose_tile (const environment &env, const poly_stmt &main, unsigned rank,
       sizes[*parts.row] = rows > shape.rows ? rows - rows % shape.rows : rows;
       return { sizes, *parts.lane };
     }
+  /* Plain loops want their cells in the first cache.  */
+  cells = std::min<std::int64_t> (cells, 1024);
   auto jumps = [&] (unsigned d) {
     auto places = main.references ();
     return std::count_if (places.begin (), places.end (), [&] (auto *place) {
