@@ -7,8 +7,13 @@ namespace peepx::loops
 namespace
 {
 
-/* Each costs the check a few comparisons.  */
-constexpr std::size_t most_boxes = 4;
+/* Each costs the check a few comparisons.  A deep nest has more ways of being
+   thin.  */
+std::size_t
+most_boxes (const axes &along)
+{
+  return along.size () > 4 ? 5 : 4;
+}
 
 /* The sizes at which a box may start: 1, 2, 3, 4, 6, 8, 12 and so on.  */
 std::int64_t
@@ -30,9 +35,9 @@ is_sliver (const box &whole)
 class box_grower
 {
 public:
-  box_grower (const gain_function &gain, double least,
+  box_grower (const axes &along, const gain_function &gain, double least,
               const std::vector<point> &seeds)
-      : m_gain (gain), m_least (least), m_seeds (seeds)
+      : m_axes (along), m_gain (gain), m_least (least), m_seeds (seeds)
   {
   }
 
@@ -49,7 +54,9 @@ private:
   bool holds (const box &whole);
   void lower (box &whole, const std::vector<unsigned> &which);
   void raise (box &whole, unsigned axis);
+  bool admit_one (box &whole, unsigned axis);
 
+  const axes &m_axes;
   const gain_function &m_gain;
   const double m_least;
   const std::vector<point> &m_seeds;
@@ -139,8 +146,21 @@ box_grower::raise (box &whole, unsigned axis)
     whole = wider;
 }
 
-/* The axes along which SEED is long go down together at first, so that none is
-   left high for the sake of another.  */
+/* Lets AXIS start at 1, if half the gain is left there.  */
+bool
+box_grower::admit_one (box &whole, unsigned axis)
+{
+  box wider = whole;
+  wider.low[axis] = 1;
+  if (2 * gain_at (wider.low).value_or (0) < gain_at (whole.low).value_or (0)
+      || !holds (wider))
+    return false;
+  whole = wider;
+  return true;
+}
+
+/* The axes that are often 1 go down first.  Then those along which SEED is long
+   go together, so that none is left high for the sake of another.  */
 box
 box_grower::grow (const point &seed)
 {
@@ -152,6 +172,10 @@ box_grower::grow (const point &seed)
         raise (whole, a);
         longest.push_back (a);
       }
+  for (unsigned a = 0; a < seed.size (); a++)
+    if (m_axes.is_often_one (a) && admit_one (whole, a))
+      longest.erase (std::remove (longest.begin (), longest.end (), a),
+                     longest.end ());
   if (longest.size () > 1)
     lower (whole, longest);
   for (unsigned a = 0; a < seed.size (); a++)
@@ -166,14 +190,14 @@ box_grower::grow (const point &seed)
 } // namespace
 
 std::vector<box>
-winning_boxes (const gain_function &gain, double least,
+winning_boxes (const axes &along, const gain_function &gain, double least,
                const std::vector<point> &seeds)
 {
-  box_grower grower (gain, least, seeds);
+  box_grower grower (along, gain, least, seeds);
   std::vector<box> all;
   for (const point &seed : seeds)
     {
-      if (all.size () == most_boxes
+      if (all.size () == most_boxes (along)
           || std::any_of (all.begin (), all.end (),
                           [&] (const box &old) { return old.contains (seed); })
           || !grower.wins (seed))

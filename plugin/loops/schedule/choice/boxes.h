@@ -22,7 +22,7 @@ using gain_function = std::function<std::optional<double> (const point &)>;
 
 /* Boxes in which GAIN is LEAST or more at the small end, and clearly above 1
    elsewhere. The first holds the first of SEEDS that has such a gain.  */
-std::vector<box> winning_boxes (const gain_function &gain, double least,
-                                const std::vector<point> &seeds);
+std::vector<box> winning_boxes (const axes &along, const gain_function &gain,
+                                double least, const std::vector<point> &seeds);
 
 } // namespace peepx::loops

@@ -123,7 +123,8 @@ contest::add_second_version (candidate &first, const entry &main) const
       return std::nullopt;
     return *before / *measure.cycles (other->cost, at);
   };
-  const std::vector<box> boxes = winning_boxes (gain, 1.25, measure.seeds ());
+  const std::vector<box> boxes
+      = winning_boxes (measure.axes (), gain, 1.25, measure.seeds ());
   if (boxes.empty ())
     return;
   dump (*other);

@@ -90,7 +90,9 @@ yardstick::find_seeds ()
       at[a] = m_axes.is_window (a) ? 7 : 48;
       add (at);
     }
-  for (const std::int64_t thin : { 8, 3, 1 })
+  /* A deep nest has too few boxes for all.  The thinnest take in the most.  */
+  for (const std::int64_t thin :
+       usual.size () > 3 ? std::array{ 1, 3, 8 } : std::array{ 8, 3, 1 })
     for (unsigned a = 0; a < usual.size () && usual.size () > 1; a++)
       {
         point at = usual;
@@ -152,7 +154,7 @@ yardstick::judge (const candidate &body, const ast_context &top)
     result.boxes = { { point (m_axes.size (), 1),
                        point (m_axes.size (), box::unbounded) } };
   else
-    result.boxes = winning_boxes (gain, m_env.least_gain, m_seeds);
+    result.boxes = winning_boxes (m_axes, gain, m_env.least_gain, m_seeds);
   if (m_env.dump && !result.boxes.empty ())
     dump_gains (gain, result.boxes);
   for (const point &seed : m_seeds)
