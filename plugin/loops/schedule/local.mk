@@ -23,8 +23,12 @@ libplain_a_SOURCES += \
   plugin/loops/schedule/ast/context.h \
   plugin/loops/schedule/ast/convex.cc \
   plugin/loops/schedule/ast/convex.h \
+  plugin/loops/schedule/ast/inequalities.cc \
+  plugin/loops/schedule/ast/inequalities.h \
   plugin/loops/schedule/ast/nest.cc \
   plugin/loops/schedule/ast/nest.h \
+  plugin/loops/schedule/ast/polyhedra.cc \
+  plugin/loops/schedule/ast/polyhedra.h \
   plugin/loops/schedule/ast/scan.cc \
   plugin/loops/schedule/ast/scan.h \
   plugin/loops/schedule/ast/symbols.cc \

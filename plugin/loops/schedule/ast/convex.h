@@ -1,13 +1,15 @@
-/* Loops over convex domains, without isl's AST generator, which takes most of
-   the scheduler's time and is seldom needed.
+/* Loops over unions of convex domains, without isl's AST generator, which would
+   take most of the scheduler's time.
 
-     S0: 0 <= i < n                        for i from 0 to n - 1
-     S1: 0 <= k < i < n                      S0
+     S0: 0 <= i < n and u = 1              for i from 0 to n - 1
+     S1: 0 <= k < i < n                      if u == 1
+                                               S0
                                              for k from 0 to i - 1
                                                S1
 
-   A loop takes the bounds of the statement with the most iterations.  That is
-   exact if the loops inside keep the others from running too often.  */
+   A loop has the bounds that hold for all its statements.  Each constraint that
+   no loop has made sure of is tested, as far out as it can be.  Statements get
+   separate loops if one constraint parts them, but no domain is ever cut.  */
 
 #pragma once
 
@@ -28,8 +30,9 @@ struct stmt_schedule
 };
 
 /* Plain loops that run ASSIGNMENTS, those of STMTS, by SCHEDULES.  The counter
-   at level L is the symbol FIRST_COUNTER + 2 * L + 1.  Nothing if that would
-   need a test or a division.  */
+   at level L is the symbol FIRST_COUNTER + 2 * L + 1.  Nothing if a domain has
+   a stride or a division, or if a loop would do nothing without a test: isl
+   cuts such a loop into pieces.  */
 std::optional<code>
 scan_convex (const group &stmts, const std::vector<stmt_schedule> &schedules,
              const std::vector<std::shared_ptr<const assignment>> &assignments,

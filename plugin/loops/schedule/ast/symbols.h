@@ -31,6 +31,8 @@ public:
   /* NAME as a function on the space of DOMAIN.  */
   isl::aff value_on (const isl::set &domain, symbol name) const;
 
+  /* The symbol whose id has that NAME.  */
+  index_expr variable (const char *name);
   /* The floor of FUNCTION.  */
   index_expr translate (const isl::aff &function);
   index_expr translate (const isl::ast_expr &expression);
@@ -48,7 +50,6 @@ public:
 
 private:
   index_expr number (const isl::val &value);
-  index_expr variable (const char *name);
   cell translate (const reference &place);
 
   const scop &m_scop;
