@@ -73,8 +73,11 @@ double
 contest::usual_gain () const
 {
   double most = 0;
+  /* A gain that fades once the data outgrows the cache can be bettered.  */
   for (const entry &one : m_entries)
-    most = std::max (most, one.gains.front ());
+    most = std::max (
+        most,
+        std::min (one.gains[0], one.gains[m_where.measure ().is_typical (1)]));
   return most;
 }
 
