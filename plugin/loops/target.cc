@@ -212,6 +212,13 @@ gcc_machine::gcc_machine (const scop_trees &trees) : m_trees (trees)
   fuses_products = flag_fp_contract_mode == FP_CONTRACT_FAST
                    && direct_internal_fn_supported_p (IFN_FMA, float_type_node,
                                                       OPTIMIZE_FOR_SPEED);
+  const machine_mode doubles = targetm.vectorize.preferred_simd_mode (
+      SCALAR_TYPE_MODE (double_type_node));
+  masks_arithmetic
+      = VECTOR_MODE_P (doubles)
+        && direct_internal_fn_supported_p (
+            IFN_COND_ADD, build_vector_type_for_mode (double_type_node, doubles),
+            OPTIMIZE_FOR_SPEED);
   most_alias_checks = param_vect_max_version_for_alias_checks;
   word_bytes = UNITS_PER_WORD;
   index_bits = TYPE_PRECISION (sizetype);

@@ -44,7 +44,8 @@ public:
 private:
   tree &value (symbol name) { return m_context.known.symbols[name]; }
   void bind_coordinates (const run_step &run);
-  tree steps_to_alignment (const cell &place, tree trips);
+  bool may_reach (const loop_step &loop, std::int64_t trips) const;
+  tree steps_to_alignment (const cell &place, unsigned width, tree trips);
   void write_vector_loop (const loop_step &loop, const run_step &run, tree low,
                           tree high);
   void write_loop (const loop_step &loop, team_member member);
@@ -57,6 +58,8 @@ private:
   function_builder &m_out;
   /* What each panel holds; made by the first step that empties them.  */
   tree m_panel_records = NULL_TREE;
+  /* The strips around the step in hand.  */
+  std::vector<const strips_step *> m_strips;
 };
 
 /* Whether STEPS pack operands or expand a temporary.  */
@@ -73,6 +76,15 @@ needs_buffers (const code &steps)
       found |= sums->tile->source != operand_source::in_place;
   });
   return found;
+}
+
+/* The trips from which a loop gains by aligning its vectors of WIDTH.  The gap
+   is less than a vector, and each of its iterations costs about as much as a
+   whole vector does.  */
+std::int64_t
+trips_to_align (unsigned width)
+{
+  return 8 * width * width;
 }
 
 /* A thread that has all the iterations to itself.  */
@@ -115,27 +127,32 @@ step_writer::operator() (const branch_step &branch)
       [&] { write (branch.otherwise); });
 }
 
-/* How many scalar iterations bring PLACE to a vector's boundary, so that no
-   store straddles two cache lines; 0 unless there are enough TRIPS to repay
-   them.  */
+/* Whether LOOP seems able to have so many TRIPS.  */
+bool
+step_writer::may_reach (const loop_step &loop, std::int64_t trips) const
+{
+  return std::none_of (
+      m_strips.begin (), m_strips.end (), [&] (const strips_step *around) {
+        return around->size < trips && loop.low.mentions (around->strip.first)
+               && loop.high.mentions (around->strip.last);
+      });
+}
+
+/* How many scalar iterations bring PLACE to the boundary of a vector of WIDTH,
+   so that no store straddles two cache lines; 0 unless there are enough TRIPS
+   to repay them.  */
 tree
-step_writer::steps_to_alignment (const cell &place, tree trips)
+step_writer::steps_to_alignment (const cell &place, unsigned width, tree trips)
 {
   tree element = m_context.element_of (place);
-  std::vector<unsigned> widths = vector_widths (element);
-  if (widths.empty ())
-    return index_constant (0);
   tree cells = m_out.fold (TRUNC_DIV_EXPR, sizetype,
                            m_out.convert (sizetype, m_context.address (place)),
                            TYPE_SIZE_UNIT (element));
   tree gap = m_out.fold (BIT_AND_EXPR, sizetype,
                          m_out.fold (NEGATE_EXPR, sizetype, cells),
-                         size_int (widths.front () - 1));
-  /* The gap is less than a vector, and each of its iterations costs about as
-     much as a whole vector does.  */
+                         size_int (width - 1));
   return m_out.select (
-      m_out.compare (GE_EXPR, trips,
-                     index_constant (8 * widths.front () * widths.front ())),
+      m_out.compare (GE_EXPR, trips, index_constant (trips_to_align (width))),
       m_out.convert (index_type (), gap), index_constant (0));
 }
 
@@ -180,12 +197,15 @@ step_writer::write_vector_loop (const loop_step &loop, const run_step &run,
   };
   tree element = m_context.element_of (what.write);
   /* Among many loads, one store is not worth scalar iterations.  */
-  if (loop.has_adjacent_stores && what.reads.size () <= 12)
+  if (const std::vector<unsigned> widths = vector_widths (element);
+      loop.has_adjacent_stores && what.reads.size () <= 12 && !widths.empty ()
+      && may_reach (loop, trips_to_align (widths.front ())))
     {
       value (loop.counter) = low;
       bind_coordinates (run);
-      tree aligned = m_out.sum (
-          low, steps_to_alignment (what.write, m_out.difference (high, low)));
+      tree aligned
+          = m_out.sum (low, steps_to_alignment (what.write, widths.front (),
+                                                m_out.difference (high, low)));
       m_out.count (low, m_out.sum (aligned, -1), index_constant (1),
                    loop_kind::brief, each);
       low = aligned;
@@ -270,6 +290,7 @@ step_writer::write_strips (const strips_step &strips, team_member member)
       size = multiple_above (m_out.divide_up (extent, count),
                              index_constant (strips.grain));
     }
+  m_strips.push_back (&strips);
   m_out.count (m_out.sum (low, times (size, member.number)), high,
                times (size, member.team_size), loop_kind::plain,
                [&] (tree first) {
@@ -278,6 +299,7 @@ step_writer::write_strips (const strips_step &strips, team_member member)
                      MIN_EXPR, m_out.sum (first, m_out.sum (size, -1)), high);
                  write (strips.body);
                });
+  m_strips.pop_back ();
   value (strips.strip.first) = value (strips.strip.last) = NULL_TREE;
 }
 

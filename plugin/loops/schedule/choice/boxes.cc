@@ -48,7 +48,7 @@ private:
   std::optional<double> gain_at (const point &at);
   bool loses (const point &at)
   {
-    return gain_at (at).value_or (m_least) < std::min (m_least, 1.15);
+    return gain_at (at).value_or (m_least) < std::min (m_least, 1.25);
   }
   bool starts_well (const box &whole);
   bool holds (const box &whole);

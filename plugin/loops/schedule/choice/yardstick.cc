@@ -15,7 +15,7 @@ entry_cycles (const machine &target, const scop &model, const candidate &body)
   const double instructions = 60 + 6 * model.parameters.size ()
                               + 20 * model.arrays.size ()
                               + 6 * model.assumed.disjoint.size ();
-  return 2 * instructions / target.issue_rate
+  return 3 * instructions / target.issue_rate
          + (body.panel_bytes + body.scratch_bytes > 0 ? 30 : 0);
 }
 

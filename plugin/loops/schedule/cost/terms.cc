@@ -329,12 +329,31 @@ term_builder::shared_out (const std::optional<index_expr> &uses_threads,
   };
 }
 
+/* GCC may well decline an interchange that would have made the source slower.
+ */
 term
 term_builder::operator() (const loop_step &loop)
 {
-  if (m_author == author::source)
-    if (const std::optional<code> better = interchanged (m_model, loop))
-      return sequence (*better);
+  const std::optional<code> other = m_author == author::source
+                                        ? interchanged (m_model, loop)
+                                        : std::nullopt;
+  if (!other)
+    return as_written (loop);
+  const unsigned begin = m_streams.size ();
+  const term written = as_written (loop);
+  const stream_range copies = since (begin);
+  return [=, turned = sequence (*other)] (evaluation &state) {
+    const double cycles = written (state).cycles;
+    state.touched.skip (copies);
+    estimate all = turned (state);
+    all.cycles = std::min (all.cycles, cycles);
+    return all;
+  };
+}
+
+term
+term_builder::as_written (const loop_step &loop)
+{
   const symbol counter = loop.counter;
   const std::int64_t stride = loop.stride;
   const unsigned begin = m_streams.size ();

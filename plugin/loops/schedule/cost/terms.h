@@ -88,6 +88,7 @@ private:
   bool flatten (const code &steps, substitution known, loop_traits &traits,
                 std::vector<instance> &found) const;
   std::optional<term> innermost (const loop_step &loop);
+  term as_written (const loop_step &loop);
   term or_still_rolled (const loop_step &loop, term unrolled);
   term shared_out (const std::optional<index_expr> &uses_threads, term alone);
 

@@ -15,6 +15,17 @@ constexpr double store_weight = 1.6;
    cache, but not one that goes further.  */
 constexpr double jump_weight = 2.5;
 
+/* A jump to a page that the TLB has lost costs as much as a miss in the second
+   cache.  */
+constexpr double page_bytes = 4096, tlb_pages = 1536;
+
+/* How much is still there of what took USED of a cache's room.  */
+double
+share_left (double used)
+{
+  return std::clamp ((1.3 - used) / 0.6, 0.0, 1.0);
+}
+
 /* Which of extent::rows counts part D of PLACE.  */
 unsigned
 row_slot (const address &place, unsigned d)
@@ -112,7 +123,20 @@ footprints::share_kept (unsigned level, double lines) const
   const double size = level == 0   ? m_target.l1_cache_bytes
                       : level == 1 ? m_target.l2_cache_bytes
                                    : m_target.last_cache_bytes;
-  return std::clamp ((1.3 - lines * line_bytes / size) / 0.6, 0.0, 1.0);
+  return share_left (lines * line_bytes / size);
+}
+
+/* The pages of those of WHICH that walk down a column.  */
+double
+footprints::pages (stream_range which) const
+{
+  double most = 0;
+  for (unsigned s = which.begin; s < which.end; s++)
+    if (const stream &one = m_streams[s]; one.jumps.value_or (false))
+      most = std::max (
+          most, m_extents[s].rows[0]
+                    * std::min (row_lines (one) * line_bytes / page_bytes, 1.0));
+  return most;
 }
 
 void
@@ -150,12 +174,16 @@ footprints::sweep (stream_range which, symbol counter, double step,
                    double trips, const misses &apart)
 {
   const double each = lines (which);
+  const misses kept = { share_kept (0, each),
+                        std::min (share_kept (1, each),
+                                  share_left (pages (which) / tlb_pages)),
+                        share_kept (2, each) };
   spread (which, counter, step, trips);
   const misses once = fetch_once (which);
   misses all;
   for (unsigned level = 0; level < all.size (); level++)
     all[level] = apart[level]
-                 - share_kept (level, each)
+                 - kept[level]
                        * std::max (apart[level] - once[level], 0.0);
   return all;
 }

@@ -79,6 +79,7 @@ private:
   template <typename Weight>
   double lines (stream_range which, Weight weight) const;
   double lines (stream_range which) const;
+  double pages (stream_range which) const;
   double row_lines (const stream &one) const;
   double share_kept (unsigned level, double lines) const;
 

@@ -88,7 +88,7 @@ is_free_reduction (const loop_body &body, unsigned start,
 
 /* Whether the order of the iterations, or a branch, keeps BODY scalar.  */
 bool
-is_blocked (const loop_body &body, const loop_traits &traits)
+is_blocked (const machine &target, const loop_body &body, const loop_traits &traits)
 {
   bool has_reduction = false;
   for (unsigned n = 0; n < body.nodes.size (); n++)
@@ -97,7 +97,7 @@ is_blocked (const loop_body &body, const loop_traits &traits)
       const node &one = body.nodes[n];
       /* Done for all lanes, the operation could raise an exception.  */
       if (own.is_guarded && own.moves && one.operands.size () > 1
-          && one.type->is_floating () && !traits.may_reassociate)
+          && one.type->is_floating () && !traits.may_reassociate && !target.masks_arithmetic)
         return true;
       if (own.carried_from && !is_free_reduction (body, n, traits))
         return true;
@@ -358,12 +358,12 @@ vector_mode (const machine &target, const scop &model, const loop_body &body,
                               : 0;
   if (traits.kind == loop_kind::hot || traits.kind == loop_kind::brief
       || traits.tests > 0 || checks > target.most_alias_checks
-      || is_blocked (body, traits))
+      || is_blocked (target, body, traits))
     return std::nullopt;
   auto result = vector_counter (target, body, traits).count ();
   if (result)
     /* The new loops find out whether to align their stores.  */
-    result->once += traits.by == author::source ? 3 * checks : 8;
+    result->once += traits.by == author::source ? 3 * checks : 18;
   return result;
 }
 

@@ -248,8 +248,8 @@ cache_tiler::tile_jumps ()
      until it is used up; rows a power of two apart evict one another sooner. */
   m_nest.add_strips (across, m_env.tile_side (256));
   m_nest.add_strips (m_inner, m_env.tile_side (256));
-  m_nest.add_strips (across, m_env.tile_side (32));
-  m_nest.add_strips (m_inner, m_env.tile_side (128));
+  m_nest.add_strips (across, m_env.tile_side (64));
+  m_nest.add_strips (m_inner, m_env.tile_side (256));
   for (unsigned d = 0; d < place.target->rank; d++)
     if (isl::aff subscript = isl_multi_aff_get_at (place.subscripts.get (), d);
         isl_aff_involves_dims (subscript.get (), isl_dim_in, m_inner, 1))
