@@ -320,8 +320,17 @@ tile_builder::is_repeatable () const
   return true;
 }
 
+/* Whether READ is known to skip cells between its runs of LENGTH along INNER. */
+bool
+leaves_gaps (const reference &read, unsigned outer, unsigned inner,
+             std::optional<std::int64_t> length)
+{
+  const auto across = read.step_along (outer), along = read.step_along (inner);
+  return length && across && along && *across != *along * *length;
+}
+
 /* The inner of the two must be the same for all cells, or a panel would have
-   gaps.  The strides are compared at run time.  */
+   gaps.  Strides that are not constant are compared at run time.  */
 bool
 tile_builder::may_join_terms () const
 {
@@ -329,6 +338,7 @@ tile_builder::may_join_terms () const
   if (terms.size () < 2 || m_whole.mover_of (terms.back ()))
     return false;
   const unsigned inner = terms.back (), outer = terms[terms.size () - 2];
+  const auto length = constant_extent (m_whole.update.domain, inner);
   bool is_adjacent = false;
   for (const node &one : m_whole.update.nodes)
     if (one.kind == node_kind::read)
@@ -336,14 +346,16 @@ tile_builder::may_join_terms () const
         const reference &read = m_whole.update.reads[one.index];
         const bool is_packed = m_layout.source == operand_source::lane_panel
                                && read.moves_with (m_layout.lane);
-        if (!is_packed && read.moves_with (inner) != read.moves_with (outer))
+        if (!is_packed
+            && (read.moves_with (inner) != read.moves_with (outer)
+                || leaves_gaps (read, outer, inner, length)))
           return false;
         is_adjacent |= !is_packed && read.is_contiguous_along (inner);
       }
   /* GCC unrolls a short loop if it knows the length.  */
   return is_adjacent
          && (m_layout.product || m_layout.has_vector_terms
-             || !constant_extent (m_whole.update.domain, inner));
+             || !length);
 }
 
 void
