@@ -6,6 +6,8 @@ PLUGIN_RULES += plugin/loops.rules
 
 peepx_so_SOURCES += \
   plugin/loops/cfg-update.h \
+  plugin/loops/masked-access.cc \
+  plugin/loops/masked-access.h \
   plugin/loops/narrow-integers.cc \
   plugin/loops/narrow-integers.h \
   plugin/loops/pass.cc \

@@ -1,5 +1,6 @@
 #include "loops/target.h"
 
+#include "loops/masked-access.h"
 #include "loops/narrow-integers.h"
 #include "support/environment.h"
 #include "support/options.h"
@@ -303,6 +304,15 @@ gcc_machine::has_widening_load (const scalar_type &wide,
   return VECTOR_MODE_P (TYPE_MODE (vector))
          && widening_for (vector, m_trees.types[narrow.number])
                 != widening::none;
+}
+
+bool
+gcc_machine::has_masked_access (const scalar_type &element,
+                                unsigned width) const
+{
+  tree type = m_trees.types[element.number];
+  return width > 1 && is_plain_number (type)
+         && loops::has_masked_access (lanes_type (type, width, type));
 }
 
 bool

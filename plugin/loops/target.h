@@ -45,6 +45,8 @@ public:
   bool has_dot_product (const dot_product &form, unsigned width) const override;
   bool has_widening_load (const scalar_type &wide, const scalar_type &narrow,
                           unsigned width) const override;
+  bool has_masked_access (const scalar_type &element,
+                          unsigned width) const override;
   bool is_library_call (const node &one) const override;
 
   /* These are in timings.cc.  */

@@ -69,6 +69,14 @@ public:
     return false;
   }
 
+  /* Whether some of WIDTH adjacent cells of ELEMENT can be loaded and stored
+     at once, without touching the others.  */
+  virtual bool has_masked_access (const scalar_type & /* element */,
+                                  unsigned /* width */) const
+  {
+    return false;
+  }
+
   /* Whether ONE is a call that the target has no instruction for.  */
   virtual bool is_library_call (const node &one) const = 0;
 

@@ -1,5 +1,7 @@
 #include "loops/generate/lanes/body.h"
 
+#include <deque>
+
 namespace peepx::loops
 {
 namespace
@@ -24,6 +26,21 @@ write_iterations (function_context &context, lane_storage &cells,
   cells.forget ();
 }
 
+/* The assignments from NEXT on, for as long as they share a guard.  */
+std::vector<const run_step *>
+with_one_guard (code::const_iterator next, code::const_iterator end)
+{
+  std::vector<const run_step *> runs;
+  for (; next != end; ++next)
+    {
+      const auto *run = std::get_if<run_step> (&next->action);
+      if (!run || (!runs.empty () && !keeps_guard (*runs.back (), *run)))
+        break;
+      runs.push_back (run);
+    }
+  return runs;
+}
+
 class body_writer
 {
 public:
@@ -37,12 +54,13 @@ public:
   {
     write_control (m_context, m_cells, steps,
                    { [&] (const run_step &run) { assign (run); },
-                     [&] (const loop_step &loop) { inner_loop (loop); } });
+                     [&] (const loop_step &loop) { inner_loop (loop); },
+[&] (const auto &runs) { assign_guarded (runs); } });
   }
 
 private:
   void assign (const run_step &run);
-  void assign_masked (const run_step &run, node_writer &nodes);
+  void assign_guarded (const std::vector<const run_step *> &runs);
   void assign_in_turn (const run_step &run, node_writer &nodes);
   void inner_loop (const loop_step &loop);
   void loop_holding (const loop_step &loop, std::vector<held_cell> held);
@@ -70,37 +88,44 @@ body_writer::assign (const run_step &run)
            || std::count (m_unguarded.begin (), m_unguarded.end (), &run))
     store ();
   else if (nodes.forms[*what.guard] == lane_form::uniform)
-    m_cells.store_if (nodes.value (*what.guard).parts.front (), place, store);
+    m_cells.store_if (nodes.value (*what.guard).parts.front (), { place }, store);
   else if (can_mask (m_strip.step, run, nodes.forms))
-    assign_masked (run, nodes);
+    assign_guarded ({ &run });
   else
     assign_in_turn (run, nodes);
 }
 
-/* What is the same for all lanes may be computed if any of them needs it.  */
+/* RUNS have the same guard.  Under one branch they share their values.  What is
+   the same for all lanes may be computed if any of them needs it.  */
 void
-body_writer::assign_masked (const run_step &run, node_writer &nodes)
+body_writer::assign_guarded (const std::vector<const run_step *> &runs)
 {
-  const assignment &what = *run.what;
-  const cell place = located (what.write, run);
-  for (unsigned n = 0; n < *what.guard; n++)
-    nodes.value (n);
-  const lane_value guard = nodes.value (*what.guard);
-  auto store = [&] {
-    nodes.mask_by (guard);
-    const lane_value fresh = nodes.value (what.value),
-                     old = m_cells.read (place);
-    lane_value result{ layout::vectors, fresh.type };
-    for (unsigned at = 0; at < m_strip.vectors; at++)
+  std::deque<node_writer> writers;
+  std::vector<cell> places;
+  for (const run_step *run : runs)
+    {
+      const node_writer &nodes = writers.emplace_back (m_strip, m_cells, *run);
+      places.push_back (located (run->what->write, *run));
+      if (std::count (m_unguarded.begin (), m_unguarded.end (), run)
+          || nodes.forms[*run->what->guard] == lane_form::uniform
+          || !can_mask (m_strip.step, *run, nodes.forms))
+        {
+          for (const run_step *each : runs)
+            assign (*each);
+          return;
+        }
+    }
+  for (unsigned n = 0; n <= *runs.front ()->what->guard; n++)
+    writers.front ().value (n);
+  const lane_value guard = writers.front ().value (*runs.front ()->what->guard);
+  m_cells.store_if (m_strip.any_lane (guard, true), places, [&] {
+    for (unsigned at = 0; at < runs.size (); at++)
       {
-        tree mask = m_strip.vector (guard, at),
-             then = m_strip.vector (fresh, at);
-        result.parts.push_back (
-            m_strip.blend (mask, then, m_strip.vector (old, at)));
+        writers[at].follow_guard (writers.front ());
+        m_cells.write (places[at], writers[at].value (runs[at]->what->value),
+                       guard);
       }
-    m_cells.write (place, result);
-  };
-  m_cells.store_if (m_strip.any_lane (guard, true), place, store);
+  });
 }
 
 /* Computes in vectors what is safe and does not wait for another lane, and then
@@ -136,7 +161,7 @@ body_writer::assign_in_turn (const run_step &run, node_writer &nodes)
       };
       m_cells.store_if (what.guard ? nodes.scalar (*what.guard, lane, done)
                                    : boolean_true_node,
-                        place, store);
+                        { place }, store);
       if (kept)
         result.parts.push_back (m_out.assign (kept));
     }
@@ -232,13 +257,19 @@ write_control (function_context &context, lane_storage &cells,
       cells.forget ();
     };
   };
-  for (const step &one : steps)
-    if (const auto *run = std::get_if<run_step> (&one.action))
-      visitor.run (*run);
-    else if (const auto *branch = std::get_if<branch_step> (&one.action))
+  for (auto one = steps.begin (); one != steps.end (); ++one)
+    if (const auto runs = with_one_guard (one, steps.end ());
+        visitor.guarded && runs.size () > 1)
+      {
+        visitor.guarded (runs);
+        one += runs.size () - 1;
+      }
+    else if (!runs.empty ())
+      visitor.run (*runs.front ());
+    else if (const auto *branch = std::get_if<branch_step> (&one->action))
       context.out.branch (context.condition (branch->condition),
                           part (branch->then), part (branch->otherwise));
-    else if (const loop_step &loop = std::get<loop_step> (one.action);
+    else if (const loop_step &loop = std::get<loop_step> (one->action);
              visitor.inner_loop && !has_loop (loop.body))
       visitor.inner_loop (loop);
     else

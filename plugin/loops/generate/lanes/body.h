@@ -23,6 +23,8 @@ struct lane_visitor
   std::function<void (const run_step &)> run;
   /* For a loop that holds no other; may be empty.  */
   std::function<void (const loop_step &)> inner_loop = {};
+  /* In the place of RUN, for neighbours with one guard; may be empty.  */
+  std::function<void (const std::vector<const run_step *> &)> guarded = {};
 };
 
 void write_control (function_context &context, lane_storage &cells,
@@ -39,8 +41,10 @@ public:
   /* Node N for one LANE, in scalars as far as it has not been written.  DONE
      has the nodes of that lane so far.  */
   tree scalar (unsigned n, unsigned lane, std::map<unsigned, tree> &done);
-  /* From now on, lanes outside MASK compute with harmless operands.  */
-  void mask_by (const lane_value &mask) { m_mask = mask; }
+  /* Takes the nodes up to the guard from LEADER, which has the same and has
+     written them.  From now on, the lanes where it fails compute with harmless
+     operands.  */
+  void follow_guard (const node_writer &leader);
 
   const std::vector<lane_form> forms;
 

@@ -21,6 +21,15 @@ node_writer::node_writer (const lane_strip &strip, lane_storage &cells,
   m_out.move_to (m_context.trees.statements[m_what.origin]);
 }
 
+void
+node_writer::follow_guard (const node_writer &leader)
+{
+  for (unsigned n = 0; n <= *m_what.guard; n++)
+    m_values.emplace (n, leader.m_values.at (n));
+  m_mask = m_values.at (*m_what.guard);
+  m_out.move_to (m_context.trees.statements[m_what.origin]);
+}
+
 const lane_value &
 node_writer::value (unsigned n)
 {
@@ -36,7 +45,10 @@ node_writer::compute (unsigned n)
 {
   const node &one = m_what.nodes[n];
   if (one.kind == node_kind::read)
-    return m_cells.read (located (m_what.reads[one.index], m_run));
+    {
+      const cell place = located (m_what.reads[one.index], m_run);
+      return m_mask ? m_cells.read (place, *m_mask) : m_cells.read (place);
+    }
   if (forms[n] == lane_form::vectors)
     return one.kind == node_kind::iterator ? counter (one) : in_vectors (one);
   const bool is_uniform = forms[n] == lane_form::uniform;
@@ -230,7 +242,7 @@ node_writer::in_vectors (const node &one)
       if (VECTOR_BOOLEAN_TYPE_P (TREE_TYPE (part)))
         {
           result.tests.push_back (part);
-          part = m_strip.mask_of (part);
+          part = m_strip.mask_of (part, TREE_TYPE (operands[0]));
         }
       result.parts.push_back (part);
     }

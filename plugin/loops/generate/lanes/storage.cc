@@ -1,5 +1,8 @@
 #include "loops/generate/lanes/storage.h"
 
+#include "loops/masked-access.h"
+#include "loops/target.h"
+
 namespace peepx::loops
 {
 
@@ -126,16 +129,20 @@ lane_storage::store (const cell &place, const lane_value &value)
   });
 }
 
+/* What VARIABLES hold now.  */
+lane_value
+lane_storage::values_of (lane_value variables) const
+{
+  for (tree &part : variables.parts)
+    part = m_out.assign (part);
+  return variables;
+}
+
 lane_value
 lane_storage::read (const cell &place)
 {
   if (const lane_value *variables = find (m_variables, place))
-    {
-      lane_value now = *variables;
-      for (tree &part : now.parts)
-        part = m_out.assign (part);
-      return now;
-    }
+    return values_of (*variables);
   for (const std::vector<entry> *list : { &m_held, &m_known })
     if (const lane_value *known = find (*list, place))
       return *known;
@@ -160,6 +167,123 @@ lane_storage::write (const cell &place, const lane_value &value)
   forget (place);
   if (value.is != layout::uniform)
     m_known.push_back ({ place, value });
+}
+
+/* Whether PLACE is kept where every lane may touch it.  */
+bool
+lane_storage::is_own (const cell &place) const
+{
+  return home_of (m_strip.step, place) > home::shared
+         || find (m_variables, place);
+}
+
+bool
+lane_storage::has_masked_vectors (const cell &place) const
+{
+  return is_in_vectors (place)
+         && loops::has_masked_vectors (gcc_machine (m_context.trees),
+                                       m_context.model, m_strip.step, place);
+}
+
+/* Calls VISIT for the cell of PLACE in each lane of MASK, under a branch.  */
+void
+lane_storage::each_active_lane (
+    const cell &place, const lane_value &mask,
+    const std::function<void (tree, unsigned)> &visit)
+{
+  for (unsigned lane = 0; lane < m_strip.lanes (); lane++)
+    m_out.branch (m_strip.scalar (mask, lane), [&] {
+      m_strip.enter_lane (lane);
+      visit (m_context.memory (place, m_context.address (place),
+                               m_context.element_of (place)),
+             lane);
+    });
+}
+
+/* A masked load, for a target or a PLACE that has no instruction for it.  */
+lane_value
+lane_storage::load_by_lanes (const cell &place, const lane_value &mask)
+{
+  tree element = TYPE_MAIN_VARIANT (m_context.element_of (place));
+  const bool in_vectors = m_strip.loads_vectors (element);
+  lane_value result{ in_vectors ? layout::vectors : layout::scalars, element };
+  result.parts.resize (in_vectors ? m_strip.vectors : m_strip.lanes ());
+  for (tree &part : result.parts)
+    part = m_out.variable (in_vectors ? m_strip.vector_of (element) : element);
+  auto deliver = [&] (const lane_value &value) {
+    const std::vector<tree> parts = m_strip.parts (value, in_vectors);
+    for (unsigned at = 0; at < parts.size (); at++)
+      m_out.store (result.parts[at],
+                   m_out.convert (TREE_TYPE (result.parts[at]), parts[at]));
+  };
+  auto some = [&] {
+    lane_value cells{ layout::scalars, element };
+    for (unsigned lane = 0; lane < m_strip.lanes (); lane++)
+      m_out.store (cells.parts.emplace_back (m_out.variable (element)),
+                   build_zero_cst (element));
+    each_active_lane (place, mask, [&] (tree one, unsigned lane) {
+      m_out.store (cells.parts[lane], m_out.assign (one));
+    });
+    deliver (values_of (cells));
+  };
+  m_out.branch (
+      m_strip.any_lane (mask, false), some, [&] { deliver (load (place)); },
+      profile_probability::unlikely ());
+  return values_of (result);
+}
+
+lane_value
+lane_storage::read (const cell &place, const lane_value &mask)
+{
+  if (is_own (place) || !varies (m_strip.step, place) || find (m_held, place)
+      || find (m_known, place))
+    return read (place);
+  lane_value result{ layout::vectors, m_context.element_of (place) };
+  if (has_masked_vectors (place))
+    each_part (place, [&] (tree cells, unsigned at) {
+      result.parts.push_back (masked_load (
+          m_out, cells,
+          m_strip.mask_for (TREE_TYPE (cells), m_strip.vector (mask, at))));
+    });
+  else
+    result = load_by_lanes (place, mask);
+  m_known.push_back ({ place, result });
+  return result;
+}
+
+void
+lane_storage::write (const cell &place, const lane_value &value,
+                     const lane_value &mask)
+{
+  if (is_own (place))
+    {
+      const lane_value old = read (place);
+      lane_value mixed{ layout::vectors, value.type };
+      for (unsigned at = 0; at < m_strip.vectors; at++)
+        {
+          tree active = m_strip.vector (mask, at),
+               fresh = m_strip.vector (value, at);
+          mixed.parts.push_back (
+              m_strip.blend (active, fresh, m_strip.vector (old, at)));
+        }
+      return write (place, mixed);
+    }
+  auto store_lane = [&] (tree one, unsigned lane) {
+    m_out.store (one,
+                 m_out.convert (TREE_TYPE (one), m_strip.scalar (value, lane)));
+  };
+  if (has_masked_vectors (place))
+    each_part (place, [&] (tree cells, unsigned at) {
+      tree active
+          = m_strip.mask_for (TREE_TYPE (cells), m_strip.vector (mask, at));
+      masked_store (m_out, cells, active, m_strip.vector (value, at));
+    });
+  else
+    m_out.branch (
+        m_strip.any_lane (mask, false),
+        [&] { each_active_lane (place, mask, store_lane); },
+        [&] { store (place, value); }, profile_probability::unlikely ());
+  forget (place);
 }
 
 void
@@ -221,13 +345,14 @@ lane_storage::forget (const cell &stored)
 }
 
 void
-lane_storage::store_if (tree condition, const cell &place,
+lane_storage::store_if (tree condition, const std::vector<cell> &places,
                         const std::function<void ()> &body)
 {
   std::vector<entry> before = m_known;
   m_out.branch (condition, body, {}, profile_probability::even ());
   m_known = std::move (before);
-  forget (place);
+  for (const cell &place : places)
+    forget (place);
 }
 
 } // namespace peepx::loops

@@ -25,6 +25,12 @@ public:
 
   lane_value read (const cell &place);
   void write (const cell &place, const lane_value &value);
+  /* Likewise in the lanes of MASK.  The others touch no cell of the source's,
+     and read any value.  These are for the body of `store_if', on a condition
+     that some lane is in MASK.  */
+  lane_value read (const cell &place, const lane_value &mask);
+  void write (const cell &place, const lane_value &value,
+              const lane_value &mask);
 
   /* Gives PLACE variables that start as VALUE, unless it has some.  */
   void declare (const cell &place, const lane_value &value);
@@ -34,8 +40,8 @@ public:
 
   /* Control flow parts or joins here, so only held values stay known.  */
   void forget ();
-  /* Runs BODY if CONDITION holds.  It stores to no cell but PLACE.  */
-  void store_if (tree condition, const cell &place,
+  /* Runs BODY if CONDITION holds.  It stores to no cells but PLACES.  */
+  void store_if (tree condition, const std::vector<cell> &places,
                  const std::function<void ()> &body);
 
   /* The address of the first lane of PLACE, which is in a buffer.  */
@@ -60,6 +66,12 @@ private:
      those are vectors.  */
   bool each_part (const cell &place,
                   const std::function<void (tree, unsigned)> &visit);
+  void each_active_lane (const cell &place, const lane_value &mask,
+                         const std::function<void (tree, unsigned)> &visit);
+  lane_value load_by_lanes (const cell &place, const lane_value &mask);
+  lane_value values_of (lane_value variables) const;
+  bool is_own (const cell &place) const;
+  bool has_masked_vectors (const cell &place) const;
   bool is_in_vectors (const cell &place) const;
   bool runs_backwards (const cell &place) const;
   tree reversed (tree vector) const;

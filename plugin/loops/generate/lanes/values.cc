@@ -135,9 +135,19 @@ lane_strip::parts (const lane_value &value, bool in_vectors) const
 }
 
 tree
+lane_strip::mask_for (tree vector, tree mask) const
+{
+  tree type = signed_type_for (bits_of (vector));
+  return bits_in (type) == bits_in (TREE_TYPE (mask))
+             ? out.convert (type, mask)
+             : out.call (IFN_VEC_CONVERT, type, { mask });
+}
+
+tree
 lane_strip::blend (tree mask, tree then, tree otherwise) const
 {
-  tree type = mask_type ();
+  mask = mask_for (TREE_TYPE (then), mask);
+  tree type = TREE_TYPE (mask);
   tree result = out.fold (BIT_AND_EXPR, type, mask, out.convert (type, then));
   if (otherwise)
     result = out.fold (BIT_IOR_EXPR, type, result,
@@ -147,10 +157,20 @@ lane_strip::blend (tree mask, tree then, tree otherwise) const
   return out.convert (TYPE_MAIN_VARIANT (TREE_TYPE (then)), result);
 }
 
-/* Few targets can branch on a vector, so halves are joined down to a word.  */
+/* Few targets can branch on a vector, so halves are joined down to a word,
+   unless a comparison gives an integer with one bit for each lane.  */
 tree
 lane_strip::any_bit (tree bits) const
 {
+  if (tree truth = truth_type_for (TREE_TYPE (bits));
+      SCALAR_INT_MODE_P (TYPE_MODE (truth)) && bits_in (truth) == width)
+    {
+      tree flags = build_nonstandard_integer_type (width, true);
+      tree test = out.verbatim (NE_EXPR, truth, bits,
+                                build_zero_cst (TREE_TYPE (bits)));
+      return out.compare (NE_EXPR, out.fold (VIEW_CONVERT_EXPR, flags, test),
+                          build_zero_cst (flags));
+    }
   unsigned size = bits_in (TREE_TYPE (bits));
   tree word = build_nonstandard_integer_type (
       std::min<unsigned> (size, BITS_PER_WORD), true);
@@ -191,11 +211,12 @@ lane_strip::any_lane (const lane_value &test, bool wanted) const
 }
 
 tree
-lane_strip::mask_of (tree test) const
+lane_strip::mask_of (tree test, tree compared) const
 {
-  return out.verbatim (VEC_COND_EXPR, mask_type (), test,
-                       build_minus_one_cst (mask_type ()),
-                       build_zero_cst (mask_type ()));
+  tree type = signed_type_for (bits_of (compared));
+  return mask_for (mask_type (), out.verbatim (VEC_COND_EXPR, type, test,
+                                               build_minus_one_cst (type),
+                                               build_zero_cst (type)));
 }
 
 } // namespace peepx::loops

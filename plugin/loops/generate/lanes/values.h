@@ -63,14 +63,16 @@ public:
   /* The parts of VALUE, in vectors if IN_VECTORS and else in scalars.  */
   std::vector<tree> parts (const lane_value &value, bool in_vectors) const;
 
+  /* MASK with lanes as wide as those of the type VECTOR.  */
+  tree mask_for (tree vector, tree mask) const;
   /* THEN in the lanes of MASK, and OTHERWISE, which may be null for zero.  */
   tree blend (tree mask, tree then, tree otherwise) const;
   /* Whether any bit of the vector of integers BITS is set.  */
   tree any_bit (tree bits) const;
   /* Whether the boolean TEST is WANTED in some lane.  */
   tree any_lane (const lane_value &test, bool wanted) const;
-  /* The mask for a vector of comparisons.  */
-  tree mask_of (tree test) const;
+  /* The mask for a TEST that compares two vectors of the type COMPARED.  */
+  tree mask_of (tree test, tree compared) const;
 
   function_context &context;
   function_builder &out;

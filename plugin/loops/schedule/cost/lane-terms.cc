@@ -108,9 +108,12 @@ term_builder::straight_in_lanes (const code &runs,
   flatten (runs, m_known, ignored, instances);
   const symbol lane = m_lanes->strips->lane;
   const double lanes = m_lanes->vectors * m_lanes->strips->width;
-  lane_work all
-      = work_in_lanes (m_target, *m_lanes->strips, m_lanes->vectors,
-                       body_of (m_model, instances, counter), counter);
+  const loop_body body = body_of (m_model, instances, counter);
+  lane_work all = work_in_lanes (m_target, *m_lanes->strips, m_lanes->vectors,
+                                 body, counter);
+  if (!body.guards.empty ())
+    add_guards (all.each, m_target, m_model, *m_lanes->strips, m_lanes->vectors,
+                runs);
   all.each.other += counter ? 2 + ignored.tests : 0;
   const stream_range streams = touch (instances);
   const bool is_inner = counter && counter != lane;

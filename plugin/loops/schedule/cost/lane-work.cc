@@ -150,11 +150,6 @@ counter_of_work::store (const loop_body::store &made)
   if (made.place.is_in_memory && moves (made.place))
     convert (made.value, form);
   access (made.place, true);
-  if (made.is_guarded)
-    m_total.each.other += m_strips.homes[made.place.array].where > home::shared
-                                  && form == lane_form::vectors
-                              ? 4 * m_vectors + 6
-                              : 5 * m_lanes;
 }
 
 lane_work
@@ -189,7 +184,54 @@ counter_of_work::count ()
   return m_total;
 }
 
+/* What the guard of RUN adds, if it differs from lane to lane.  */
+void
+add_guard (work &total, const machine &target, const scop &model,
+           const lanes_step &strips, unsigned vectors, const run_step &run)
+{
+  const assignment &what = *run.what;
+  const std::vector<lane_form> forms = forms_of (target, strips, run);
+  const double lanes = vectors * strips.width;
+  if (forms[*what.guard] == lane_form::uniform)
+    return;
+  if (strips.width == 1 || !can_mask (strips, run, forms))
+    {
+      /* Each lane has a branch, with scalars in it.  */
+      total.other += 5 * lanes;
+      for (unsigned n = *what.guard + 1; n < forms.size (); n++)
+        if (const node &one = what.nodes[n];
+            forms[n] == lane_form::vectors && !one.operands.empty ())
+          total.add (target.scalar_timing (one, what.nodes), true, lanes);
+        else if (forms[n] == lane_form::vectors)
+          total.loads += lanes;
+      return;
+    }
+  /* Some strips have idle lanes, and take a branch for each.  */
+  auto access = [&] (const cell &place) {
+    const cell here = located (place, run);
+    if (home_of (strips, here) == home::unmoved
+        && !has_masked_vectors (target, model, strips, here))
+      total.other += 6 + lanes;
+  };
+  total.other += 4 * vectors + 6;
+  access (what.write);
+  for (unsigned n = *what.guard + 1; n < forms.size (); n++)
+    if (what.nodes[n].kind == node_kind::read
+        && forms[n] == lane_form::vectors)
+      access (what.reads[what.nodes[n].index]);
+}
+
 } // namespace
+
+void
+add_guards (work &total, const machine &target, const scop &model,
+            const lanes_step &strips, unsigned vectors, const code &runs)
+{
+  each_run (runs, [&] (const run_step &run) {
+    if (run.what->guard)
+      add_guard (total, target, model, strips, vectors, run);
+  });
+}
 
 lane_work
 work_in_lanes (const machine &target, const lanes_step &strips,

@@ -26,4 +26,8 @@ lane_work work_in_lanes (const machine &target, const lanes_step &strips,
                          unsigned vectors, const loop_body &body,
                          std::optional<symbol> counter);
 
+/* Adds to TOTAL what the guards of RUNS take beyond their values.  */
+void add_guards (work &total, const machine &target, const scop &model,
+                 const lanes_step &strips, unsigned vectors, const code &runs);
+
 } // namespace peepx::loops

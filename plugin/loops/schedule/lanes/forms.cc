@@ -11,15 +11,24 @@ is_boolean (const node &one)
   return one.type->kind == type_kind::boolean;
 }
 
+/* Whether a mask can select among values of TYPE: they are as wide as its
+   lanes, or half as wide and still fill a vector.  */
+bool
+takes_masks (const lanes_step &strips, const scalar_type &type)
+{
+  return type.kind != type_kind::pointer && type.kind != type_kind::boolean
+         && (type.bytes == strips.widest->bytes
+             || (2 * type.bytes == strips.widest->bytes
+                 && type.bytes * strips.width >= 16));
+}
+
 /* Booleans are masks of integers, on which logic and selection are bitwise.  */
 bool
 works_on_masks (const lanes_step &strips, const node &one,
                 const std::vector<node> &nodes)
 {
   if (one.code == opcode::cond)
-    return is_boolean (one)
-           || (one.type->bytes == strips.widest->bytes
-               && one.type->kind != type_kind::pointer);
+    return is_boolean (one) || takes_masks (strips, *one.type);
   if (one.code == opcode::nop && is_boolean (nodes[one.operands[0]]))
     return one.type->is_integral ()
            && (is_boolean (one) || one.type->bytes == strips.widest->bytes);
@@ -104,13 +113,15 @@ runs_in_vectors (const machine &target, const lanes_step &strips, node one,
     return target.index_bits == 32 && !is_boolean (value)
            && value.type->bytes * strips.width < 16;
   };
+  const scalar_type &first = *nodes[one.operands[0]].type;
+  const bool is_test = is_boolean (one) && takes_masks (strips, first);
   one.sets_errno = false;
   return strips.width > 1 && !is_short (one)
          && !is_short (nodes[one.operands[0]])
          && (works_on_masks (strips, one, nodes)
              || is_left_to_gcc (target, strips, one, nodes)
              || target.has_vector_form (one, nodes, strips.width,
-                                        *strips.widest));
+                                        is_test ? first : *strips.widest));
 }
 
 std::vector<lane_form>
@@ -147,23 +158,51 @@ can_mask (const lanes_step &strips, const run_step &run,
           const std::vector<lane_form> &forms)
 {
   const assignment &what = *run.what;
-  auto fills_a_lane = [&] (unsigned n) {
-    return what.nodes[n].type->bytes == strips.widest->bytes
-           && what.nodes[n].type->kind != type_kind::pointer;
-  };
-  auto is_at_home = [&] (const cell &place) {
-    return home_of (strips, place) > lane_home::place::shared;
+  auto suits = [&] (unsigned n) {
+    return is_boolean (what.nodes[n])
+           || takes_masks (strips, *what.nodes[n].type);
   };
   for (unsigned n = *what.guard + 1; n < forms.size (); n++)
-    if (const node &one = what.nodes[n]; forms[n] != lane_form::uniform)
-      if (forms[n] != lane_form::vectors
-          || (one.kind == node_kind::read
-              && !is_at_home (what.reads[one.index]))
-          || !std::all_of (one.operands.begin (), one.operands.end (),
-                           fills_a_lane))
-        return false;
-  return strips.width > 1 && is_at_home (what.write)
-         && fills_a_lane (what.value);
+    if (const std::vector<unsigned> &operands = what.nodes[n].operands;
+        forms[n] != lane_form::uniform
+        && (forms[n] != lane_form::vectors
+            || !std::all_of (operands.begin (), operands.end (), suits)))
+      return false;
+  return strips.width > 1 && varies (strips, located (what.write, run))
+         && takes_masks (strips, *what.nodes[what.value].type);
+}
+
+bool
+has_masked_vectors (const machine &target, const scop &model,
+                    const lanes_step &strips, const cell &place)
+{
+  const scalar_type &element = *model.arrays[place.array].element;
+  return step_along (model, place, strips.lane) == 1
+         && takes_masks (strips, element)
+         && target.has_masked_access (element, strips.width);
+}
+
+bool
+keeps_guard (const run_step &first, const run_step &second)
+{
+  const assignment &a = *first.what, &b = *second.what;
+  if (!a.guard || a.guard != b.guard)
+    return false;
+  const cell stored = located (a.write, first);
+  auto is_same = [&] (const node &x, const node &y) {
+    if (x.kind != y.kind || x.type->number != y.type->number)
+      return false;
+    if (x.kind == node_kind::iterator)
+      return located (a.counters[x.index], first)
+             == located (b.counters[y.index], second);
+    if (x.kind != node_kind::read)
+      return x.code == y.code && x.index == y.index && x.operands == y.operands;
+    const cell place = located (a.reads[x.index], first);
+    return is_same_cell (place, located (b.reads[y.index], second))
+           && are_apart (place, stored);
+  };
+  return std::equal (a.nodes.begin (), a.nodes.begin () + *a.guard + 1,
+                     b.nodes.begin (), is_same);
 }
 
 std::vector<held_cell>

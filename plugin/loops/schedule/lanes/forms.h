@@ -43,6 +43,14 @@ std::vector<lane_form> forms_of (const machine &target,
 bool can_mask (const lanes_step &strips, const run_step &run,
                const std::vector<lane_form> &forms);
 
+/* Whether one instruction reaches the lanes of PLACE that a mask picks.  If not,
+   a strip with idle lanes takes a branch for each.  PLACE is unmoved.  */
+bool has_masked_vectors (const machine &target, const scop &model,
+                         const lanes_step &strips, const cell &place);
+
+/* Whether SECOND, straight after FIRST, has a guard with the same value.  */
+bool keeps_guard (const run_step &first, const run_step &second);
+
 /* A cell that stays the same through a loop, and that no other access of the
    loop interferes with.  */
 struct held_cell
