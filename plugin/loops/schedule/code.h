@@ -277,6 +277,9 @@ struct strip_shape
   unsigned vectors = 1;
   std::int64_t least = 1;
   index_expr fits = index_expr::constant (1);
+  /* If at least so many iterations are then left, one more full strip ends with
+     the loop and repeats a few.  Not if this is 0.  */
+  std::int64_t least_to_step_back = 0;
 };
 
 /* Runs BODY for each value of LANE from LOW to HIGH, a strip at a time and in

@@ -14,6 +14,17 @@ is_flag (tree value)
          && TYPE_PRECISION (TREE_TYPE (value)) == 1;
 }
 
+/* Whether VALUE is x | y, as in GCC's form of x == 0 && y == 0.  */
+bool
+joins_bits (tree value)
+{
+  auto *stmt = TREE_CODE (value) == SSA_NAME
+                   ? dyn_cast<gassign *> (SSA_NAME_DEF_STMT (value))
+                   : nullptr;
+  return stmt && gimple_assign_rhs_code (stmt) == BIT_IOR_EXPR
+         && TREE_CODE (gimple_assign_rhs2 (stmt)) == SSA_NAME;
+}
+
 /* The distance between the pointers A and B, if BB computes it; or null.  */
 tree
 distance_in (basic_block bb, tree a, tree b)
@@ -66,13 +77,13 @@ condition_analysis::compare (tree_code code, tree left, tree right,
                      code };
 }
 
-/* Three forms get special treatment before the plain one is tried: a test of a
-   flag, a range test that relies on wrapping, and a test of two pointers whose
-   distance is already a parameter.  */
+/* Some forms get special treatment before the plain one is tried: a test of a
+   flag or of joined bits, a range test that relies on wrapping, and a test of
+   two pointers whose distance is already a parameter.  */
 std::optional<isl::set>
 condition_analysis::where (tree_code code, tree left, tree right, gimple *user)
 {
-  if (is_flag (left) && m_graph.is_defined_inside (left)
+  if ((is_flag (left) || joins_bits (left)) && m_graph.is_defined_inside (left)
       && integer_zerop (right) && (code == NE_EXPR || code == EQ_EXPR))
     if (auto set = where_set (left, user))
       return code == NE_EXPR ? *set

@@ -1,7 +1,5 @@
 #include "loops/generate/lanes/body.h"
 
-#include <deque>
-
 namespace peepx::loops
 {
 namespace
@@ -55,13 +53,15 @@ public:
     write_control (m_context, m_cells, steps,
                    { [&] (const run_step &run) { assign (run); },
                      [&] (const loop_step &loop) { inner_loop (loop); },
-[&] (const auto &runs) { assign_guarded (runs); } });
+                     [&] (const auto &runs) { assign_guarded (runs); } });
   }
 
 private:
   void assign (const run_step &run);
   void assign_guarded (const std::vector<const run_step *> &runs);
   void assign_in_turn (const run_step &run, node_writer &nodes);
+  void each_lane (const cell &place,
+                  const std::function<void (unsigned)> &visit);
   void inner_loop (const loop_step &loop);
   void loop_holding (const loop_step &loop, std::vector<held_cell> held);
   void unswitch (const loop_step &loop, const std::vector<held_cell> &held,
@@ -88,7 +88,8 @@ body_writer::assign (const run_step &run)
            || std::count (m_unguarded.begin (), m_unguarded.end (), &run))
     store ();
   else if (nodes.forms[*what.guard] == lane_form::uniform)
-    m_cells.store_if (nodes.value (*what.guard).parts.front (), { place }, store);
+    m_cells.store_if (nodes.value (*what.guard).parts.front (), { place },
+                      store);
   else if (can_mask (m_strip.step, run, nodes.forms))
     assign_guarded ({ &run });
   else
@@ -128,6 +129,28 @@ body_writer::assign_guarded (const std::vector<const run_step *> &runs)
   });
 }
 
+/* Calls VISIT for the lanes that store to PLACE.  Those that repeat an
+   iteration have already done their part for a cell that all share.  */
+void
+body_writer::each_lane (const cell &place,
+                        const std::function<void (unsigned)> &visit)
+{
+  auto all = [&] {
+    for (unsigned lane = 0; lane < m_strip.lanes (); lane++)
+      visit (lane);
+  };
+  auto new_ones = [&] {
+    for (unsigned lane = 1; lane < m_strip.lanes (); lane++)
+      m_out.branch (
+          m_out.compare (LE_EXPR, m_strip.repeated, index_constant (lane)),
+          [&] { visit (lane); });
+  };
+  if (home_of (m_strip.step, place) != home::shared)
+    return all ();
+  m_out.branch (m_out.compare (EQ_EXPR, m_strip.repeated, index_constant (0)),
+                all, new_ones);
+}
+
 /* Computes in vectors what is safe and does not wait for another lane, and then
    finishes one lane after the other.  */
 void
@@ -146,25 +169,25 @@ body_writer::assign_in_turn (const run_step &run, node_writer &nodes)
   const bool is_at_home = home_of (m_strip.step, place) > home::shared;
   lane_value result{ layout::scalars, m_context.element_of (place) };
   const lane_value old = is_at_home ? m_cells.read (place) : lane_value ();
-  for (unsigned lane = 0; lane < m_strip.lanes (); lane++)
-    {
-      std::map<unsigned, tree> done;
-      tree kept = is_at_home ? m_out.variable (TYPE_MAIN_VARIANT (result.type))
-                             : NULL_TREE;
-      if (kept)
-        m_out.store (kept, m_strip.scalar (old, lane));
-      auto store = [&] {
-        tree value = nodes.scalar (what.value, lane, done);
-        m_strip.enter_lane (lane);
-        kept ? m_out.store (kept, m_out.convert (result.type, value))
-             : m_context.store (place, value);
-      };
-      m_cells.store_if (what.guard ? nodes.scalar (*what.guard, lane, done)
-                                   : boolean_true_node,
-                        { place }, store);
-      if (kept)
-        result.parts.push_back (m_out.assign (kept));
-    }
+  auto finish = [&] (unsigned lane) {
+    std::map<unsigned, tree> done;
+    tree kept = is_at_home ? m_out.variable (TYPE_MAIN_VARIANT (result.type))
+                           : NULL_TREE;
+    if (kept)
+      m_out.store (kept, m_strip.scalar (old, lane));
+    auto store = [&] {
+      tree value = nodes.scalar (what.value, lane, done);
+      m_strip.enter_lane (lane);
+      kept ? m_out.store (kept, m_out.convert (result.type, value))
+           : m_context.store (place, value);
+    };
+    m_cells.store_if (what.guard ? nodes.scalar (*what.guard, lane, done)
+                                 : boolean_true_node,
+                      { place }, store);
+    if (kept)
+      result.parts.push_back (m_out.assign (kept));
+  };
+  each_lane (place, finish);
   if (is_at_home)
     m_cells.write (place, result);
 }

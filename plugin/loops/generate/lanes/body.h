@@ -52,6 +52,7 @@ private:
   lane_value compute (unsigned n);
   lane_value counter (const node &one);
   lane_value in_vectors (const node &one);
+  bool is_zero_if_idle (unsigned n) const;
   std::vector<tree> vector_operands (const node &one, unsigned number);
   tree on_masks (const node &one, const std::vector<tree> &operands);
   tree on_vectors (const node &one, const std::vector<tree> &operands);

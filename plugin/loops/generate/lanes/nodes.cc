@@ -185,10 +185,21 @@ node_writer::on_vectors (const node &one, const std::vector<tree> &operands)
     return m_out.convert (type, operands[0]);
   if (CONVERT_EXPR_CODE_P (code) || code == FLOAT_EXPR
       || code == FIX_TRUNC_EXPR)
-    return m_out.call (IFN_VEC_CONVERT, type, operands);
+    return m_strip.converted (code, type, operands[0]);
   if (TREE_CODE_CLASS (code) == tcc_comparison)
     type = truth_type_for (TREE_TYPE (operands[0]));
   return apply_operation (m_out, code, type, operands);
+}
+
+/* Whether node N is a real that was computed under the mask.  Zeros make zeros,
+   of either sign.  */
+bool
+node_writer::is_zero_if_idle (unsigned n) const
+{
+  const node &one = m_what.nodes[n];
+  return n > *m_what.guard && forms[n] == lane_form::vectors && one.code
+         && one.type->kind == type_kind::real
+         && m_what.nodes[one.operands.back ()].type->kind == type_kind::real;
 }
 
 /* Under a mask, idle lanes get zeros, and ones to divide by.  No operation with
@@ -211,7 +222,8 @@ node_writer::vector_operands (const node &one, unsigned number)
                            m_strip.vector (m_values.at (operand), number));
       const bool is_divisor = operands.size () == 1 && one.code >= opcode::rdiv
                               && one.code <= opcode::round_mod;
-      if (m_mask && !(is_constant && one.type->is_integral ()))
+      if (m_mask && !(is_constant && one.type->is_integral ())
+          && (is_divisor || !is_zero_if_idle (operand)))
         own = m_strip.blend (m_strip.vector (*m_mask, number), own,
                              is_divisor ? build_one_cst (TREE_TYPE (own))
                                         : NULL_TREE);

@@ -171,19 +171,38 @@ strips_writer::write (tree next, tree high)
     m_out.store (next, after);
     return after;
   };
+  auto whole_strips = [&] {
+    m_out.repeat (has_loop (m_step.body) ? loop_kind::plain : loop_kind::hot,
+                  last_start, one_strip);
+  };
+  /* The loop over strips is entered again for one that steps back.  */
+  const std::int64_t least = m_shape.least_to_step_back;
+  tree latest = least ? m_out.sum (high, 1 - least) : last_start;
+  auto from_next_or_earlier = [&] {
+    tree wanted = m_out.assign (next);
+    tree first = m_out.arithmetic (MIN_EXPR, wanted, last_start);
+    m_strip.repeated = m_out.difference (wanted, first);
+    m_out.store (next, first);
+    whole_strips ();
+    return m_out.assign (next);
+  };
   auto all_strips = [&] {
     declare (home::parts);
     if (m_step.has_buffers)
       m_out.barrier ();
-    m_out.repeat (has_loop (m_step.body) ? loop_kind::plain : loop_kind::hot,
-                  last_start, one_strip);
+    least ? m_out.repeat (loop_kind::plain, latest, from_next_or_earlier)
+          : whole_strips ();
     if (m_step.has_buffers)
       m_out.barrier ();
     for (const lane_home &one : m_step.homes)
       if (one.where == home::parts)
         visit (one.copy_out, &strips_writer::add_up);
   };
-  tree has_enough = m_out.compare (LE_EXPR, m_out.assign (next), last_start);
+  tree has_enough = m_out.compare (LE_EXPR, m_out.assign (next), latest);
+  if (least)
+    has_enough = m_out.both (
+        has_enough,
+        m_out.compare (LE_EXPR, m_context.index (m_step.low), last_start));
   m_out.branch (m_out.both (has_enough, m_context.condition (m_shape.fits)),
                 all_strips);
 }

@@ -1,5 +1,10 @@
 #include "loops/generate/lanes/values.h"
 
+#if BUILDING_GCC_MAJOR < 14
+/* Its header is not one that a plugin can include.  */
+bool supportable_convert_operation (tree_code, tree, tree, tree_code *);
+#endif
+
 namespace peepx::loops
 {
 namespace
@@ -134,13 +139,25 @@ lane_strip::parts (const lane_value &value, bool in_vectors) const
   return all;
 }
 
+/* GCC expands its general conversion in halves, even if the target has one
+   instruction for it.  */
+tree
+lane_strip::converted (tree_code code, tree type, tree vector) const
+{
+  tree_code direct = ERROR_MARK;
+  code = code == CONVERT_EXPR ? NOP_EXPR : code;
+  return supportable_convert_operation (code, type, TREE_TYPE (vector), &direct)
+             ? out.verbatim (direct, type, vector)
+             : out.call (IFN_VEC_CONVERT, type, { vector });
+}
+
 tree
 lane_strip::mask_for (tree vector, tree mask) const
 {
   tree type = signed_type_for (bits_of (vector));
   return bits_in (type) == bits_in (TREE_TYPE (mask))
              ? out.convert (type, mask)
-             : out.call (IFN_VEC_CONVERT, type, { mask });
+             : converted (NOP_EXPR, type, mask);
 }
 
 tree

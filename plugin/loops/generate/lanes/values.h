@@ -63,6 +63,8 @@ public:
   /* The parts of VALUE, in vectors if IN_VECTORS and else in scalars.  */
   std::vector<tree> parts (const lane_value &value, bool in_vectors) const;
 
+  /* The conversion CODE of each lane of VECTOR, to give a TYPE.  */
+  tree converted (tree_code code, tree type, tree vector) const;
   /* MASK with lanes as wide as those of the type VECTOR.  */
   tree mask_for (tree vector, tree mask) const;
   /* THEN in the lanes of MASK, and OTHERWISE, which may be null for zero.  */
@@ -78,6 +80,9 @@ public:
   function_builder &out;
   const lanes_step &step;
   const unsigned vectors, width;
+  /* How many lanes, from the first on, repeat iterations of the strip before.
+   */
+  tree repeated = index_constant (0);
 
 private:
   tree m_first = NULL_TREE, m_last = NULL_TREE;

@@ -81,11 +81,15 @@ private:
   double m_cell, m_cell_in_block = 0;
 };
 
-/* How many strips of SHAPE, with so many LANES, run.  They shorten LEFT.  */
+/* How many strips of SHAPE run in a loop of that EXTENT.  They shorten LEFT. */
 std::int64_t
-take_strips (const strip_shape &shape, std::int64_t width, std::int64_t &left)
+take_strips (const strip_shape &shape, std::int64_t width, std::int64_t extent,
+             std::int64_t &left)
 {
   const std::int64_t lanes = shape.vectors * width;
+  if (shape.least_to_step_back && extent >= lanes
+      && left % lanes >= shape.least_to_step_back)
+    return std::exchange (left, 0) / lanes + 1;
   if (left < shape.least)
     return 0;
   std::int64_t count = (left - shape.least) / lanes + 1;
@@ -218,7 +222,7 @@ term_builder::operator() (const lanes_step &strips)
         const auto &[strip, own] = parts[at];
         const bool is_first = left == extent;
         const double count = state.of (shapes[at].fits)
-                                 ? take_strips (shapes[at], width, left)
+                                 ? take_strips (shapes[at], width, extent, left)
                                  : 0;
         estimate some;
         state.values[lane] = state.of (low);

@@ -83,6 +83,18 @@ struct interval
   }
 };
 
+/* Whether LANES, for some sizes, are enough to be worth a strip.  */
+bool
+can_be_long (const isl::set &lanes)
+{
+  const isl::multi_aff later = isl_multi_aff_add_constant_val (
+      isl_multi_aff_identity_on_domain_space (isl_set_get_space (lanes.get ())),
+      isl_val_int_from_si (isl_set_get_ctx (lanes.get ()), 7));
+  return !isl::is_empty (isl::set (isl_set_intersect (
+      isl_set_preimage_multi_aff (lanes.copy (), later.copy ()),
+      lanes.copy ())));
+}
+
 /* INSIDE without the lanes of UNWANTED, if those lie at the ends of ALL.  */
 std::optional<interval>
 without (interval inside, const isl::set &unwanted, const isl::set &all)
@@ -117,9 +129,7 @@ without (interval inside, const isl::set &unwanted, const isl::set &all)
     }
   const isl::set left
       = isl_set_intersect (inside.both ().release (), all.copy ());
-  return !isl::is_empty (left) && constant_extent (left, 0).value_or (8) >= 8
-             ? std::optional (inside)
-             : std::nullopt;
+  return can_be_long (left) ? std::optional (inside) : std::nullopt;
 }
 
 /* The instances of STMTS in LANES.  */

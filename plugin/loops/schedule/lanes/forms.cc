@@ -61,6 +61,26 @@ is_left_to_gcc (const machine &target, const lanes_step &strips,
          && target.vector_timing (one, nodes, bytes * strips.width, bytes);
 }
 
+/* Whether ONE converts between a whole lane and half of one, as programs that
+   mix float and double do at every turn.  */
+bool
+changes_size (const machine &target, const lanes_step &strips, const node &one,
+              const scalar_type &from)
+{
+  auto is_fit = [&] (const scalar_type &type) {
+    const std::vector<unsigned> widths = target.vector_widths (type);
+    return takes_masks (strips, type)
+           && std::count (widths.begin (), widths.end (), strips.width);
+  };
+  const scalar_type &integer = from.is_integral () ? from : *one.type;
+  const bool is_plain = one.code == opcode::nop || one.code == opcode::convert;
+  const bool is_of_int
+      = (one.code == opcode::to_real || one.code == opcode::fix_trunc)
+        && integer.kind == type_kind::signed_integer && integer.bytes == 4;
+  return (is_plain || is_of_int) && is_fit (from) && is_fit (*one.type)
+         && (from.bytes != one.type->bytes || is_of_int);
+}
+
 /* Whether node ONE of RUN is a counter that moves with NAME.  */
 bool
 counts_with (const node &one, const run_step &run, symbol name)
@@ -120,6 +140,7 @@ runs_in_vectors (const machine &target, const lanes_step &strips, node one,
          && !is_short (nodes[one.operands[0]])
          && (works_on_masks (strips, one, nodes)
              || is_left_to_gcc (target, strips, one, nodes)
+             || changes_size (target, strips, one, first)
              || target.has_vector_form (one, nodes, strips.width,
                                         is_test ? first : *strips.widest));
 }

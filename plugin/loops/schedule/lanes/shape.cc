@@ -3,6 +3,8 @@
 #include "loops/schedule/lanes/forms.h"
 #include "loops/schedule/lanes/homes.h"
 
+#include <set>
+
 namespace peepx::loops
 {
 namespace
@@ -52,6 +54,8 @@ struct demands
   bool is_exact = false;
   /* Each lane takes a register for its row, or instructions of its own.  */
   bool has_scalar_lanes = false;
+  /* Some value, in an inner loop or not, is computed lane by lane.  */
+  bool has_scalar_values = false;
 };
 
 demands
@@ -61,6 +65,8 @@ demands_of (const lanes_step &strips, const machine &target, const scop &model)
   each_run (strips.body, [&] (const run_step &run) {
     const lane_home::place home = home_of (strips, run.what->write);
     const std::vector<lane_form> forms = forms_of (target, strips, run);
+    found.has_scalar_values
+        |= std::count (forms.begin (), forms.end (), lane_form::scalars) > 0;
     found.is_exact |= home == lane_home::place::shared
                       || home == lane_home::place::parts
                       || (home == lane_home::place::unmoved && run.what->guard
@@ -80,6 +86,42 @@ demands_of (const lanes_step &strips, const machine &target, const scop &model)
     });
   });
   return found;
+}
+
+/* Whether an iteration that runs again stores what it stored before: it reads
+   from the arrays that it writes only what it has just put there.  The
+   generator itself keeps such lanes from the cells that all share.  */
+bool
+is_repeatable (const lanes_step &strips)
+{
+  std::set<unsigned> written;
+  each_run (strips.body, [&] (const run_step &run) {
+    const cell &place = run.what->write;
+    const lane_home &home = strips.homes[place.array];
+    if (home.where == lane_home::place::parts
+        || (place.where == cell::place::memory && !home.is_private
+            && home.where != lane_home::place::shared))
+      written.insert (place.array);
+  });
+  std::vector<cell> fresh;
+  auto is_safe = [&] (const cell &place) {
+    return !written.count (place.array)
+           || std::any_of (fresh.begin (), fresh.end (), [&] (const cell &one) {
+                return is_same_cell (one, place);
+              });
+  };
+  bool all_are_safe = true;
+  for (const step &one : strips.body)
+    {
+      each_run ({ one }, [&] (const run_step &run) {
+        const std::vector<cell> cells = cells_of (run);
+        all_are_safe &= std::all_of (cells.begin () + 1, cells.end (), is_safe);
+      });
+      if (const auto *run = std::get_if<run_step> (&one.action);
+          run && !run->what->guard)
+        fresh.push_back (located (run->what->write, *run));
+    }
+  return all_are_safe;
 }
 
 unsigned
@@ -187,6 +229,10 @@ choose_shapes (lanes_step &strips, const machine &target, const scop &model,
       if (!known_bytes)
         shape.fits = index_expr::binary (index_expr::op::at_most, lane_bytes,
                                          index_expr::constant (limit));
+      if (vectors == counts.back () && shape.least == lanes && strips.width > 1
+          && is_repeatable (strips))
+        shape.least_to_step_back = std::max (
+            asked.has_scalar_values ? lanes * 3 / 4 : lanes / 4, 2U);
       if (known_bytes.value_or (64) <= limit)
         strips.shapes.push_back (shape);
     }
