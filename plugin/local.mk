@@ -15,6 +15,7 @@ peepx_so_LDADD = libplain.a $(ISL_LIBS)
 support_sources = \
   plugin/support/attribute.cc plugin/support/attribute.h \
   plugin/support/compat.h \
+  plugin/support/compiler-copy.cc plugin/support/compiler-copy.h \
   plugin/support/gate.cc plugin/support/gate.h \
   plugin/support/gcc.h \
   plugin/support/options.cc plugin/support/options.h \

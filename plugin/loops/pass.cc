@@ -27,6 +27,7 @@
 #include "loops/extract/survey/single-loops.h"
 #include "loops/generate/commit/callbacks.h"
 #include "loops/generate/commit/commit.h"
+#include "loops/generate/commit/late-check.h"
 #include "loops/generate/function/declaration.h"
 #include "loops/generate/generate.h"
 #include "loops/generate/memory/limits.h"
@@ -350,8 +351,10 @@ make_loops_pass (gcc::context *context)
   register_callback (plugin_name, PLUGIN_ALL_PASSES_END,
                      loops::restore_overflow_warnings, nullptr);
   loops::register_generator_callbacks ();
-  return make_function_pass (context, pass_id::loops, GIMPLE_PASS,
-                             "peepx-loops", loops::optimize_loops);
+  opt_pass *pass = make_function_pass (context, pass_id::loops, GIMPLE_PASS,
+                                       "peepx-loops", loops::optimize_loops);
+  loops::register_late_check (pass);
+  return pass;
 }
 
 } // namespace peepx

@@ -13,10 +13,9 @@
 #include "support/trials.h"
 
 #include "peepx-config.h"
+#include "support/compiler-copy.h"
 #include "support/options.h"
 #include "support/remarks.h"
-
-#include <sys/resource.h>
 
 namespace peepx
 {
@@ -62,18 +61,12 @@ sizing_command ()
   return words;
 }
 
-void
-discard (int descriptor)
-{
-  dup2 (open ("/dev/null", O_WRONLY), descriptor);
-}
-
 [[noreturn]] void
 become_sizing_script (int assembly, int figures)
 {
   dup2 (assembly, STDIN_FILENO);
   dup2 (figures, STDOUT_FILENO);
-  discard (STDERR_FILENO);
+  discard_output (STDERR_FILENO);
   execv ("/bin/sh", const_cast<char **> (sizing_command ().data ()));
   _exit (EXIT_FAILURE);
 }
@@ -91,21 +84,6 @@ disable (const pass_set &passes)
         plugin.argv = &argument;
         read_options (plugin);
       }
-}
-
-void
-become_trial (const pass_set &passes, int assembly)
-{
-  disable (~passes);
-  /* Dumps, remarks and all other files are the real compilation's.  */
-  discard (STDOUT_FILENO);
-  discard (STDERR_FILENO);
-  const rlimit no_bytes = { 0, 0 };
-  signal (SIGXFSZ, SIG_IGN);
-  asm_out_file = fdopen (assembly, "w");
-  if (!asm_out_file || setrlimit (RLIMIT_FSIZE, &no_bytes) != 0)
-    _exit (EXIT_FAILURE);
-  targetm.asm_out.file_start ();
 }
 
 /* Tells the real compilation, through VERDICT, which passes made changes.  */
@@ -178,11 +156,12 @@ size_trials::run_one (const pass_set &passes)
     become_sizing_script (assembly[0], figures[1]);
   close (assembly[0]);
   close (figures[1]);
-  const pid_t compiler = fork ();
+  const pid_t compiler = fork_compiler (assembly[1]);
   if (compiler == 0)
     {
       m_verdict = verdict[1];
-      become_trial (passes, assembly[1]);
+      disable (~passes);
+      targetm.asm_out.file_start ();
       return std::nullopt;
     }
   close (assembly[1]);

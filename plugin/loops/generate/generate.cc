@@ -150,6 +150,8 @@ note_ends (const versioned_region &blocks,
   result.ends.emplace_back (blocks.done (), "");
   for (const auto &[block, why] : blocks.failures ())
     result.ends.emplace_back (block, requirement_text (modelled, why));
+  result.ends.emplace_back (gimple_bb (blocks.last_test ()),
+                            "the new loops keep to the stack allowance");
   if (gimple_call_lhs (call))
     result.ends.emplace_back (
         blocks.call_block (),
@@ -180,6 +182,7 @@ generate (const region &original, const std::vector<alternative> &alternatives)
         }
       versioned_region blocks (rest, modelled, tests);
       one.first_test = blocks.first_test ();
+      one.last_test = blocks.last_test ();
       gcall *call
           = write_functions (modelled.model, modelled.trees, chosen, one);
       if (modelled.live_outs.empty () && tests_sizes (blocks))

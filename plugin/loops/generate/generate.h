@@ -41,7 +41,9 @@ struct version
   std::vector<tree> thread_functions;
   /* The start of its check.  To make it true takes the version out.  */
   gcond *first_test = nullptr;
-  /* What the operands of its statements would take if all were spilled.  */
+  /* The end of its check, which never fails unless it is given a condition.  */
+  gcond *last_test = nullptr;
+  /* What the operands of one of its loops would take if all were spilled.  */
   unsigned operand_bytes = 0;
   /* For the remark and the report.  */
   std::string summary, listing, condition;

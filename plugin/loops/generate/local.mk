@@ -7,6 +7,8 @@ peepx_so_SOURCES += \
   plugin/loops/generate/commit/counters.h \
   plugin/loops/generate/commit/frame-sizes.cc \
   plugin/loops/generate/commit/frame-sizes.h \
+  plugin/loops/generate/commit/late-check.cc \
+  plugin/loops/generate/commit/late-check.h \
   plugin/loops/generate/contractions/cells.cc \
   plugin/loops/generate/contractions/cells.h \
   plugin/loops/generate/contractions/contraction.cc \

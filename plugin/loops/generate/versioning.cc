@@ -161,6 +161,7 @@ versioned_region::insert_tests (basic_block first,
   std::vector<test> all = tests.release ();
   /* A test that cannot fail is left for GCC's clean-up to remove.  */
   all.insert (all.begin (), test{ nullptr, boolean_true_node });
+  all.push_back (all.front ());
   const size_t gate = gate_of (all);
   std::vector<basic_block> starts = { first };
   while (starts.size () <= all.size ())
@@ -241,6 +242,7 @@ versioned_region::versioned_region (const region &original,
 
   basic_block passed = insert_tests (first, tests);
   m_first_test = as_a<gcond *> (last_stmt (first));
+  m_last_test = as_a<gcond *> (last_stmt (single_pred (passed)));
   m_done = new_block_after (passed, passed->count);
   edge to_calls = make_single_succ_edge (passed, m_done, EDGE_FALLTHRU);
   edge from_new = make_single_succ_edge (m_done, join, EDGE_FALLTHRU);

@@ -33,8 +33,9 @@ public:
                     modelling::modelled_region &modelled,
                     modelling::test_sequence &tests);
 
-  /* It leads to the original region when it is true.  */
+  /* These lead to the original region if they are made true.  */
   gcond *first_test () const { return m_first_test; }
+  gcond *last_test () const { return m_last_test; }
 
   /* For each test that can fail, a block whose first edge is that failure.  */
   using failure = std::pair<basic_block, modelling::requirement>;
@@ -59,7 +60,7 @@ private:
 
   gimple_builder m_out;
   region m_original;
-  gcond *m_first_test = nullptr;
+  gcond *m_first_test = nullptr, *m_last_test = nullptr;
   std::vector<failure> m_failures;
   /* Where the original region starts, and where a call that has run goes on. */
   basic_block m_fallback, m_done;

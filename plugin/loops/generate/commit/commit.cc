@@ -3,6 +3,7 @@
 #include "loops/generate/commit/callbacks.h"
 #include "loops/generate/commit/counters.h"
 #include "loops/generate/commit/frame-sizes.h"
+#include "loops/generate/commit/late-check.h"
 #include "loops/generate/function/declaration.h"
 #include "loops/generate/memory/limits.h"
 #include "support/options.h"
@@ -137,35 +138,31 @@ fit_to_stack (std::vector<new_code> &nests)
   return deepest;
 }
 
-/* What the caller of ONE may take to compute its arguments and to pass them. */
-unsigned
-argument_bytes (const version &one)
+/* The stack that ONE may take, if its caller's growth is not measured.  That
+   computes and passes the arguments, and saves registers round the call.  */
+HOST_WIDE_INT
+room_for (const version &one)
 {
-  return 16 * list_length (DECL_ARGUMENTS (one.function));
+  return stack_allowance () - 256
+         - 16 * list_length (DECL_ARGUMENTS (one.function));
 }
 
-/* Whether ONE is too small to come near the hosted allowance.  Frames are
-   spilled operands, addresses and counters, and the last two grow with the
-   code.  Kernels that pass this take about half of the allowance at most.  */
+/* Whether ONE can be left to the late check.  That sees one frame alone, and
+   comes too late to withdraw a function that is likely to be too large.  */
 bool
-is_small (const version &one)
+is_likely_to_fit (const version &one)
 {
-  function *fn = DECL_STRUCT_FUNCTION (one.function);
-  const unsigned guess
-      = one.operand_bytes + SSANAMES (fn)->length () / 4 + argument_bytes (one);
-  return one.thread_functions.empty () && guess <= 1400;
+  return one.thread_functions.empty () && one.operand_bytes <= room_for (one);
 }
 
-/* Whether every version of NESTS leaves the caller room enough to grow: for the
-   arguments, and for what it saves round the call.  Only those that are not
-   small are compiled to see that.  */
+/* Whether every version of NESTS is likely to have room, or is found to.  */
 bool
 leave_room (const std::vector<new_code> &nests)
 {
   new_code large;
   for (const new_code &nest : nests)
     std::remove_copy_if (nest.versions.begin (), nest.versions.end (),
-                         std::back_inserter (large.versions), is_small);
+                         std::back_inserter (large.versions), is_likely_to_fit);
   if (large.versions.empty ())
     return true;
   const measurement ours
@@ -173,21 +170,28 @@ leave_room (const std::vector<new_code> &nests)
   return ours.status == measurement::outcome::done
          && std::all_of (large.versions.begin (), large.versions.end (),
                          [&] (const version &one) {
-                           return stack_of (one, ours.frames)
-                                      + argument_bytes (one) + 512
-                                  <= stack_allowance ();
+                           return stack_of (one, ours.frames) <= room_for (one);
                          });
 }
 
 /* Measuring compiles everything twice, so it is skipped where nobody asks for
-   the figures and they cannot matter.  Sanitizers and unrolling upset the
-   guess.  */
+   the figures and there is room to spare.  Sanitizers and unrolling upset the
+   guess at the caller.  */
 bool
 must_measure (const std::vector<new_code> &nests)
 {
-  return !is_hosted () || flag_stack_usage_info
+  return !is_hosted () || !can_check_late ()
          || warn_frame_larger_than_size < HOST_WIDE_INT_MAX || flag_sanitize
          || flag_unroll_loops || !leave_room (nests);
+}
+
+void
+check_frames_late (const std::vector<new_code> &nests)
+{
+  for (const new_code &nest : nests)
+    for (const version &one : nest.versions)
+      check_frame_late (one, room_for (one));
+  update_ssa (TODO_update_ssa_only_virtuals);
 }
 
 } // namespace
@@ -195,8 +199,11 @@ must_measure (const std::vector<new_code> &nests)
 bool
 commit (std::vector<new_code> &nests)
 {
-  const std::optional<HOST_WIDE_INT> bytes
-      = must_measure (nests) ? fit_to_stack (nests) : 0;
+  std::optional<HOST_WIDE_INT> bytes = 0;
+  if (must_measure (nests))
+    bytes = fit_to_stack (nests);
+  else
+    check_frames_late (nests);
   if (!bytes)
     return false;
   std::vector<tree> functions = functions_of (nests);

@@ -7,7 +7,8 @@
 
    Frames are mostly spills, which no one can foretell, so they are measured
    (frame-sizes.h).  A version that does not fit is withdrawn: its check is
-   made to fail, and GCC's clean-up deletes the call.  */
+   made to fail, and GCC's clean-up deletes the call.  An ordinary hosted build
+   has room to spare, and leaves that to the program (late-check.h).  */
 
 #pragma once
 

@@ -2,9 +2,8 @@
 
 #include "loops/generate/commit/callbacks.h"
 #include "loops/generate/function/declaration.h"
+#include "support/compiler-copy.h"
 #include "support/pass.h"
-
-#include <sys/resource.h>
 
 namespace peepx::loops
 {
@@ -29,27 +28,6 @@ struct trial
   bool has_measured_caller = false;
 };
 
-/* The frame of the current function, whose prologue has been written.  */
-frame_size
-current_frame ()
-{
-  frame_size size{};
-  size.locals = estimated_poly_value (get_frame_size ());
-  size.usage = current_function_static_stack_size
-               + estimated_poly_value (current_function_pushed_stack_size);
-  if (current_function_allocates_dynamic_stack_space)
-    size.usage += current_function_dynamic_stack_size;
-  size.total = size.usage;
-  /* GCC's figure leaves out the red zone, and the gap that aligning the stack
-     pointer can open.  */
-#ifdef RED_ZONE_SIZE
-  size.total += cfun->machine->frame.red_zone_size;
-#endif
-  if (crtl->stack_realign_needed && !crtl->need_drap)
-    size.total += crtl->stack_alignment_needed / BITS_PER_UNIT;
-  return size;
-}
-
 /* Runs before each pass of the copy.  */
 void
 report_frame (void *pass, void *data)
@@ -57,9 +35,9 @@ report_frame (void *pass, void *data)
   trial &state = *static_cast<trial *> (data);
   if (!is_named (pass, "final") || !cfun->su)
     return;
-  const frame_record record{ cfun->decl, current_frame () };
-  if (current_function_static_stack_size < 0
-      || write (state.pipe, &record, sizeof record) != sizeof record)
+  const std::optional<frame_size> frame = current_frame ();
+  const frame_record record{ cfun->decl, frame.value_or (frame_size ()) };
+  if (!frame || write (state.pipe, &record, sizeof record) != sizeof record)
     _exit (EXIT_FAILURE);
   state.has_measured_caller |= cfun->decl == state.caller;
 }
@@ -94,38 +72,11 @@ skip_loop_pass (void *runs, void *data)
     *static_cast<bool *> (runs) = false;
 }
 
-/* All output is the real compilation's.  Dumps and reports are open already, in
-   streams that GCC does not expose, so a limit of no bytes silences them.  */
-void
-stop_output ()
-{
-  const int nowhere = open ("/dev/null", O_WRONLY);
-  const rlimit no_bytes = { 0, 0 };
-  signal (SIGXFSZ, SIG_IGN);
-  asm_out_file = fdopen (nowhere, "w");
-  if (!asm_out_file || dup2 (nowhere, STDOUT_FILENO) < 0
-      || dup2 (nowhere, STDERR_FILENO) < 0
-      || setrlimit (RLIMIT_FSIZE, &no_bytes) != 0)
-    _exit (EXIT_FAILURE);
-  /* GCC would stop when it could not write this file of -fcompare-debug's.  */
-  flag_dump_final_insns = nullptr;
-  /* Both processes share their position in the source file, and to quote a line
-     of it would move that.  */
-  flag_verbose_asm = 0;
-  inhibits_warnings () = true;
-}
-
 void
 become_trial (int pipe, const std::vector<tree> &generated)
 {
-  stop_output ();
-  /* Back ends work out a frame's size only if asked, as by -fstack-usage.  */
-  flag_stack_usage_info = true;
-  if (!cfun->su)
-    {
-      cfun->su = ggc_cleared_alloc<stack_usage> ();
-      cfun->su->static_stack_size = -1;
-    }
+  inhibits_warnings () = true;
+  ask_for_frame_size ();
   for (tree function : generated)
     add_function (function);
   /* It lives until the process ends.  */
@@ -144,8 +95,7 @@ run_trial (const std::vector<tree> &generated, const std::vector<tree> &wanted,
   int ends[2];
   if (pipe (ends) != 0)
     return result;
-  fflush (nullptr);
-  const pid_t copy = fork ();
+  const pid_t copy = fork_compiler ();
   if (copy == 0)
     {
       become_trial (ends[1], generated);
@@ -169,6 +119,40 @@ run_trial (const std::vector<tree> &generated, const std::vector<tree> &wanted,
 }
 
 } // namespace
+
+/* Back ends work out a frame's size only if asked, as by -fstack-usage.  */
+void
+ask_for_frame_size ()
+{
+  flag_stack_usage_info = true;
+  if (!cfun->su)
+    {
+      cfun->su = ggc_cleared_alloc<stack_usage> ();
+      cfun->su->static_stack_size = -1;
+    }
+}
+
+std::optional<frame_size>
+current_frame ()
+{
+  if (current_function_static_stack_size < 0)
+    return std::nullopt;
+  frame_size size{};
+  size.locals = estimated_poly_value (get_frame_size ());
+  size.usage = current_function_static_stack_size
+               + estimated_poly_value (current_function_pushed_stack_size);
+  if (current_function_allocates_dynamic_stack_space)
+    size.usage += current_function_dynamic_stack_size;
+  size.total = size.usage;
+  /* GCC's figure leaves out the red zone, and the gap that aligning the stack
+     pointer can open.  */
+#ifdef RED_ZONE_SIZE
+  size.total += cfun->machine->frame.red_zone_size;
+#endif
+  if (crtl->stack_realign_needed && !crtl->need_drap)
+    size.total += crtl->stack_alignment_needed / BITS_PER_UNIT;
+  return size;
+}
 
 measurement
 measure_frames (const std::vector<tree> &generated,

@@ -21,6 +21,14 @@ struct frame_size
   HOST_WIDE_INT usage, locals;
 };
 
+/* Sets flag_stack_usage_info, for the current function, which is not RTL yet,
+   and for those after it.  */
+void ask_for_frame_size ();
+
+/* The frame of such a function once its prologue has been written, if the back
+   end tells.  */
+std::optional<frame_size> current_frame ();
+
 struct measurement
 {
   enum class outcome

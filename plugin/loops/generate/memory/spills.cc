@@ -6,29 +6,46 @@
 
 namespace peepx::loops
 {
+namespace
+{
 
+unsigned
+operand_bytes (const scop_trees &trees, const assignment &what)
+{
+  unsigned bytes = 0;
+  for (const node &one : what.nodes)
+    if (one.operands.empty ())
+      {
+        const std::vector<unsigned> widths
+            = vector_widths (trees.type_of (one));
+        bytes += int_size_in_bytes (trees.type_of (one))
+                 * (widths.empty () ? 1 : widths.front ());
+      }
+  return bytes;
+}
+
+} // namespace
+
+/* Loops that run one after another share their places on the stack.  */
 unsigned
 operand_bytes (const scop_trees &trees, const code &steps)
 {
-  std::set<const assignment *> all;
+  unsigned most = 0;
   each_step (steps, [&] (const step &one) {
-    if (auto *run = std::get_if<run_step> (&one.action))
-      all.insert (run->what.get ());
-    else if (auto *tile = std::get_if<register_tile_step> (&one.action))
+    if (const auto *tile = std::get_if<register_tile_step> (&one.action))
       for (const kernel &each : tile->kernels)
-        all.insert (each.what.get ());
+        most = std::max (most, operand_bytes (trees, *each.what));
+    const auto *loop = std::get_if<loop_step> (&one.action);
+    if (!loop || loop->kind != loop_kind::independent)
+      return;
+    unsigned bytes = 0;
+    each_step (loop->body, [&] (const step &inner) {
+      if (const auto *run = std::get_if<run_step> (&inner.action))
+        bytes += operand_bytes (trees, *run->what);
+    });
+    most = std::max (most, bytes);
   });
-  unsigned bytes = 0;
-  for (const assignment *what : all)
-    for (const node &one : what->nodes)
-      if (one.operands.empty ())
-        {
-          const std::vector<unsigned> widths
-              = vector_widths (trees.type_of (one));
-          bytes += int_size_in_bytes (trees.type_of (one))
-                   * (widths.empty () ? 1 : widths.front ());
-        }
-  return bytes;
+  return most;
 }
 
 unsigned

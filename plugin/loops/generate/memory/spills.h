@@ -13,7 +13,8 @@
 namespace peepx::loops
 {
 
-/* What the operands of STEPS would take, if each were spilled as a vector.  */
+/* What the operands of one loop of STEPS would take at most, if each were
+   spilled as a vector.  */
 unsigned operand_bytes (const scop_trees &trees, const code &steps);
 
 /* The lanes to which the vectorizer should keep in LOOP, for its broadcasts to

@@ -1,0 +1,17 @@
+/* A forked copy of the compiler, which tries something out.  */
+
+#pragma once
+
+#include "support/gcc.h"
+
+namespace peepx
+{
+
+/* As fork, but the copy writes its assembly to the descriptor ASSEMBLY, or
+   without one nowhere.  All other output is the real compilation's.  */
+pid_t fork_compiler (std::optional<int> assembly = std::nullopt);
+
+/* Sends what is written to DESCRIPTOR nowhere.  Returns whether it could.  */
+bool discard_output (int descriptor);
+
+} // namespace peepx
