@@ -215,11 +215,11 @@ gcc_machine::gcc_machine (const scop_trees &trees) : m_trees (trees)
                                                       OPTIMIZE_FOR_SPEED);
   const machine_mode doubles = targetm.vectorize.preferred_simd_mode (
       SCALAR_TYPE_MODE (double_type_node));
-  masks_arithmetic
-      = VECTOR_MODE_P (doubles)
-        && direct_internal_fn_supported_p (
-            IFN_COND_ADD, build_vector_type_for_mode (double_type_node, doubles),
-            OPTIMIZE_FOR_SPEED);
+  masks_arithmetic = VECTOR_MODE_P (doubles)
+                     && direct_internal_fn_supported_p (
+                         IFN_COND_ADD,
+                         build_vector_type_for_mode (double_type_node, doubles),
+                         OPTIMIZE_FOR_SPEED);
   most_alias_checks = param_vect_max_version_for_alias_checks;
   word_bytes = UNITS_PER_WORD;
   index_bits = TYPE_PRECISION (sizetype);

@@ -55,11 +55,12 @@ test_axes ()
 
 /* The boxes for a GAIN over two axes.  */
 std::vector<box>
-boxes_for (double (*gain) (double, double))
+boxes_for (double (*gain) (double, double),
+           const std::vector<unsigned> &often_one = {})
 {
   return winning_boxes (
       [&] (const point &at) { return std::optional (gain (at[0], at[1])); },
-      1.25, { { 256, 256 }, { 3, 256 }, { 256, 3 } });
+      1.25, { { 256, 256 }, { 3, 256 }, { 256, 3 } }, often_one);
 }
 
 bool
@@ -83,6 +84,13 @@ test_boxes ()
   check (takes (large, { 24, 24 }) && takes (large, { 3, 300 })
              && takes (large, { 100000, 100000 }),
          "square, thin and huge sizes are taken");
+
+  auto by_batch = [] (double batch, double n) {
+    return batch * n / (batch * n / 4 + 20);
+  };
+  check (boxes_for (by_batch).front ().low[0] > 1
+             && boxes_for (by_batch, { 0 }).front ().contains ({ 1, 64 }),
+         "the first box takes a batch of one, if that is usual");
 
   const std::vector<box> thin
       = boxes_for ([] (double, double n) { return 20 / n; });

@@ -107,7 +107,8 @@ public:
   unsigned issue_rate = 1, waiting_instructions = 0;
   /* A product of reals and the sum that uses it are one instruction.  */
   bool fuses_products = false;
-  /* Vectors can compute in some of their lanes only, as those of AVX-512 can.  */
+  /* Vectors can compute in some of their lanes only, as those of AVX-512 can.
+   */
   bool masks_arithmetic = false;
   /* The vectorizer gives up on a loop that needs more tests for overlap.  */
   unsigned most_alias_checks = 0;

@@ -268,6 +268,16 @@ axes::axes (const scop &model, const group &stmts) : m_model (model)
   m_axes = std::move (best);
 }
 
+std::vector<unsigned>
+axes::often_one () const
+{
+  std::vector<unsigned> found;
+  for (unsigned a = 0; a < size (); a++)
+    if (is_window (a) || (a == 0 && size () > 3))
+      found.push_back (a);
+  return found;
+}
+
 std::string
 axes::name (unsigned axis) const
 {

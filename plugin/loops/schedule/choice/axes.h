@@ -35,12 +35,9 @@ public:
   unsigned size () const { return m_axes.size (); }
   /* Whether AXIS is the length of a filter's window, which is mostly short.  */
   bool is_window (unsigned axis) const { return m_axes[axis].is_window; }
-  /* Whether AXIS is often 1, as a window is, and the outermost loop of a deep
-     nest, which goes through a batch.  */
-  bool is_often_one (unsigned axis) const
-  {
-    return is_window (axis) || (axis == 0 && size () > 3);
-  }
+  /* Those that are often 1: windows, and the outermost loop of a deep nest,
+     which goes through a batch.  */
+  std::vector<unsigned> often_one () const;
   /* As in "hi - lo".  */
   std::string name (unsigned axis) const;
 

@@ -10,9 +10,9 @@ namespace
 /* Each costs the check a few comparisons.  A deep nest has more ways of being
    thin.  */
 std::size_t
-most_boxes (const axes &along)
+most_boxes (std::size_t axes)
 {
-  return along.size () > 4 ? 5 : 4;
+  return axes > 4 ? 5 : 4;
 }
 
 /* The sizes at which a box may start: 1, 2, 3, 4, 6, 8, 12 and so on.  */
@@ -35,14 +35,14 @@ is_sliver (const box &whole)
 class box_grower
 {
 public:
-  box_grower (const axes &along, const gain_function &gain, double least,
+  box_grower (const gain_function &gain, double least,
               const std::vector<point> &seeds)
-      : m_axes (along), m_gain (gain), m_least (least), m_seeds (seeds)
+      : m_gain (gain), m_least (least), m_seeds (seeds)
   {
   }
 
   bool wins (const point &at) { return gain_at (at).value_or (0) >= m_least; }
-  box grow (const point &seed);
+  box grow (const point &seed, const std::vector<unsigned> &often_one);
 
 private:
   std::optional<double> gain_at (const point &at);
@@ -56,7 +56,6 @@ private:
   void raise (box &whole, unsigned axis);
   bool admit_one (box &whole, unsigned axis);
 
-  const axes &m_axes;
   const gain_function &m_gain;
   const double m_least;
   const std::vector<point> &m_seeds;
@@ -159,10 +158,10 @@ box_grower::admit_one (box &whole, unsigned axis)
   return true;
 }
 
-/* The axes that are often 1 go down first.  Then those along which SEED is long
-   go together, so that none is left high for the sake of another.  */
+/* The axes that are OFTEN_ONE go down first.  Then those along which SEED is
+   long go together, so that none is left high for the sake of another.  */
 box
-box_grower::grow (const point &seed)
+box_grower::grow (const point &seed, const std::vector<unsigned> &often_one)
 {
   box whole{ seed, seed };
   std::vector<unsigned> longest;
@@ -172,8 +171,8 @@ box_grower::grow (const point &seed)
         raise (whole, a);
         longest.push_back (a);
       }
-  for (unsigned a = 0; a < seed.size (); a++)
-    if (m_axes.is_often_one (a) && admit_one (whole, a))
+  for (const unsigned a : often_one)
+    if (admit_one (whole, a))
       longest.erase (std::remove (longest.begin (), longest.end (), a),
                      longest.end ());
   if (longest.size () > 1)
@@ -190,19 +189,20 @@ box_grower::grow (const point &seed)
 } // namespace
 
 std::vector<box>
-winning_boxes (const axes &along, const gain_function &gain, double least,
-               const std::vector<point> &seeds)
+winning_boxes (const gain_function &gain, double least,
+               const std::vector<point> &seeds,
+               const std::vector<unsigned> &often_one)
 {
-  box_grower grower (along, gain, least, seeds);
+  box_grower grower (gain, least, seeds);
   std::vector<box> all;
   for (const point &seed : seeds)
     {
-      if (all.size () == most_boxes (along)
+      if (all.size () == most_boxes (seed.size ())
           || std::any_of (all.begin (), all.end (),
                           [&] (const box &old) { return old.contains (seed); })
           || !grower.wins (seed))
         continue;
-      const box next = grower.grow (seed);
+      const box next = grower.grow (seed, often_one);
       if (is_sliver (next))
         continue;
       all.erase (std::remove_if (all.begin (), all.end (),

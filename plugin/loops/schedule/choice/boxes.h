@@ -21,8 +21,10 @@ namespace peepx::loops
 using gain_function = std::function<std::optional<double> (const point &)>;
 
 /* Boxes in which GAIN is LEAST or more at the small end, and clearly above 1
-   elsewhere. The first holds the first of SEEDS that has such a gain.  */
-std::vector<box> winning_boxes (const axes &along, const gain_function &gain,
-                                double least, const std::vector<point> &seeds);
+   elsewhere.  The first holds the first of SEEDS that has such a gain.  The
+   axes that are OFTEN_ONE start at 1 even if the others must then be longer. */
+std::vector<box> winning_boxes (const gain_function &gain, double least,
+                                const std::vector<point> &seeds,
+                                const std::vector<unsigned> &often_one);
 
 } // namespace peepx::loops

@@ -73,7 +73,6 @@ double
 contest::usual_gain () const
 {
   double most = 0;
-  /* A gain that fades once the data outgrows the cache can be bettered.  */
   for (const entry &one : m_entries)
     most = std::max (
         most,
@@ -126,8 +125,8 @@ contest::add_second_version (candidate &first, const entry &main) const
       return std::nullopt;
     return *before / *measure.cycles (other->cost, at);
   };
-  const std::vector<box> boxes
-      = winning_boxes (measure.axes (), gain, 1.25, measure.seeds ());
+  const std::vector<box> boxes = winning_boxes (gain, 1.25, measure.seeds (),
+                                                measure.axes ().often_one ());
   if (boxes.empty ())
     return;
   dump (*other);

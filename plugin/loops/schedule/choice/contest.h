@@ -34,7 +34,8 @@ public:
   void enter (const char *name, candidate next);
 
   bool is_empty () const { return m_entries.empty (); }
-  /* The most that any candidate so far gains at the likeliest sizes.  */
+  /* The most that any candidate so far gains at both of the likeliest sizes.  A
+     gain that fades once the data outgrows the cache can be bettered.  */
   double usual_gain () const;
   /* Why there is no winner, as a clause.  There must be a candidate.  */
   std::string shortfall () const;

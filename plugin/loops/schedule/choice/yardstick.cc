@@ -154,7 +154,8 @@ yardstick::judge (const candidate &body, const ast_context &top)
     result.boxes = { { point (m_axes.size (), 1),
                        point (m_axes.size (), box::unbounded) } };
   else
-    result.boxes = winning_boxes (m_axes, gain, m_env.least_gain, m_seeds);
+    result.boxes
+        = winning_boxes (gain, m_env.least_gain, m_seeds, m_axes.often_one ());
   if (m_env.dump && !result.boxes.empty ())
     dump_gains (gain, result.boxes);
   for (const point &seed : m_seeds)

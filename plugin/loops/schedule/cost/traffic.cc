@@ -134,8 +134,9 @@ footprints::pages (stream_range which) const
   for (unsigned s = which.begin; s < which.end; s++)
     if (const stream &one = m_streams[s]; one.jumps.value_or (false))
       most = std::max (
-          most, m_extents[s].rows[0]
-                    * std::min (row_lines (one) * line_bytes / page_bytes, 1.0));
+          most,
+          m_extents[s].rows[0]
+              * std::min (row_lines (one) * line_bytes / page_bytes, 1.0));
   return most;
 }
 
@@ -183,8 +184,7 @@ footprints::sweep (stream_range which, symbol counter, double step,
   misses all;
   for (unsigned level = 0; level < all.size (); level++)
     all[level] = apart[level]
-                 - kept[level]
-                       * std::max (apart[level] - once[level], 0.0);
+                 - kept[level] * std::max (apart[level] - once[level], 0.0);
   return all;
 }
 

@@ -88,7 +88,8 @@ is_free_reduction (const loop_body &body, unsigned start,
 
 /* Whether the order of the iterations, or a branch, keeps BODY scalar.  */
 bool
-is_blocked (const machine &target, const loop_body &body, const loop_traits &traits)
+is_blocked (const machine &target, const loop_body &body,
+            const loop_traits &traits)
 {
   bool has_reduction = false;
   for (unsigned n = 0; n < body.nodes.size (); n++)
@@ -97,7 +98,8 @@ is_blocked (const machine &target, const loop_body &body, const loop_traits &tra
       const node &one = body.nodes[n];
       /* Done for all lanes, the operation could raise an exception.  */
       if (own.is_guarded && own.moves && one.operands.size () > 1
-          && one.type->is_floating () && !traits.may_reassociate && !target.masks_arithmetic)
+          && one.type->is_floating () && !traits.may_reassociate
+          && !target.masks_arithmetic)
         return true;
       if (own.carried_from && !is_free_reduction (body, n, traits))
         return true;
