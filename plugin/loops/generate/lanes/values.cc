@@ -114,7 +114,7 @@ lane_strip::vector (const lane_value &value, unsigned number) const
   std::vector<tree> elements;
   for (unsigned lane = 0; lane < width; lane++)
     elements.push_back (element (number * width + lane));
-  return out.vector_from (type, elements);
+  return kept_rounded (out.vector_from (type, elements));
 }
 
 tree
@@ -146,9 +146,24 @@ lane_strip::converted (tree_code code, tree type, tree vector) const
 {
   tree_code direct = ERROR_MARK;
   code = code == CONVERT_EXPR ? NOP_EXPR : code;
-  return supportable_convert_operation (code, type, TREE_TYPE (vector), &direct)
-             ? out.verbatim (direct, type, vector)
-             : out.call (IFN_VEC_CONVERT, type, { vector });
+  tree result
+      = supportable_convert_operation (code, type, TREE_TYPE (vector), &direct)
+            ? out.verbatim (direct, type, vector)
+            : out.call (IFN_VEC_CONVERT, type, { vector });
+  return code == NOP_EXPR ? kept_rounded (result) : result;
+}
+
+/* Before GCC 14 the folder takes a vector's length for its precision, and so
+   drops the rounding from (double) (float) x.  It makes such conversions out of
+   those of single lanes too.  To hide VECTOR from it takes no instruction.  */
+tree
+lane_strip::kept_rounded (tree vector) const
+{
+  tree type = TREE_TYPE (vector);
+  return BUILDING_GCC_MAJOR < 14 && VECTOR_FLOAT_TYPE_P (type)
+                 && bits_in (type) < bits_in (mask_type ())
+             ? out.call (IFN_LAUNDER, type, { vector })
+             : vector;
 }
 
 tree

@@ -85,6 +85,8 @@ public:
   tree repeated = index_constant (0);
 
 private:
+  tree kept_rounded (tree vector) const;
+
   tree m_first = NULL_TREE, m_last = NULL_TREE;
   /* By vector.  */
   std::vector<tree> m_starts;
