@@ -424,9 +424,15 @@ kernel_writer::refill (tree records, unsigned number, tree first, tree last)
   /* Record 0 is that of the panel for rows.  */
   tree record = m_out.offset (
       records, m_out.scale (m_out.sum (m_panel_number, 1), record_bytes));
+  /* The same lane, but not as an affine function.  Or GCC would step the
+     address of each lane in every loop around the tile, and keep them all on
+     the stack, for code that seldom runs.  */
+  tree tile_start = std::exchange (
+      m_first_lane, m_out.arithmetic (MIN_EXPR, m_first_lane, m_last_lane));
   pack_missing (record, number, first, last, &kernel_writer::pack_lanes);
   if (m_tile.row)
     prefetch_some_depths (record);
+  m_first_lane = tile_start;
   if (!m_kernel.packed_by_row.empty ())
     pack_missing (records, number, first, last, &kernel_writer::pack_rows);
 }
