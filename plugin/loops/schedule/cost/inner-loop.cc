@@ -115,7 +115,7 @@ inner_loop::inner_loop (const machine &target, const scop &model,
   /* GCC's own cost model may well pass up a small gain.  */
   if (m_vector
       && pace (*m_vector) * (traits.by == author::source ? 1 : 1.3)
-             > pace (m_scalar))
+             >= pace (m_scalar))
     m_vector.reset ();
 }
 

@@ -86,6 +86,29 @@ is_free_reduction (const loop_body &body, unsigned start,
   return kinds.size () <= 1;
 }
 
+/* Whether the carried read START is a sum of reals in the source that takes one
+   term an iteration.  GCC computes the terms in vectors, and adds them in
+   order.  */
+bool
+is_ordered_sum (const loop_body &body, unsigned start,
+                const loop_traits &traits)
+{
+  const loop_body::value &carried = body.values[start];
+  if (!carried.carried_from || traits.by != author::source
+      || traits.may_reassociate
+      || body.nodes[start].type->kind != type_kind::real
+      || carried.place->moves_with (traits.counter) || body.stores.size () != 1)
+    return false;
+  auto takes_it = [start] (const node &one) {
+    return std::count (one.operands.begin (), one.operands.end (), start) > 0;
+  };
+  const node &sum = body.nodes[body.stores.front ().value];
+  return (sum.code == opcode::plus || sum.code == opcode::minus)
+         && takes_it (sum)
+         && std::count_if (body.nodes.begin (), body.nodes.end (), takes_it)
+                == 1;
+}
+
 /* Whether the order of the iterations, or a branch, keeps BODY scalar.  */
 bool
 is_blocked (const machine &target, const loop_body &body,
@@ -101,7 +124,8 @@ is_blocked (const machine &target, const loop_body &body,
           && one.type->is_floating () && !traits.may_reassociate
           && !target.masks_arithmetic)
         return true;
-      if (own.carried_from && !is_free_reduction (body, n, traits))
+      if (own.carried_from && !is_free_reduction (body, n, traits)
+          && !is_ordered_sum (body, n, traits))
         return true;
       has_reduction |= own.carried_from.has_value ();
     }
@@ -132,6 +156,7 @@ private:
   void find_lane_sizes ();
   bool choose_lanes ();
   bool add_narrow_sum (unsigned n);
+  bool add_ordered_sum (unsigned n);
   bool add_operation (unsigned n);
   void add_access (const address &place, bool is_store);
   /* How many vectors hold one step's values of BYTES each.  */
@@ -250,6 +275,21 @@ vector_counter::add_narrow_sum (unsigned n)
   return true;
 }
 
+/* Takes N if it adds the lanes of its term one by one.  */
+bool
+vector_counter::add_ordered_sum (unsigned n)
+{
+  const node &one = m_body.nodes[n];
+  if (std::none_of (one.operands.begin (), one.operands.end (),
+                    [&] (unsigned operand) {
+                      return is_ordered_sum (m_body, operand, m_traits);
+                    }))
+    return false;
+  m_each.arithmetic += 2 * m_lanes;
+  m_latencies[n] = m_target.scalar_timing (one, m_body.nodes).latency * m_lanes;
+  return true;
+}
+
 bool
 vector_counter::add_operation (unsigned n)
 {
@@ -319,7 +359,8 @@ vector_counter::count ()
         add_access (*own.place, false);
       else if (one.operands.empty ())
         m_each.arithmetic += copies (one.type->bytes);
-      else if (!m_is_absorbed[n] && !add_narrow_sum (n) && !add_operation (n))
+      else if (!m_is_absorbed[n] && !add_narrow_sum (n) && !add_ordered_sum (n)
+               && !add_operation (n))
         return std::nullopt;
     }
   for (const loop_body::store &made : m_body.stores)

@@ -1,9 +1,9 @@
 /* Lets a kernel run on the tiles that a diagonal cuts.
 
-     for (i...)                        lanes j
-       for (j = 0; j <= i; j++)      x x x . . . . .     each row has a range of
-         for (k...)           rows i x x x x . . . .     lanes, which is the
-   same c[i][j] += ...            x x x x x . . .     at every depth
+     for (i...)                         lanes j
+       for (j = 0; j <= i; j++)         x x x . . .    Each row has a range
+         for (k...)              rows i x x x x . .    of lanes, the same at
+           c[i][j] += ...               x x x x x .    every depth.
 
    Such a tile shares the panels of its whole neighbours.  It runs one row at a
    time, and the lanes that the row lacks repeat its last.  */
