@@ -4,6 +4,8 @@
 #include "support/check.h"
 #include "support/scops.h"
 
+#include <cmath>
+
 using namespace peepx;
 using namespace peepx::loops;
 using namespace peepx::unit;
@@ -91,6 +93,13 @@ test_boxes ()
   check (boxes_for (by_batch).front ().low[0] > 1
              && boxes_for (by_batch, { 0 }).front ().contains ({ 1, 64 }),
          "the first box takes a batch of one, if that is usual");
+
+  auto in_tiles = [] (double m, double n) {
+    return (n < 500 ? 4 : 1.5) * m / (32 * std::ceil (m / 32));
+  };
+  check (!takes (boxes_for (in_tiles), { 33, 1000 })
+             && takes (boxes_for (in_tiles), { 256, 256 }),
+         "a box leaves out a long shape with a tile that is nearly empty");
 
   const std::vector<box> thin
       = boxes_for ([] (double, double n) { return 20 / n; });

@@ -70,16 +70,22 @@ box_grower::gain_at (const point &at)
 }
 
 /* A size just past a whole tile is often the worst.  */
+point
+past_start (const box &whole)
+{
+  point odd = whole.low;
+  for (unsigned a = 0; a < odd.size (); a++)
+    odd[a] = std::min (odd[a] + 1, whole.high[a]);
+  return odd;
+}
+
 bool
 box_grower::starts_well (const box &whole)
 {
-  point odd = whole.low, later = whole.low;
-  for (unsigned a = 0; a < odd.size (); a++)
-    {
-      odd[a] = std::min (odd[a] + 1, whole.high[a]);
-      later[a] = std::min (later[a] * 3 / 2 + 1, whole.high[a]);
-    }
-  return wins (whole.low) && wins (odd) && !loses (later);
+  point later = whole.low;
+  for (unsigned a = 0; a < later.size (); a++)
+    later[a] = std::min (later[a] * 3 / 2 + 1, whole.high[a]);
+  return wins (whole.low) && wins (past_start (whole)) && !loses (later);
 }
 
 /* Tries the two extreme corners, those next to either, and the seeds inside. */
@@ -97,10 +103,10 @@ box_grower::holds (const box &whole)
     top[a] = std::min (top[a], std::max<std::int64_t> (4 * whole.low[a], 1000));
   for (unsigned a = 0; a < top.size (); a++)
     {
-      point long_one = whole.low, thin_one = top;
-      long_one[a] = top[a];
+      point long_one = whole.low, long_odd = past_start (whole), thin_one = top;
+      long_one[a] = long_odd[a] = top[a];
       thin_one[a] = whole.low[a];
-      if (loses (long_one) || loses (thin_one))
+      if (loses (long_one) || loses (thin_one) || loses (long_odd))
         return false;
     }
   return !loses (top);
