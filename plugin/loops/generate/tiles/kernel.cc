@@ -82,8 +82,8 @@ kernel_writer::each_step (tree first, tree last, loop_kind kind,
 }
 
 /* A tile starts by loading its sums, so it would wait for all of them.  This
-   fetches those of the tile below, which runs next.  They may lie past the end
-   of the array, which is harmless in a prefetch.  */
+   fetches those of the tile below, which runs next.  A tile that lacks rows is
+   the last, and fetches its own.  */
 void
 kernel_writer::prefetch_next_sums ()
 {
@@ -91,10 +91,14 @@ kernel_writer::prefetch_next_sums ()
       || m_what.write.where != cell::place::memory)
     return;
   coordinate (*m_tile.lane) = m_first_lane;
+  tree has_all_rows = m_out.compare (
+      EQ_EXPR, m_out.sum (m_rows.front (), m_shape.rows - 1), m_rows.back ());
+  tree ahead = m_out.select (has_all_rows, index_constant (m_shape.rows),
+                             index_constant (0));
   for (unsigned row = 0; row < m_shape.rows; row++)
     {
       coordinate (*m_tile.row)
-          = m_out.sum (m_rows.front (), m_shape.rows + row);
+          = m_out.arithmetic (PLUS_EXPR, m_rows[row], ahead);
       prefetch_lanes (m_what.write, cache_level::first, true);
     }
 }

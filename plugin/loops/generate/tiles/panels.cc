@@ -198,15 +198,24 @@ kernel_writer::prefetch_next_panel (bool with_transposed)
       }
 }
 
-/* Each tile fetches a few depths, which arrive while it computes.  */
+/* Each tile fetches a few depths, which arrive while it computes.  Panels that
+   are not full are the last.  Pages beyond them may be unmapped, and the TLB
+   does not remember that, so each prefetch would walk the page tables.  */
 void
 kernel_writer::prefetch_some_depths (tree record)
 {
   constexpr int depths_a_tile = 8;
   tree fetched = m_out.assign (field_of (record, field::fetched));
   tree depth = m_out.sum (coordinate (m_tile.depths.first), fetched);
+  const span &block = m_tile.panels > 1 ? m_tile.panel_lanes : m_tile.lanes;
+  tree may_go_on
+      = m_out.compare (EQ_EXPR,
+                       m_out.sum (coordinate (block.first),
+                                  m_shape.lanes () * m_tile.panels - 1),
+                       coordinate (block.last));
   m_out.branch (
-      m_out.compare (LE_EXPR, depth, coordinate (m_tile.depths.last)),
+      m_out.both (may_go_on, m_out.compare (LE_EXPR, depth,
+                                            coordinate (m_tile.depths.last))),
       [&] {
         m_out.store (field_of (record, field::fetched),
                      m_out.sum (fetched, depths_a_tile));
