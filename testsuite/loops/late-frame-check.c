@@ -1,6 +1,7 @@
 /* New loops whose frame turns out too large are never called, and those beside
    them are, however the unit is built.  */
 /* { dg-options "-O3 -ffp-contract=off -mavx2 -fsanitize-coverage=trace-pc" } */
+/* { dg-peepx loops-least-gain=0 } */
 /* { dg-each-options "-fno-lto" "-flto" "-g -fcompare-debug" "-fPIC -ffunction-sections -fdata-sections -Wl,--gc-sections" "--param=ggc-min-expand=0 --param=ggc-min-heapsize=4096" } */
 /* { dg-require-backend i386 } */
 /* { dg-require-hosted "" } */
@@ -39,6 +40,6 @@ main (void)
   return went_deeper;
 }
 
-/* { dg-final { scan-remark "check.c:26:.*after all: .* too much stack" } } */
-/* { dg-final { scan-remark "check.c:27:.*nest rescheduled" } } */
-/* { dg-final { scan-remark-not "check.c:27:.*too much stack" } } */
+/* { dg-final { scan-remark "check.c:27:.*after all: .* too much stack" } } */
+/* { dg-final { scan-remark "check.c:28:.*nest rescheduled" } } */
+/* { dg-final { scan-remark-not "check.c:28:.*too much stack" } } */

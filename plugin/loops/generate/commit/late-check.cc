@@ -61,7 +61,7 @@ record_frame (tree note, const opt_pass &loop_pass)
 
 /* Only a compilation that asks for no stack figures checks late.  */
 void
-before_pass (void *pass, void *loop_pass)
+follow_frame (void *pass, void *loop_pass)
 {
   tree note = frame_note ();
   if (note && is_named (pass, "expand"))
@@ -106,7 +106,7 @@ check_frame_late (const version &one, HOST_WIDE_INT most_bytes)
 void
 register_late_check (opt_pass *loop_pass)
 {
-  register_callback (plugin_name, PLUGIN_PASS_EXECUTION, before_pass,
+  register_callback (plugin_name, PLUGIN_PASS_EXECUTION, follow_frame,
                      loop_pass);
 }
 
