@@ -90,8 +90,8 @@ bool
 contains (const domain &all, const numbers &values)
 {
   auto holds = [&] (const limit &one) {
-    const std::int64_t sum = std::inner_product (
-        values.begin (), values.end (), one.factors.begin (), 0);
+    const std::int64_t sum = std::inner_product (values.begin (), values.end (),
+                                                 one.factors.begin (), 0);
     return one.is_equation ? sum == 0 : sum >= 0;
   };
   return std::any_of (all.begin (), all.end (), [&] (const auto &piece) {
@@ -224,8 +224,8 @@ int
 main ()
 {
   const isl::context isl;
-  const scop model = parsed (
-      "SCoP at line 1\ncontext: [m, n] -> { : }\nend of SCoP\n", isl);
+  const scop model
+      = parsed ("SCoP at line 1\ncontext: [m, n] -> { : }\nend of SCoP\n", isl);
   constexpr unsigned count = 2000;
   unsigned right = 0, wrong = 0;
   for (unsigned number = 0; number < count; number++)

@@ -320,7 +320,7 @@ tile_builder::is_repeatable () const
   return true;
 }
 
-/* Whether READ is known to skip cells between its runs of LENGTH along INNER. */
+/* Whether READ surely skips cells between its runs of LENGTH along INNER.  */
 bool
 leaves_gaps (const reference &read, unsigned outer, unsigned inner,
              std::optional<std::int64_t> length)
@@ -354,8 +354,7 @@ tile_builder::may_join_terms () const
       }
   /* GCC unrolls a short loop if it knows the length.  */
   return is_adjacent
-         && (m_layout.product || m_layout.has_vector_terms
-             || !length);
+         && (m_layout.product || m_layout.has_vector_terms || !length);
 }
 
 void

@@ -216,8 +216,7 @@ add_guard (work &total, const machine &target, const scop &model,
   total.other += 4 * vectors + 6;
   access (what.write);
   for (unsigned n = *what.guard + 1; n < forms.size (); n++)
-    if (what.nodes[n].kind == node_kind::read
-        && forms[n] == lane_form::vectors)
+    if (what.nodes[n].kind == node_kind::read && forms[n] == lane_form::vectors)
       access (what.reads[what.nodes[n].index]);
 }
 

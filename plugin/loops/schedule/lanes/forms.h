@@ -43,8 +43,8 @@ std::vector<lane_form> forms_of (const machine &target,
 bool can_mask (const lanes_step &strips, const run_step &run,
                const std::vector<lane_form> &forms);
 
-/* Whether one instruction reaches the lanes of PLACE that a mask picks.  If not,
-   a strip with idle lanes takes a branch for each.  PLACE is unmoved.  */
+/* Whether one instruction reaches the lanes of PLACE that a mask picks.  If
+   not, a strip with idle lanes takes a branch for each.  PLACE is unmoved.  */
 bool has_masked_vectors (const machine &target, const scop &model,
                          const lanes_step &strips, const cell &place);
 
