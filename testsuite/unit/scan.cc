@@ -90,8 +90,8 @@ bool
 contains (const domain &all, const numbers &values)
 {
   auto holds = [&] (const limit &one) {
-    const std::int64_t sum = std::inner_product (values.begin (), values.end (),
-                                                 one.factors.begin (), 0);
+    const std::int64_t sum = std::inner_product (
+        values.begin (), values.end (), one.factors.begin (), std::int64_t (0));
     return one.is_equation ? sum == 0 : sum >= 0;
   };
   return std::any_of (all.begin (), all.end (), [&] (const auto &piece) {
