@@ -15,7 +15,7 @@ testsuite/out/torture-%/peepx.sum: all-am
 WHOLE_SETS = $(if $(filter file,$(origin SUITES)),execute-Oz execute-O3)
 
 testsuite/out/execute-%/peepx.sum: all-am
-	@$(call run_suite,torture,SETS=gcc.c-torture/execute LEVELS=-$* EVERY=1)
+	@$(call run_suite,torture,SETS=gcc.c-torture/execute LEVELS=-$* EVERY=$(TORTURE_EVERY))
 
 check-torture: testsuite/out/torture-0/peepx.sum testsuite/out/torture-1/peepx.sum
 	@$(srcdir)/testsuite/summarize $^
