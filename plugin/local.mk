@@ -49,6 +49,12 @@ EXTRA_DIST += $(PLUGIN_RULES)
 include plugin/rules/local.mk
 include plugin/scalarize/local.mk
 include plugin/loops/local.mk
+include plugin/settings/local.mk
+
+include plugin/constants/local.mk
+
+include plugin/registers/local.mk
+
 include plugin/outline/repeats/local.mk
 include plugin/outline/sharing/local.mk
 include plugin/outline/gimple/local.mk

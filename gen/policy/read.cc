@@ -175,7 +175,8 @@ private:
   {
     m_pass = "pass_id::"
              + line.one_of ({ "rules", "scalarize", "outline-early",
-                              "outline-late", "outline-machine", "loops" });
+                              "outline-late", "outline-machine", "loops",
+                              "settings", "constants", "registers" });
     if (line.accept ("at"))
       do
         add (policy_table::default_levels,

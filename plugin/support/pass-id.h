@@ -17,12 +17,16 @@ enum class pass_id
   outline_early,
   outline_late,
   outline_machine,
-  loops
+  loops,
+  settings,
+  constants,
+  registers
 };
 
-inline constexpr std::array<const char *, 6> pass_names
+inline constexpr std::array<const char *, 9> pass_names
     = { "rules",        "scalarize",       "outline-early",
-        "outline-late", "outline-machine", "loops" };
+        "outline-late", "outline-machine", "loops",
+        "settings",     "constants",       "registers" };
 
 inline const char *
 pass_name (pass_id pass)

@@ -1,0 +1,1 @@
+PLUGIN_RULES += plugin/settings.rules
