@@ -16,6 +16,9 @@ libplain_a_SOURCES += \
   %D%/search/search.cc %D%/search/search.h \
   %D%/search/shape.cc %D%/search/shape.h \
   %D%/search/stream.cc %D%/search/stream.h \
+  %D%/shorten/distances.cc %D%/shorten/distances.h \
+  %D%/shorten/near-branches.cc %D%/shorten/near-branches.h \
+  %D%/shorten/tail-calls.cc %D%/shorten/tail-calls.h \
   %D%/write/host.h \
   %D%/write/layout.cc %D%/write/layout.h \
   %D%/write/savings.cc %D%/write/savings.h \

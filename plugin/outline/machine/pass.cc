@@ -22,6 +22,8 @@
        arrange/   reorder instructions, so that more of them repeat
        search/    choose bodies
        write/     name and place them, and write the text with the changes
+       shorten/   before that is written: give branches and last calls shorter
+                  forms, now that distances are known
 
    Each includes only those above it, and code/ and targets/, which hold their
    data and what they know of processors.  This file ties them to GCC.  */
@@ -35,6 +37,8 @@
 #include "outline/machine/refusal.h"
 #include "outline/machine/rename/rename.h"
 #include "outline/machine/search/search.h"
+#include "outline/machine/shorten/distances.h"
+#include "outline/machine/shorten/near-branches.h"
 #include "outline/machine/write/savings.h"
 #include "outline/machine/write/stack-growth.h"
 #include "outline/machine/write/write.h"
@@ -180,6 +184,31 @@ remark_on_sites (const layout &places)
     }
 }
 
+/* To users this is a part of the pass `constants'.  */
+void
+shorten_jumps (const layout &places)
+{
+  const reach_test in_reach
+      = reach_in_unit (state.assembly->text (), state.unit, places.clusters);
+  for (routine_id id = 0; id < state.functions.size (); id++)
+    {
+      const auto may_change = [&] {
+        return claim_change (pass_id::constants, state.functions[id],
+                             UNKNOWN_LOCATION);
+      };
+      const auto remark = [&] (const char *what, int bytes) {
+        if (bytes > 0)
+          remark_done (
+              pass_id::constants, state.functions[id], UNKNOWN_LOCATION,
+              what + (", saving " + std::to_string (bytes)) + " bytes");
+      };
+      remark ("shortened branches to near labels",
+              shorten_near_branches (state.unit, id, may_change));
+      remark ("made the last call a jump",
+              make_tail_calls (state.unit, id, in_reach, may_change));
+    }
+}
+
 /* Runs the stages for the whole unit, and lets GCC's text go.  */
 void
 finish_assembly ()
@@ -191,15 +220,22 @@ finish_assembly ()
   if (dump_file)
     dump_lengths (state.unit);
 
-  outline_repeats (state.unit, settings_from_options ());
+  {
+    const hidden_wrappers spared (
+        state.unit, reach_in_unit (state.assembly->text (), state.unit, {}));
+    outline_repeats (state.unit, settings_from_options ());
+  }
   gcc_host compiler (state.functions);
   const layout places (state.unit, compiler);
+  shorten_jumps (places);
   write_assembly (out, state.assembly->text (), state.unit, places, compiler);
   state.assembly.reset ();
 
   const std::vector<int> growth = stack_growth (state.unit);
   for (routine_id id = 0; id < state.functions.size (); id++)
-    sharing::add_stack_usage (state.functions[id], growth[id]);
+    sharing::add_stack_usage (
+        state.functions[id],
+        growth[id] - state.unit.routines[id].origin->dropped_frame_bytes);
   if (remarks_wanted ())
     remark_on_sites (places);
 }
@@ -287,6 +323,10 @@ describe_function (tree fndecl, const back_end &machine)
   function.separable = function.may_lie_apart
       = sharing::has_own_section (cgraph_node::get (fndecl));
   function.allowance = allowance_of (fndecl, machine);
+  function.may_shorten = pass_enabled (pass_id::constants, fndecl)
+                         && optimize_function_for_size_p (cfun);
+  function.may_make_tail_calls
+      = function.may_shorten && flag_optimize_sibling_calls;
   return function;
 }
 

@@ -268,6 +268,9 @@ struct function_origin
   size_t end = 0;
   /* Its `layout_bytes', as GCC wrote it.  */
   int layout_bytes = 0;
+  /* Whether shorten/ has changed it, and the frame that it has lost there.  */
+  bool is_shortened = false;
+  int dropped_frame_bytes = 0;
 };
 
 /* How far the bodies that a routine enters may grow the stack.  */
@@ -297,6 +300,8 @@ struct routine
   /* See sharing/survival.h.  */
   int survival_percent = 100;
   stack_allowance allowance = stack_allowance::any;
+  /* What the user's options allow shorten/ to do to it.  */
+  bool may_shorten = false, may_make_tail_calls = false;
   /* Set just for functions.  */
   std::optional<function_origin> origin;
 

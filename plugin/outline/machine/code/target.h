@@ -126,6 +126,28 @@ public:
   /* The jump that goes where the call CODE goes, if there is one.  */
   virtual std::optional<snippet> as_sibcall (const snippet &code) const = 0;
 
+  /* For shorten/, if HAS_NEAR_BRANCHES.  A shorter form of BRANCH that reaches
+     a label at most DISTANCE bytes after its start.  */
+  virtual std::optional<snippet> as_near_branch (const snippet & /* branch */,
+                                                 int /* distance */) const
+  {
+    return std::nullopt;
+  }
+
+  /* For shorten/, if there is a SHORT_JUMP_REACH: that jump in place of a call;
+     whether EXIT only takes back what PUSH saved, and returns; and a bound on
+     the size of any LINE that GCC writes.  */
+  virtual std::optional<snippet> as_short_sibcall (const snippet &) const
+  {
+    return std::nullopt;
+  }
+  virtual bool undoes (const snippet & /* exit */,
+                       const snippet & /* push */) const
+  {
+    return false;
+  }
+  virtual int most_bytes (std::string_view /* line */) const { return 0; }
+
   /* UNWINDS says whether an unwinder may have to pass through the body.  */
   virtual table_entry unwind_table_entry (const convention &,
                                           bool /* unwinds */) const
@@ -184,6 +206,12 @@ public:
   bool leaf_calls_need_frame_record = false;
   /* Whether Linux's objtool will hold each body to the rules for functions.  */
   bool is_checked_by_objtool = false;
+
+  bool has_near_branches = false;
+  /* Where GCC makes no sibling calls: how far a jump reaches either way, and
+     the registers that a function has to save before it uses them.  */
+  int short_jump_reach = 0;
+  register_set preserved_by_short_frames = 0;
 
   /* How far ahead a load finds its literal; zero if there are no pools.  */
   int literal_reach = 0;

@@ -219,6 +219,10 @@ public:
                int &governed) const override;
   std::optional<snippet> shifted (const snippet &, int bytes) const override;
   std::optional<snippet> as_sibcall (const snippet &) const override;
+  std::optional<snippet> as_near_branch (const snippet &, int) const override;
+  std::optional<snippet> as_short_sibcall (const snippet &) const override;
+  bool undoes (const snippet &exit, const snippet &push) const override;
+  int most_bytes (std::string_view line) const override;
   rtx pool_word_value (const rtx_insn *insn) const override;
   bool ends_pool (const rtx_insn *insn) const override;
   table_entry unwind_table_entry (const convention &, bool) const override;
@@ -232,6 +236,7 @@ private:
   void add_framed_convention (convention with_frame, unsigned filler);
 
   const bool is_thumb1 = TARGET_THUMB1;
+  const bool has_wide_forms = TARGET_HAVE_MOVT;
   const bool has_tables = arm_except_unwind_info (&global_options) == UI_TARGET;
   const bool unwinds_everywhere = flag_unwind_tables;
 };
@@ -342,6 +347,9 @@ arm_target::arm_target ()
   const bool may_push_link
       = !has (protection, "pac-ret") && protection != "standard";
   literal_reach = is_thumb1 ? 1000 : 4000;
+  has_near_branches = !is_thumb1;
+  short_jump_reach = is_thumb1 ? 2040 : 0;
+  preserved_by_short_frames = only (IP_REGNUM) - only (4);
   tails_may_unwind = !has_tables;
   /* With -funwind-tables, a backtrace may begin at any instruction that faults.
      ARM's tables give a function one frame shape, so they can tell neither of a
@@ -469,6 +477,56 @@ arm_target::as_sibcall (const snippet &code) const
   return snippet{ replaced (code.text, line.mnemonic,
                             line.mnemonic == "bl" ? "b.w" : "bx"),
                   code.bytes };
+}
+
+/* GCC writes a test for zero as one instruction only if nothing else reads the
+   flags.  cbz cannot lead to the very next instruction.  */
+std::optional<snippet>
+arm_target::as_near_branch (const snippet &branch, int distance) const
+{
+  const std::vector<std::string_view> lines = lines_of (branch.text);
+  if (lines.size () != 2 || !IN_RANGE (distance - branch.bytes, 4, 128))
+    return std::nullopt;
+  const statement test (lines[0]), jump (lines[1]);
+  if (test.mnemonic != "cmp" || !is_low (test.operands[0])
+      || test.operands[1] != "#0"
+      || !is_one_of (jump.mnemonic, { "beq", "bne" }))
+    return std::nullopt;
+  return snippet{ (jump.mnemonic == "beq" ? "\tcbz\t" : "\tcbnz\t")
+                      + std::string (test.operands[0]) + ", \1\n",
+                  2 };
+}
+
+std::optional<snippet>
+arm_target::as_short_sibcall (const snippet &code) const
+{
+  const statement line (code.text);
+  if (lines_of (code.text).size () != 1
+      || !is_one_of (line.mnemonic, { "bl", "blx" }))
+    return std::nullopt;
+  return snippet{
+    replaced (code.text, line.mnemonic, line.mnemonic == "bl" ? "b" : "bx"), 2
+  };
+}
+
+/* Either may name registers that calls overwrite, only to align the stack.  */
+bool
+arm_target::undoes (const snippet &exit, const snippet &push) const
+{
+  const statement last (exit.text), first (push.text);
+  return lines_of (exit.text + push.text).size () == 2
+         && first.mnemonic == "push" && has (push.text, "lr}")
+         && last.mnemonic == "pop" && has (exit.text, "pc}")
+         && first.operands.size () == last.operands.size ();
+}
+
+int
+arm_target::most_bytes (std::string_view line) const
+{
+  return has_wide_forms
+                 || is_one_of (statement (line).mnemonic, { "bl", "dmb" })
+             ? 4
+             : 2;
 }
 
 /* GCC writes pools as volatile unspecs of several kinds.  */

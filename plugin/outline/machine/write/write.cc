@@ -15,6 +15,7 @@
 #include <queue>
 #include <utility>
 
+#include "outline/machine/code/assembly.h"
 #include "outline/machine/code/unwind.h"
 
 namespace peepx::machine
@@ -66,6 +67,8 @@ public:
 private:
   void copy_up_to (size_t offset);
   void write_function (const routine &function);
+  std::string_view label_named_in (const text_slot &) const;
+  void drop_frame_directives (const routine &function);
   void edit_pools (const routine &function);
   std::string label_of (const pool_word &word);
   void write_operation (const target &machine, const operation &op,
@@ -169,9 +172,11 @@ void
 writer::write_function (const routine &function)
 {
   /* Nothing is gained by reordering alone.  */
-  if (!has_sites (unit, function))
+  if (!has_sites (unit, function) && !function.origin->is_shortened)
     return;
   const std::vector<text_slot> &slots = function.origin->slots;
+  if (function.origin->dropped_frame_bytes)
+    drop_frame_directives (function);
   edit_pools (function);
   size_t next = 0;
   const auto drop_slots_before = [&] (size_t end) {
@@ -193,11 +198,34 @@ writer::write_function (const routine &function)
                              label_of (function.origin->words[insn.label])));
       else if (slot.operation == insn.operation)
         put (out, original.substr (slot.begin, slot.end - slot.begin));
+      else if (op.kind == flow::branch)
+        put (out, with_name (op.code.text, label_named_in (slot)));
       else
         write_operation (unit.target_of (function), op, op.code.text,
                          unit.frame_of (insn));
     }
   drop_slots_before (slots.size ());
+}
+
+/* The label to which the branch that GCC wrote in SLOT leads.  */
+std::string_view
+writer::label_named_in (const text_slot &slot) const
+{
+  const size_t begin = original.rfind ("\t.L", slot.end - 1) + 1;
+  return original.substr (
+      begin, original.find_first_not_of ("0123456789", begin + 2) - begin);
+}
+
+/* Without them, the state on entry holds for the whole function.  */
+void
+writer::drop_frame_directives (const routine &function)
+{
+  const std::vector<text_slot> &slots = function.origin->slots;
+  for (std::string_view line : lines_of (original.substr (
+           slots.front ().end, slots.back ().begin - slots.front ().end)))
+    if (const size_t begin = line.data () - original.data ();
+        begins_with (line, "\t.cfi_") || begins_with (line, "\t.save "))
+      edits.push ({ begin, begin + line.size () + 1, "" });
 }
 
 /* Gives each word that is still loaded a label of its own, so that the others
