@@ -27,6 +27,7 @@ support_sources = \
   plugin/support/trials.cc plugin/support/trials.h
 peepx_so_SOURCES = plugin/main.cc $(support_sources) \
   plugin/support/gimple-builder.cc plugin/support/gimple-builder.h \
+  plugin/support/measured-copy.cc plugin/support/measured-copy.h \
   plugin/support/environment.cc plugin/support/environment.h \
   plugin/support/self-contained.cc plugin/support/self-contained.h
 nodist_peepx_so_SOURCES = generated/policy.cc

@@ -7,6 +7,7 @@
 #include "peepx-config.h"
 #include "support/attribute.h"
 #include "support/environment.h"
+#include "support/measured-copy.h"
 #include "support/options.h"
 #include "support/pass.h"
 #include "support/remarks.h"
@@ -45,6 +46,7 @@ start_passes (void *, void *trials)
 void
 finish_unit (void *, void *trials)
 {
+  end_measured_copy ();
   static_cast<size_trials *> (trials)->finish ();
   finish_report ();
 }

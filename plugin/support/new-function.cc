@@ -5,6 +5,9 @@ namespace peepx
 namespace
 {
 
+/* The space keeps it from being written in source.  */
+constexpr char placed_mark[] = "peepx placed";
+
 tree
 declare_parameters (tree fndecl, const std::vector<tree> &types)
 {
@@ -30,6 +33,24 @@ const char *
 chosen_section (const cgraph_node *node)
 {
   return node->implicit_section ? nullptr : node->get_section ();
+}
+
+void
+place_in_section (cgraph_node *node, const std::string &section)
+{
+  /* GCC takes the name as it is only for a function of the ordinary family.  */
+  node->frequency = NODE_FREQUENCY_NORMAL;
+  node->only_called_at_startup = node->only_called_at_exit = false;
+  node->set_section (section.c_str ());
+  node->implicit_section = true;
+  DECL_ATTRIBUTES (node->decl) = tree_cons (
+      get_identifier (placed_mark), NULL_TREE, DECL_ATTRIBUTES (node->decl));
+}
+
+bool
+was_placed (const cgraph_node *node)
+{
+  return lookup_attribute (placed_mark, DECL_ATTRIBUTES (node->decl));
 }
 
 bool

@@ -22,6 +22,10 @@ public:
 /* The section that the author gave NODE, or null.  */
 const char *chosen_section (const cgraph_node *node);
 
+/* Puts NODE into SECTION, which does not count as its author's choice.  */
+void place_in_section (cgraph_node *node, const std::string &section);
+bool was_placed (const cgraph_node *node);
+
 /* False if that section is part of a COMDAT group, and so takes no others.  */
 bool can_share_section (cgraph_node *node);
 

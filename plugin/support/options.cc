@@ -245,6 +245,18 @@ read_options (const plugin_name_args &plugin)
 }
 
 void
+disable_passes (const pass_set &passes)
+{
+  settings.disabled |= passes;
+}
+
+void
+lift_limit ()
+{
+  settings.limit.reset ();
+}
+
+void
 print_help (FILE *out)
 {
   fprintf (out, "peepx " PEEPX_VERSION

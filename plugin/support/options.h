@@ -57,6 +57,10 @@ private:
    returns false.  */
 bool read_options (const plugin_name_args &);
 
+/* For a trial, or as its result, before any pass has run.  */
+void disable_passes (const pass_set &);
+void lift_limit ();
+
 void print_help (FILE *);
 
 } // namespace peepx

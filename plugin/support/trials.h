@@ -15,21 +15,10 @@ public:
      that goes on with some passes off.  */
   void run ();
 
-  /* To be called at the end of the unit.  A trial ends here; the real
-     compilation puts the figures into its report.  */
+  /* To be called at the end of the unit.  Puts the figures into the report.  */
   void finish () const;
 
 private:
-  struct outcome
-  {
-    pass_set fired;
-    object_size size;
-  };
-
-  std::optional<outcome> run_one (const pass_set &passes);
-
-  /* In a trial, its pipe to the real compilation.  */
-  std::optional<int> m_verdict;
   std::optional<measurements> m_measured;
 };
 

@@ -27,11 +27,12 @@ family_by_use (const cgraph_node *node)
   return node->frequency == NODE_FREQUENCY_HOT ? ".text.hot" : ".text";
 }
 
-/* Whether NODE is a body that has been given its section.  */
+/* Whether NODE is a body, or the like, that has been given its section.  */
 bool
 is_placed_body (const cgraph_node *node)
 {
-  return is_gimple_body (node->decl) && node->get_section ();
+  return (is_gimple_body (node->decl) || was_placed (node))
+         && node->get_section ();
 }
 
 } // namespace
