@@ -10,7 +10,7 @@ PYTHON_FILES = $(sort $(call scripts_for,python3) $(shell cd $(srcdir) && find t
 
 # These are older than the rule that Python has types. Add nothing here.
 UNTYPED_FILES = tools/peepx-bisect tools/peepx-report $(addprefix testsuite/, \
-  bench/calibrate-outliner bench/compile-cost bench/images bench/scalarize-table bench/scaling \
+  bench/calibrate-outliner bench/compile-cost bench/scalarize-table bench/scaling \
   bench/size bench/speed corpus/corpus.py corpus/preprocess corpus/round-trip gen/constants.py \
   gen/random-rules.py gen/round-trip.py md/check-md outline-machine/backtrace.py \
   outline-machine/check-lengths random/nests.py random/repeats.py random/vectors.py \
@@ -43,7 +43,8 @@ lint/%: %
 # One run for each file, since every script without a suffix is `__main__' to mypy.
 lint-types:
 	@cd $(srcdir) && for file in $(filter-out $(UNTYPED_FILES),$(PYTHON_FILES)); do \
-	  MYPYPATH=$$(dirname "$$file"):testsuite/corpus:testsuite/invariants mypy --strict --follow-imports=silent --no-error-summary \
+	  MYPYPATH=$$(dirname "$$file"):testsuite/corpus:testsuite/invariants:testsuite/bench/firmware \
+	    mypy --strict --follow-imports=silent --no-error-summary \
 	    --cache-dir='$(abs_builddir)/generated/lint/mypy' "$$file" || exit; \
 	done
 

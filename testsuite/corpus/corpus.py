@@ -116,7 +116,7 @@ def compile_cost(compiler, program):
     return usage.ru_utime + usage.ru_stime, usage.ru_maxrss
 
 
-def flash_bytes(file):
+def flash_bytes(file: str | Path) -> int:
     """Code, constants, data and unwind tables. The host's size reads any ELF file."""
     text, data = run(["size", file]).split()[6:8]
     return int(text) + int(data)

@@ -15,4 +15,16 @@ testsuite/out/u-boot/peepx.sum: all-am
 check-u-boot: testsuite/out/u-boot/peepx.sum
 	@$(srcdir)/testsuite/summarize $^
 
-PHONY_TARGETS += check-software check-u-boot
+# The programs of bench-firmware, on a bare-metal board. FIRMWARE_SPECS=peepx.specs adds the link step.
+FIRMWARE_LEVELS = -Os -Oz
+FIRMWARE_NAMES =
+FIRMWARE_SPECS =
+
+testsuite/out/firmware/peepx.sum: all-am
+	@export FIRMWARE_NAMES='$(FIRMWARE_NAMES)' FIRMWARE_SPECS='$(abspath $(FIRMWARE_SPECS))' && \
+	  $(call run_suite,software,PACKAGES=firmware LEVELS='$(FIRMWARE_LEVELS)')
+
+check-firmware: testsuite/out/firmware/peepx.sum
+	@$(srcdir)/testsuite/summarize $^
+
+PHONY_TARGETS += check-firmware check-software check-u-boot
