@@ -11,7 +11,7 @@ PLUGIN_CXXFLAGS = $(AM_CXXFLAGS) -fPIC -fno-rtti -fvisibility=hidden \
 peepx_so_CPPFLAGS = $(PLUGIN_INCLUDES) -include pch/gcc.h -fpch-preprocess
 peepx_so_CXXFLAGS = $(PLUGIN_CXXFLAGS)
 peepx_so_LDFLAGS = -shared -Wl,--version-script=$(srcdir)/plugin/exports.map
-peepx_so_LDADD = libplain.a $(ISL_LIBS)
+peepx_so_LDADD = libplain.a $(ISL_LIBS) -lz
 support_sources = \
   plugin/support/attribute.cc plugin/support/attribute.h \
   plugin/support/compat.h \
@@ -60,6 +60,7 @@ include plugin/outline/repeats/local.mk
 include plugin/outline/sharing/local.mk
 include plugin/outline/gimple/local.mk
 include plugin/outline/machine/local.mk
+include plugin/link/local.mk
 
 # peepx-gen leaves a file alone when its text is the same, hence the stamp.
 $(nodist_peepx_so_SOURCES): generated/stamp ; @:

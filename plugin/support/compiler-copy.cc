@@ -4,6 +4,18 @@
 
 namespace peepx
 {
+namespace
+{
+
+const pid_t real_compiler = getpid ();
+
+} // namespace
+
+bool
+is_compiler_copy ()
+{
+  return getpid () != real_compiler;
+}
 
 bool
 discard_output (int descriptor)

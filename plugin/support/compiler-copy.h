@@ -11,6 +11,9 @@ namespace peepx
    without one nowhere.  All other output is the real compilation's.  */
 pid_t fork_compiler (std::optional<int> assembly = std::nullopt);
 
+/* Whether this process is such a copy.  */
+bool is_compiler_copy ();
+
 /* Sends what is written to DESCRIPTOR nowhere.  Returns whether it could.  */
 bool discard_output (int descriptor);
 

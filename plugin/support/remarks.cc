@@ -2,6 +2,7 @@
 
 #include <version.h>
 
+#include "support/compiler-copy.h"
 #include "support/options.h"
 
 namespace peepx
@@ -154,7 +155,7 @@ void
 finish_report ()
 {
   const std::optional<std::string> &folder = options ().report_folder;
-  if (!folder || seen_error ())
+  if (!folder || seen_error () || is_compiler_copy ())
     return;
   name_unit ();
   if (std::optional<std::string> fault = write_report (report, *folder))

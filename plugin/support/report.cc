@@ -96,11 +96,13 @@ first_contents (const count_file &file)
   return bytes;
 }
 
+} // namespace
+
 std::error_code
-write_whole (const fs::path &path, const std::string &bytes)
+write_whole (const std::string &path, const std::string &bytes)
 {
   std::error_code fault, ignored;
-  const fs::path draft = path.string () + '.' + std::to_string (getpid ());
+  const fs::path draft = path + '.' + std::to_string (getpid ());
   std::ofstream out (draft, std::ios::binary);
   out << bytes;
   out.close ();
@@ -112,8 +114,6 @@ write_whole (const fs::path &path, const std::string &bytes)
     fs::remove (draft, ignored);
   return fault;
 }
-
-} // namespace
 
 std::string
 unit_report::id () const
@@ -130,8 +130,14 @@ count_path (const unit_report &report, const std::string &folder,
          / (file_stem (report) + '.' + std::to_string (number) + ".counts");
 }
 
-std::optional<std::string>
-write_report (const unit_report &report, const std::string &folder)
+std::string
+report_file_name (const unit_report &report)
+{
+  return file_stem (report) + ".json";
+}
+
+std::string
+report_text (const unit_report &report)
 {
   json document = { { "format", "peepx-report" },
                     { "version", format_version },
@@ -146,16 +152,20 @@ write_report (const unit_report &report, const std::string &folder)
                     { "remarks", describe_each (report.remarks) } };
   if (report.bytes)
     document["bytes"] = *report.bytes;
+  return document.dump (1, ' ', false, json::error_handler_t::replace) + '\n';
+}
 
+std::optional<std::string>
+write_report (const unit_report &report, const std::string &folder)
+{
   std::error_code fault;
   fs::create_directories (folder, fault);
   for (const remark &entry : report.remarks)
     if (const auto &file = entry.details.counts; file && !fault)
       fault = write_whole (file->path, first_contents (*file));
   if (!fault)
-    fault = write_whole (
-        fs::path (folder) / (file_stem (report) + ".json"),
-        document.dump (1, ' ', false, json::error_handler_t::replace) + '\n');
+    fault = write_whole (fs::path (folder) / report_file_name (report),
+                         report_text (report));
   return fault ? std::optional (fault.message ()) : std::nullopt;
 }
 

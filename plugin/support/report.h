@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <system_error>
 #include <vector>
 
 #include "support/pass-id.h"
@@ -104,6 +105,13 @@ struct unit_report
 /* The absolute path of the count file NUMBER of REPORT, in FOLDER.  */
 std::string count_path (const unit_report &report, const std::string &folder,
                         unsigned number);
+
+/* The name of the file for REPORT, and its JSON.  */
+std::string report_file_name (const unit_report &report);
+std::string report_text (const unit_report &report);
+
+/* Gives PATH the contents BYTES, whole or not at all.  */
+std::error_code write_whole (const std::string &path, const std::string &bytes);
 
 /* Writes REPORT and its count files into FOLDER, each whole or not at all.
    Returns what went wrong, if anything did.  */

@@ -302,12 +302,18 @@ mark_self_contained_across_units ()
   mark_handlers ();
 }
 
+bool
+may_be_copied (tree fndecl)
+{
+  return has_mark (fndecl, copied_mark);
+}
+
 const char *
 why_self_contained (tree fndecl)
 {
   if (has_mark (fndecl, handler_mark))
     return "it handles an interrupt, and must gain no call";
-  if (has_mark (fndecl, copied_mark))
+  if (may_be_copied (fndecl))
     return "its address is used as that of data, so it may be copied";
   return nullptr;
 }

@@ -20,6 +20,9 @@ void mark_self_contained_functions ();
 /* Marks those that only another unit shows to be such.  Needs no bodies.  */
 void mark_self_contained_across_units ();
 
+/* Whether the program may read the bytes of FNDECL.  */
+bool may_be_copied (tree fndecl);
+
 /* Why FNDECL must stay self-contained, or null.  */
 const char *why_self_contained (tree fndecl);
 

@@ -12,6 +12,7 @@
 
 #include "support/trials.h"
 
+#include "support/compiler-copy.h"
 #include "support/measured-copy.h"
 #include "support/options.h"
 #include "support/remarks.h"
@@ -30,7 +31,7 @@ worth_measuring ()
 {
   /* A trial would count other changes against `limit'.  */
   return options ().report_folder && measure.get () && optimize_size
-         && can_measure_copies () && !options ().limit && !in_measured_copy ();
+         && can_measure_copies () && !options ().limit && !is_compiler_copy ();
 }
 
 std::string

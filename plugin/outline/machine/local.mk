@@ -5,6 +5,7 @@ libplain_a_SOURCES += \
   %D%/code/assembly.cc %D%/code/assembly.h \
   %D%/code/program.cc %D%/code/program.h \
   %D%/code/target.cc %D%/code/target.h \
+  %D%/code/time-budget.cc %D%/code/time-budget.h \
   %D%/code/unwind.cc %D%/code/unwind.h \
   %D%/arrange/arrange.cc %D%/arrange/arrange.h \
   %D%/arrange/dependence.cc %D%/arrange/dependence.h \
@@ -12,6 +13,7 @@ libplain_a_SOURCES += \
   %D%/search/body.cc %D%/search/body.h \
   %D%/search/body-text.cc %D%/search/body-text.h \
   %D%/search/copy.cc %D%/search/copy.h \
+  %D%/search/nearness.cc %D%/search/nearness.h \
   %D%/search/price.cc %D%/search/price.h \
   %D%/search/search.cc %D%/search/search.h \
   %D%/search/shape.cc %D%/search/shape.h \
@@ -19,6 +21,8 @@ libplain_a_SOURCES += \
   %D%/shorten/distances.cc %D%/shorten/distances.h \
   %D%/shorten/near-branches.cc %D%/shorten/near-branches.h \
   %D%/shorten/tail-calls.cc %D%/shorten/tail-calls.h \
+  %D%/store/codec.h %D%/store/format.cc \
+  %D%/store/stored-unit.cc %D%/store/stored-unit.h \
   %D%/write/host.h \
   %D%/write/layout.cc %D%/write/layout.h \
   %D%/write/savings.cc %D%/write/savings.h \
@@ -26,6 +30,7 @@ libplain_a_SOURCES += \
   %D%/write/write.cc %D%/write/write.h
 
 peepx_so_SOURCES += \
+  %D%/carrier.cc %D%/carrier.h \
   %D%/gcc-host.cc %D%/gcc-host.h \
   %D%/pass.cc \
   %D%/refusal.cc %D%/refusal.h \

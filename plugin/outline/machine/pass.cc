@@ -32,6 +32,7 @@
 
 #include <debug.h>
 
+#include "outline/machine/carrier.h"
 #include "outline/machine/gcc-host.h"
 #include "outline/machine/record/record.h"
 #include "outline/machine/refusal.h"
@@ -80,11 +81,15 @@ struct unit_state
   /* The declarations of the recorded functions, by routine_id.  */
   std::vector<tree> functions;
   std::map<domain_key, unsigned> domain_numbers;
+  /* Those that are written in two sections.  */
+  std::set<routine_id> split_functions;
   /* By the number of the domain.  */
   std::vector<std::shared_ptr<const back_end>> back_ends;
   pair_counts pairs;
   unwind_notes notes;
   line_reader lines;
+  /* Of the function that is being compiled.  */
+  sharing::block_shares shares;
   /* Set from the first function that is recorded.  */
   std::optional<held_output> assembly;
   /* Set while GCC writes a function that is to be recorded.  */
@@ -103,14 +108,20 @@ const ggc_root_tab roots[] = { { &kept_trees, 1, sizeof (tree),
                                  &gt_ggc_mx_tree_node, &gt_pch_nx_tree_node },
                                LAST_GGC_ROOT_TAB };
 
+tree
+target_options_of (tree fndecl)
+{
+  tree options = DECL_FUNCTION_SPECIFIC_TARGET (fndecl);
+  return options ? options : target_option_default_node;
+}
+
 /* The domain of the current function, which it founds if need be.  */
 unsigned
 current_domain ()
 {
-  tree options = DECL_FUNCTION_SPECIFIC_TARGET (current_function_decl);
+  tree options = target_options_of (current_function_decl);
   const auto [entry, is_new] = state.domain_numbers.try_emplace (
-      { options ? options : target_option_default_node, flag_exceptions,
-        flag_unwind_tables, flag_omit_frame_pointer,
+      { options, flag_exceptions, flag_unwind_tables, flag_omit_frame_pointer,
         sharing::placement_class (cgraph_node::get (current_function_decl)) },
       state.unit.domains.size ());
   if (is_new)
@@ -209,6 +220,50 @@ shorten_jumps (const layout &places)
     }
 }
 
+/* What -fstack-usage adds to each function, for the bodies that the link step
+   may give it.  */
+int
+stack_for_link_step (const routine &function)
+{
+  const target &machine = state.unit.target_of (function);
+  return is_carrying () && function.allowance != stack_allowance::none
+             ? stack_shift (machine.general_convention (), machine)
+             : 0;
+}
+
+/* In a copy of the compiler, leaves the search to the link step.  */
+void
+hand_over_assembly ()
+{
+  state.unit.has_eh_frame |= dwarf2out_do_eh_frame ();
+  stored_code code = store_functions (state.unit);
+  code.has_unwind_directives = dwarf2out_do_cfi_asm ();
+  for (routine_id id = 0; id < code.functions.size (); id++)
+    {
+      stack_allowance &allowance = code.functions[id].allowance;
+      if ((flag_stack_usage || flag_callgraph_info)
+          && allowance == stack_allowance::any)
+        allowance = stack_allowance::one_level;
+      code.symbols.emplace_back (
+          state.split_functions.count (id)
+              ? ""
+              : targetm.strip_name_encoding (IDENTIFIER_POINTER (
+                  DECL_ASSEMBLER_NAME (state.functions[id]))));
+    }
+  /* Functions for two processors may need two states of the assembler.  */
+  std::map<tree, size_t> numbers;
+  for (tree decl : state.functions)
+    numbers.try_emplace (target_options_of (decl), numbers.size ());
+  for (const auto &[key, number] : state.domain_numbers)
+    for (size_t part : { numbers[std::get<0> (key)], size_t (std::get<1> (key)),
+                         size_t (std::get<2> (key)), size_t (std::get<3> (key)),
+                         size_t (code.has_eh_frame) })
+      code.domains[number].options += std::to_string (part) + ' ';
+  const std::string_view text = state.assembly->text ();
+  fwrite (text.data (), 1, text.size (), state.assembly->release ());
+  hand_over (std::move (code), text.size ());
+}
+
 /* Runs the stages for the whole unit, and lets GCC's text go.  */
 void
 finish_assembly ()
@@ -228,14 +283,20 @@ finish_assembly ()
   gcc_host compiler (state.functions);
   const layout places (state.unit, compiler);
   shorten_jumps (places);
-  write_assembly (out, state.assembly->text (), state.unit, places, compiler);
+  write_assembly (out, state.assembly->text (), state.unit, 0,
+                  state.functions.size (), places, compiler);
   state.assembly.reset ();
 
   const std::vector<int> growth = stack_growth (state.unit);
   for (routine_id id = 0; id < state.functions.size (); id++)
     sharing::add_stack_usage (
         state.functions[id],
-        growth[id] - state.unit.routines[id].origin->dropped_frame_bytes);
+        std::max (
+            growth[id]
+                - (is_carrying ()
+                       ? 0
+                       : state.unit.routines[id].origin->dropped_frame_bytes),
+            stack_for_link_step (state.unit.routines[id])));
   if (remarks_wanted ())
     remark_on_sites (places);
 }
@@ -264,17 +325,20 @@ hold_assembly ()
   };
   /* This comes before the debug information, which need not be held.  */
   targetm.asm_out.code_end = [] {
-    finish_assembly ();
+    if (part_before_search ())
+      hand_over_assembly ();
+    else
+      finish_assembly ();
     state.original_hooks.code_end ();
   };
 }
 
-/* The first of the three passes, which runs while there is a flow graph.  */
+/* The first of the four passes, which runs while there is a flow graph.  */
 unsigned
 rename_in_function (function *fn)
 {
   const back_end *machine = current_back_end ();
-  if (refusal (machine, state.notes))
+  if (is_plain_copy () || refusal (machine, state.notes))
     return 0;
   if (const unsigned exchanges = rename_registers (*machine, state.pairs))
     remark_done (this_pass, fn->decl, UNKNOWN_LOCATION,
@@ -283,7 +347,15 @@ rename_in_function (function *fn)
   return TODO_df_finish;
 }
 
-/* The second, just before GCC writes the function.  */
+/* The second, once the blocks are final.  */
+unsigned
+weigh_blocks (function *)
+{
+  state.shares = sharing::time_shares ();
+  return 0;
+}
+
+/* The third, just before GCC writes the function.  */
 unsigned
 prepare_function (function *fn)
 {
@@ -297,6 +369,7 @@ prepare_function (function *fn)
   if (!state.assembly)
     hold_assembly ();
   state.current.emplace ().tables = state.notes.read (state.unit, *machine);
+  state.current->shares = std::move (state.shares);
   return 0;
 }
 
@@ -330,7 +403,7 @@ describe_function (tree fndecl, const back_end &machine)
   return function;
 }
 
-/* The third, just after GCC has written it.  */
+/* The fourth, just after GCC has written it.  */
 unsigned
 record_written_function (function *fn)
 {
@@ -348,6 +421,8 @@ record_written_function (function *fn)
                    "-Oz outlines it too");
   if (remarks_wanted ())
     function.origin->layout_bytes = layout_bytes (unit, function);
+  if (crtl->has_bb_partition)
+    state.split_functions.insert (unit.routines.size ());
   unit.routines.push_back (std::move (function));
   state.functions.push_back (fn->decl);
   kept_trees = tree_cons (NULL_TREE, fn->decl, kept_trees);
@@ -372,6 +447,13 @@ make_machine_rename_pass (gcc::context *context)
 }
 
 opt_pass *
+make_machine_weigh_pass (gcc::context *context)
+{
+  return make_function_pass (context, machine::this_pass, RTL_PASS,
+                             "peepx-machine-weigh", machine::weigh_blocks);
+}
+
+opt_pass *
 make_machine_prepare_pass (gcc::context *context)
 {
   return make_function_pass (context, machine::this_pass, RTL_PASS,
@@ -383,6 +465,7 @@ opt_pass *
 make_machine_record_pass (gcc::context *context)
 {
   using namespace machine;
+  register_carrier ();
   register_callback (plugin_name, PLUGIN_REGISTER_GGC_ROOTS, nullptr,
                      const_cast<ggc_root_tab *> (roots));
   opt_pass *pass

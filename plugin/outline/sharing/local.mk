@@ -6,4 +6,5 @@ peepx_so_SOURCES += \
   plugin/outline/sharing/range-checks.cc plugin/outline/sharing/range-checks.h \
   plugin/outline/sharing/sections.cc plugin/outline/sharing/sections.h \
   plugin/outline/sharing/stack-usage.cc plugin/outline/sharing/stack-usage.h \
-  plugin/outline/sharing/survival.cc plugin/outline/sharing/survival.h
+  plugin/outline/sharing/survival.cc plugin/outline/sharing/survival.h \
+  plugin/outline/sharing/time-shares.cc plugin/outline/sharing/time-shares.h

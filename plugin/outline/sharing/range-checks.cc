@@ -303,13 +303,15 @@ checker::run ()
    destroyed: after an error GCC itself closes the stream.  */
 held_output *held_assembly;
 void (*next_code_end) ();
+bool is_dropped;
 
 void
 finish_range_checks ()
 {
   FILE *out = held_assembly->release ();
   const std::string text
-      = checker (held_assembly->text (), choose_method ()).run ();
+      = is_dropped ? std::string (held_assembly->text ())
+                   : checker (held_assembly->text (), choose_method ()).run ();
   fwrite (text.data (), 1, text.size (), out);
   delete std::exchange (held_assembly, nullptr);
   next_code_end ();
@@ -335,6 +337,12 @@ range_check_bytes ()
   if (choose_method () != method::unused_word)
     return 0;
   return is_back_end ("arm") ? 8 : 4;
+}
+
+void
+drop_range_checks ()
+{
+  is_dropped = true;
 }
 
 void

@@ -36,4 +36,8 @@ int range_check_bytes ();
    once, before any function is written.  */
 void start_range_checks ();
 
+/* For a copy of the compiler whose text goes to the link step, which sees for
+   itself where each section lies.  */
+void drop_range_checks ();
+
 } // namespace peepx::sharing

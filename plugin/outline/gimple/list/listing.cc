@@ -173,7 +173,7 @@ function_lister::run (cgraph_node *node)
             && !chosen_section (node),
         m_would_gain_canary, keeps_frame_pointer (),
         pass_enabled (pass_id::outline_machine, node->decl),
-        survival_percent (node->decl) });
+        survival_percent (node->decl), sharing::time_shares () });
   m_sharing_class = m_numbers.of_facts (sharing_class (node));
 
   std::vector<basic_block> order = structural_order ();

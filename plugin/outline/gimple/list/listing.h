@@ -21,6 +21,7 @@
 
 #pragma once
 
+#include "outline/sharing/time-shares.h"
 #include "outline/gimple/legality/statements.h"
 #include "outline/gimple/legality/tail-chains.h"
 #include "outline/gimple/list/operation.h"
@@ -140,6 +141,7 @@ struct listed_function
   bool is_outlined_again;
   /* See survival.h.  */
   int survival_percent;
+  sharing::block_shares time_shares;
 };
 
 /* Entries refer to the other tables by index, so a listing is freely moved.  */

@@ -21,6 +21,9 @@ constexpr cost left_of_other_copy = 93;
 /* The same for inlining, the optimizers and the late outliner together.  */
 constexpr cost left_of_early_copy = 55;
 
+/* Millionths of their time, by function and loop.  */
+using loop_times = std::map<std::pair<unsigned, unsigned>, uint64_t>;
+
 class pricer
 {
 public:
@@ -49,6 +52,7 @@ private:
   cost table_cost (unsigned copy) const;
   cost loop_cost () const;
   cost stress_saving (unsigned copy) const;
+  bool affords_call (unsigned copy, loop_times &spent) const;
 
   const listing &m_code;
   const measures &m_sizes;
@@ -226,6 +230,28 @@ pricer::stress_saving (unsigned copy) const
          + m_plan.continues_run[copy];
 }
 
+/* Whether the loop round COPY has time for a call, on top of what is SPENT.  */
+bool
+pricer::affords_call (unsigned copy, loop_times &spent) const
+{
+  const entry &first = m_code[m_plan.starts[copy]];
+  const sharing::block_shares &shares
+      = m_code.functions[first.owner].time_shares;
+  const auto share = shares.find (first.block);
+  if (share == shares.end ())
+    return true;
+  /* The call and the return, a frame, and a move for each value.  */
+  const unsigned instructions = 2 + (m_sizes.calls > 0 ? 4 : 0)
+                                + m_plan.parameters.size ()
+                                + 2 * m_results.types.size ();
+  uint64_t &sum = spent[{ first.owner, share->second.loop }];
+  const uint64_t more = uint64_t (instructions) * share->second.millionths;
+  if (sum + more > sharing::time_allowed ())
+    return false;
+  sum += more;
+  return true;
+}
+
 std::pair<std::vector<cost>, cost>
 pricer::savings_and_body () const
 {
@@ -234,9 +260,10 @@ pricer::savings_and_body () const
   cost body = stress ? length () * one_byte
                      : body_cost () + body_margin + m_sizes.runs * loop_cost ();
   std::vector<cost> savings (m_sizes.copies.size ());
+  loop_times spent;
   for (size_t i = 0; i < savings.size (); i++)
     {
-      if (!m_plan.fits[i])
+      if (!m_plan.fits[i] || !affords_call (i, spent))
         continue;
       if (stress)
         {

@@ -52,6 +52,8 @@ program::intern (unsigned domain, operation found)
   key += found.literal.value_or ("");
   if (found.body)
     key += std::to_string (*found.body);
+  if (found.scope)
+    key += ' ' + std::to_string (found.scope);
   const auto [entry, is_new]
       = operation_ids.try_emplace (std::move (key), operations.size ());
   if (is_new)
@@ -76,6 +78,26 @@ has_sites (const program &unit, const routine &function)
   return std::any_of (
       function.code.begin (), function.code.end (),
       [&] (const instruction &insn) { return unit.operation_of (insn).body; });
+}
+
+std::optional<routine_id>
+jump_target (const program &unit, routine_id id)
+{
+  const routine &body = unit.routines[id];
+  const operation &last = unit.operation_of (body.code.end ()[-2]);
+  return body.ends_in_sibcall || last.kind == flow::exit ? last.body
+                                                         : std::nullopt;
+}
+
+/* A body is reduced to one jump when a later round finds all its code in a
+   newer body.  Its sites then go straight there.  */
+routine_id
+resolve_body (const program &unit, routine_id id)
+{
+  while (unit.routines[id].code.size () == 2
+         && unit.routines[id].abi->prologue.empty () && jump_target (unit, id))
+    id = *jump_target (unit, id);
+  return id;
 }
 
 std::vector<bool>

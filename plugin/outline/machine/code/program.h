@@ -124,6 +124,9 @@ struct operation
      jumps to, and how.  */
   std::optional<routine_id> body;
   const call_sequence *sequence = nullptr;
+  /* In an image, the only `routine::source' in which its text has this meaning;
+     zero if it means the same in all.  */
+  uint32_t scope = 0;
 };
 
 /* Accesses to different known areas never overlap.  */
@@ -152,6 +155,14 @@ struct source_line
   {
     return file == o.file && line == o.line && column == o.column;
   }
+};
+
+/* What an added instruction costs a loop; see sharing/time-shares.h.  */
+struct time_share
+{
+  /* An index into `program::time_left'.  */
+  uint32_t loop = 0;
+  uint32_t millionths = 0;
 };
 
 /* One place in a routine.  In a body, the facts cover all the copies that the
@@ -185,6 +196,10 @@ struct instruction
   bool flags_unused = false;
   memory_area area = memory_area::unknown;
   frame_role role = frame_role::none;
+  /* In an image, what a call or a jump is expected to lose by a short form.  */
+  uint8_t shrinkage = 0;
+  /* In a body, this is set only within a loop of the body's own.  */
+  time_share time = {};
 };
 
 /* Where an unwinder finds a register's value.  */
@@ -264,12 +279,13 @@ struct function_origin
   /* In the order of the output.  */
   std::vector<text_slot> slots;
   std::vector<pool_word> words;
-  /* The offset just past the function.  */
-  size_t end = 0;
+  /* The offsets of its first instruction, and just past the function.  */
+  size_t begin = 0, end = 0;
   /* Its `layout_bytes', as GCC wrote it.  */
   int layout_bytes = 0;
-  /* Whether shorten/ has changed it, and the frame that it has lost there.  */
-  bool is_shortened = false;
+  /* Whether it has changed in another way than by gaining sites.  */
+  bool is_revised = false;
+  /* What it has lost in shorten/.  */
   int dropped_frame_bytes = 0;
 };
 
@@ -289,6 +305,8 @@ struct routine
      later round can match it with code in functions.  */
   std::vector<instruction> code;
   unsigned domain = 0;
+  /* In an image, the number of the object that it is written in, from 1.  */
+  uint32_t source = 0;
   /* Whether the linker may drop it, or each of its callers, on its own: under
      --gc-sections, or as a duplicate.  */
   bool separable = false, comdat = false;
@@ -311,6 +329,8 @@ struct routine
   bool ends_in_sibcall = false;
   /* It moves the stack pointer, or saves registers, for its caller.  */
   bool builds_frame = false;
+  /* What an instruction of it costs each loop that uses it.  */
+  std::vector<time_share> user_times;
 };
 
 /* Functions that may share bodies: they are compiled with the same options, and
@@ -362,6 +382,9 @@ public:
   std::map<uint32_t, file_directive> source_files;
   /* Whether DWARF unwind tables are loaded with the code, and so cost bytes. */
   bool has_eh_frame = false;
+  /* By how many millionths each loop may still be slowed.  Loop 0 stands for
+     any that may not be slowed at all.  */
+  std::vector<int64_t> time_left = { 0 };
 
 private:
   std::unordered_map<std::string, operation_id> operation_ids;
@@ -371,6 +394,12 @@ private:
 
 /* Whether any of the function's code has gone into a body.  */
 bool has_sites (const program &unit, const routine &function);
+
+/* The body that the body ID ends by jumping to, if any.  */
+std::optional<routine_id> jump_target (const program &unit, routine_id id);
+
+/* The body that stands for ID, which may have become a mere jump.  */
+routine_id resolve_body (const program &unit, routine_id id);
 
 /* For each of the function's pool words, whether an instruction loads it.  */
 std::vector<bool> loaded_words (const program &unit, const routine &function);

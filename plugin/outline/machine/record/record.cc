@@ -83,6 +83,7 @@ public:
   unsigned run ();
 
 private:
+  time_share share_of (const_basic_block block);
   void read_note (rtx_insn *note);
   void read_instruction (rtx_insn *insn);
   bool read_text (rtx_insn *insn, operation &found, instruction &entry);
@@ -111,6 +112,10 @@ private:
   int run_start = 0;
 
   bool in_hot_block = false;
+  /* Of the current block.  */
+  time_share time;
+  /* The unit's numbers for the function's loops.  */
+  std::map<unsigned, uint32_t> loops;
   /* The last instruction was an asm whose end is unknown, or a scheduling
      barrier that has no text.  */
   bool after_asm = false, after_blockage = false;
@@ -126,9 +131,23 @@ recorder::add (const flow_node &node, instruction entry)
       entry.frame = written.tables.at (node.insn).frame;
       entry.region = written.tables.at (node.insn).region;
     }
+  entry.time = time;
 
   nodes.push_back (node);
   entries.emplace_back (entry);
+}
+
+time_share
+recorder::share_of (const_basic_block block)
+{
+  const auto found = written.shares.find (block);
+  if (found == written.shares.end ())
+    return {};
+  const auto [entry, is_new]
+      = loops.try_emplace (found->second.loop, unit.time_left.size ());
+  if (is_new)
+    unit.time_left.push_back (sharing::time_allowed ());
+  return { entry->second, found->second.millionths };
 }
 
 void
@@ -138,6 +157,10 @@ recorder::read_note (rtx_insn *note)
     {
     case NOTE_INSN_BASIC_BLOCK:
       in_hot_block = is_hot (NOTE_BASIC_BLOCK (note));
+      time = share_of (NOTE_BASIC_BLOCK (note));
+      /* A label comes before the note of its block.  */
+      if (!nodes.empty () && LABEL_P (nodes.back ().insn))
+        entries.back ()->time = time;
       break;
     case NOTE_INSN_SWITCH_TEXT_SECTIONS:
       add ({ note }, {});
@@ -223,6 +246,7 @@ recorder::read_instruction (rtx_insn *insn)
       = effects_of (insn, machine, literal ? literal->value : nullptr);
   if (literal)
     found.literal = literal->value_text;
+  machine.reveal (insn, found);
   /* A bare clobber does nothing, so the old value may well be used.  */
   if (GET_CODE (PATTERN (insn)) == CLOBBER)
     found.kills = 0;
@@ -360,6 +384,7 @@ recorder::finish ()
   for (size_t i = function.code.size (); i-- > 1;)
     if (function.code[i - 1].operation == program::label)
       function.code[i - 1].joined = function.code[i].joined;
+  function.origin->begin = written.start;
   function.origin->end = written.output.size ();
   function.origin->words = std::move (pools.words);
   function.code.emplace_back ();

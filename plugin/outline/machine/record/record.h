@@ -4,6 +4,7 @@
 
 #include "outline/machine/record/source-lines.h"
 #include "outline/machine/record/unwind-notes.h"
+#include "outline/sharing/time-shares.h"
 
 namespace peepx::machine
 {
@@ -20,6 +21,8 @@ struct written_function
      here has no text, or is a plain asm.  */
   std::unordered_map<const rtx_insn *, size_t> ends;
   table_places tables;
+  /* From when the function still had a flow graph.  */
+  sharing::block_shares shares;
 };
 
 /* Gives FUNCTION, whose domain is that of MACHINE, its code and its origin.  It

@@ -99,7 +99,8 @@ unwind_class_of (const program &unit, const routine &body)
           return i.unwinds && unit.operation_of (i).kind == flow::call;
         });
   return { body.domain, return_column (unit.target_of (body), *body.abi),
-           unit.target_of (body).unwind_table_entry (*body.abi, unwinds) };
+           unit.target_of (body).unwind_table_entry (*body.abi, unwinds),
+           body.source };
 }
 
 int

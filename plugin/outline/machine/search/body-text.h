@@ -32,10 +32,11 @@ struct unwind_class
   unsigned domain;
   unsigned return_column;
   table_entry entry;
+  uint32_t source;
 
   auto key () const
   {
-    return std::tie (domain, return_column, entry.before, entry.after);
+    return std::tie (domain, return_column, entry.before, entry.after, source);
   }
   bool operator<(const unwind_class &o) const { return key () < o.key (); }
   bool operator== (const unwind_class &o) const { return key () == o.key (); }

@@ -1,5 +1,6 @@
 #include "outline/machine/search/body.h"
 
+#include "outline/machine/code/time-budget.h"
 #include "outline/machine/code/unwind.h"
 
 namespace peepx::machine
@@ -50,6 +51,7 @@ copy_code (const stream &text, const shape &form, const usable_copy &copy)
   program &unit = text.unit;
   routine body;
   body.domain = text.owner (copy.start).domain;
+  body.source = text.owner (copy.start).source;
   body.abi = form.abi;
   /* Until a user says otherwise.  */
   body.separable = true;
@@ -126,6 +128,11 @@ add_user (routine &body, const stream &text, const shape &form,
         {
           ours.needs_own_stack |= theirs.needs_own_stack;
           ours.unwinds |= theirs.unwinds;
+          /* How often an inner loop turns for each entry is not known.  */
+          if (theirs.time.millionths > 0
+              && (user.abi
+                  || theirs.time.loop != text.at (copy.start).time.loop))
+            ours.time = { 0, 1 };
         }
     }
 }
@@ -139,6 +146,13 @@ make_body (const stream &text, const shape &form,
   routine body = copy_code (text, form, copies.front ());
   for (const usable_copy &copy : copies)
     add_user (body, text, form, copy);
+  std::map<uint32_t, uint32_t> times;
+  for (const usable_copy &copy : copies)
+    for (const auto &[loop, millionths] :
+         shares_of (text.owner (copy.start), text.at (copy.start)))
+      times[loop] += millionths;
+  for (const auto &[loop, millionths] : times)
+    body.user_times.push_back ({ loop, millionths });
   return body;
 }
 
@@ -174,7 +188,7 @@ make_site (const stream &text, const shape &form, const usable_copy &copy,
     enter.defs = all_registers;
 
   instruction site = text.at (copy.start);
-  site.original_bytes = 0;
+  site.original_bytes = site.shrinkage = 0;
   site.flags_unused = false;
   bool placed = false;
   for (position place = copy.start; place < copy.start + form.length; place++)
@@ -212,6 +226,25 @@ needs_frame (const operation &op, const target &machine)
          || (op.kind == flow::leaf_call && machine.leaf_calls_need_frame_record)
          || ((op.uses | op.defs) & machine.leaf->reserved)
          || !code_in_body (op, *machine.leaf, machine);
+}
+
+int
+short_sibcall_saving (const program &unit, const routine &body)
+{
+  const target &machine = unit.target_of (body);
+  const auto last = body.code.end () - 2;
+  const operation &call = unit.operation_of (*last);
+  if (machine.short_jump_reach == 0
+      || body.abi->kind != convention::style::framed || body.ends_in_sibcall
+      || !call.may_be_sibcall || !call.continues
+      || std::any_of (body.code.begin (), last, [&] (const instruction &insn) {
+           return needs_frame (unit.operation_of (insn), machine);
+         }))
+    return 0;
+  const std::optional<snippet> jump = machine.as_short_sibcall (call.code);
+  return jump ? body.abi->frame_bytes () + body.abi->return_code.bytes
+                    + call.code.bytes - jump->bytes
+              : 0;
 }
 
 void

@@ -25,4 +25,8 @@ bool needs_frame (const operation &op, const target &machine);
    If all its calls have gone there, it also loses its frame.  */
 void end_in_sibcall (program &unit, routine &body);
 
+/* What BODY would save if its last call became the target's short jump, and it
+   lost its frame.  Zero if that cannot be.  */
+int short_sibcall_saving (const program &unit, const routine &body);
+
 } // namespace peepx::machine

@@ -20,13 +20,26 @@ words_freed (const stream &text, const shape &form,
   return freed;
 }
 
+/* How many more instructions COPY executes once it is in a body of FORM.  */
+unsigned
+added_instructions (const shape &form, const usable_copy &copy)
+{
+  const convention &abi = *form.abi;
+  const bool returns = abi.kind != convention::style::tail
+                       && !form.ends_in_sibcall && !copy.is_suffix;
+  return std::max<size_t> (copy.sequence->steps.size (), 1)
+         + abi.prologue.size () + abi.epilogue.size () + returns;
+}
+
 } // namespace
 
 benefit
 pricer::bound (const stream &text, position start, position length,
                position copies) const
 {
-  const benefit jump = text.target_at (start).jump ().code.bytes;
+  const benefit jump = settings.near
+                           ? nearness::short_bytes
+                           : text.target_at (start).jump ().code.bytes;
   const benefit bytes = text.bytes (start, length)
                         + pool_word::bytes * text.literals (start, length);
   if (settings.stress)
@@ -131,12 +144,19 @@ pricer::price (const stream &text, const shape &form,
   benefit saving = 0, in_doubt = 0;
   bool predecessor_found = false;
   std::vector<usable_copy> kept;
+  time_bill time;
+  const std::vector<int> bonuses
+      = settings.near ? short_form_savings (*settings.near, text, form, copies)
+                      : std::vector<int> (copies.size ());
   for (const usable_copy &copy : copies)
     {
-      const benefit own = saving_at (text, form, copy, predecessor_found);
+      const benefit sure = saving_at (text, form, copy, predecessor_found);
+      const benefit own = sure + bonuses[&copy - copies.data ()];
       /* GCC chose the reach of branches and loads for the code it wrote, so a
          function must not grow anywhere.  */
-      if (own < (settings.stress || form.has_literal ? 0 : 1))
+      if (sure < 0 || own < (settings.stress || form.has_literal ? 0 : 1)
+          || !time.add (unit, text.owner (copy.start), text.at (copy.start),
+                        added_instructions (form, copy)))
         continue;
       saving += settings.stress ? bytes : own;
       in_doubt += own * (100 - text.owner (copy.start).survival_percent);
@@ -154,12 +174,15 @@ pricer::price (const stream &text, const shape &form,
                 : body_bytes (unit, body) + unwind_overhead (body)
                       + settings.range_check_bytes
                             * int (needing_checks (text, kept).size ());
+  if (settings.reaches_callees && !settings.stress)
+    saving += short_sibcall_saving (unit, body);
   /* In the group of its users, a body goes when they do.  */
   if (body.group.empty ())
     saving -= in_doubt / 100;
   if (saving <= rival)
     return std::nullopt;
-  return plan{ form, std::move (kept), std::move (body), saving };
+  return plan{ form, std::move (kept), std::move (body), saving,
+               std::move (time) };
 }
 
 void
@@ -169,6 +192,7 @@ pricer::commit (const stream &text, const plan &chosen)
   if (!chosen.body.separable)
     shared_entries.insert (kind);
   columns.insert (kind.return_column);
+  chosen.time.pay (text.unit);
   checked.merge (needing_checks (text, chosen.copies));
 }
 

@@ -15,8 +15,10 @@
 
 #include <set>
 
+#include "outline/machine/code/time-budget.h"
 #include "outline/machine/search/body-text.h"
 #include "outline/machine/search/body.h"
+#include "outline/machine/search/nearness.h"
 
 namespace peepx::machine
 {
@@ -33,6 +35,12 @@ struct price_settings
   /* What a routine grows by once it enters a body in another section; see
      sharing/range-checks.h.  */
   int range_check_bytes = 0;
+  /* Whether a body can be put so near its last callee that a short jump
+   * reaches.
+   */
+  bool reaches_callees = false;
+  /* Null unless it is known where each routine will lie.  */
+  const nearness *near = nullptr;
 };
 
 /* A body, and the copies that would give way to it.  */
@@ -42,6 +50,7 @@ struct plan
   std::vector<usable_copy> copies;
   routine body;
   benefit saving = 0;
+  time_bill time;
 };
 
 /* Some costs arise once for many bodies, so one pricer serves all rounds.  */

@@ -30,6 +30,7 @@ stream::append (routine_id id)
       targets.insert (insn.label);
 
   const position first = code.size ();
+  starts.push_back (first);
   std::unordered_map<uint32_t, position> labels;
   for (const instruction &insn : own)
     {

@@ -45,6 +45,10 @@ public:
   {
     return offsets[start + length] - offsets[start];
   }
+  int offset_in_routine (position place) const
+  {
+    return offsets[place] - offsets[starts[owners[place]]];
+  }
   int literals (position start, position length) const
   {
     return literal_counts[start + length] - literal_counts[start];
@@ -83,6 +87,8 @@ private:
 
   std::vector<instruction> code;
   std::vector<routine_id> owners;
+  /* By routine.  */
+  std::vector<position> starts;
   /* Sums over all before each position.  */
   std::vector<uint32_t> offsets = { 0 }, literal_counts = { 0 };
   std::map<std::pair<routine_id, uint32_t>, unsigned> word_loads;

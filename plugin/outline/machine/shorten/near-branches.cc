@@ -19,6 +19,8 @@ public:
 
 private:
   static constexpr long far = 1 << 16;
+  /* The assembler widens a load that does not reach its literal.  */
+  static constexpr long far_load_bytes = 4;
 
   const std::vector<instruction> &code;
   std::unordered_map<uint32_t, size_t> labels;
@@ -39,8 +41,10 @@ address_bounds::address_bounds (const program &unit, const routine &function)
       for (size_t i = 0; i < code.size (); i++)
         {
           const operation &op = unit.operation_of (code[i]);
-          closer[i + 1]
-              = closer[i] + (op.kind == flow::fence ? far : op.code.bytes);
+          closer[i + 1] = closer[i]
+                          + (op.kind == flow::fence ? far
+                             : op.literal           ? far_load_bytes
+                                                    : op.code.bytes);
           if (op.kind == flow::branch)
             closer[i + 1] += unit.target_of (function).branch_excess (
                 op.code, round == 0 ? far : distance (i));
@@ -87,7 +91,7 @@ shorten_near_branches (program &unit, routine_id id,
       operation changed = op;
       changed.code = *shorter;
       insn.operation = unit.intern (function.domain, std::move (changed));
-      function.origin->is_shortened = true;
+      function.origin->is_revised = true;
     }
   return saved;
 }

@@ -206,7 +206,7 @@ make_tail_calls (program &unit, routine_id id, const reach_test &in_reach,
       saved -= unit.operation_of (insn).code.bytes;
     }
   function.origin->dropped_frame_bytes = *whole.at (whole.push).stack_growth;
-  function.origin->is_shortened = true;
+  function.origin->is_revised = true;
   function.code = std::move (code);
   return saved;
 }

@@ -11,12 +11,10 @@
    nothing of where routines will lie.  Whoever does know answers `in_reach':
 
    - For one unit, distances.h reads the answer from GCC's text.
-   - A link step can use `last_calls' to learn which callees, functions or
-     bodies, it would pay to place within `target::short_jump_reach' of their
-     callers, and then call `make_tail_calls' with its own answer.  Code only
-     shrinks here, so an answer that was true before stays true, but for
-     alignment.  A linker makes no veneer for such a jump.  Any search for
-     repeats should run under `hidden_wrappers'.  */
+   - The link step puts the callees of `last_calls' near their callers.
+
+   Code only shrinks here, so an answer that was true before stays true, but for
+   alignment.  A linker makes no veneer for such a jump.  */
 
 #pragma once
 

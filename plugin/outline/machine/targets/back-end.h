@@ -33,6 +33,9 @@ public:
      own figure is only an upper bound on most targets.  */
   virtual int length (rtx_insn *insn, std::string_view text) const = 0;
 
+  /* Describes an instruction whose RTL says too little for it to move.  */
+  virtual void reveal (rtx_insn *, operation & /* found */) const {}
+
   /* Adds to FOUND what its RTL leaves out, or makes it a fence.  */
   virtual void refine (rtx_insn *, operation & /* found */) const {}
 

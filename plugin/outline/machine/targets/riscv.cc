@@ -48,6 +48,7 @@ public:
   }
 
   int branch_excess (const snippet &, int distance) const override;
+  void reveal (rtx_insn *insn, operation &found) const override;
   void refine (rtx_insn *insn, operation &found) const override;
   std::optional<snippet> shifted (const snippet &, int bytes) const override;
   std::optional<snippet> as_sibcall (const snippet &) const override;
@@ -224,6 +225,20 @@ riscv_target::riscv_target ()
           { access ('l', "s0", 2 * word), 0, link_slot, {}, true });
     }
   framed.push_back (with_frame);
+}
+
+/* The jump to libgcc's __riscv_restore_N, which reloads ra and returns.  */
+void
+riscv_target::reveal (rtx_insn *insn, operation &found) const
+{
+  if (recog_memoized (insn) != CODE_FOR_gpr_restore)
+    return;
+  found.kind = flow::exit;
+  found.continues = false;
+  found.names_symbol = found.loads = found.ordered = true;
+  found.uses = all_registers & ~(only (ra) | only (t0) | only (t1));
+  found.defs = all_registers;
+  found.stack_growth.reset ();
 }
 
 /* Where gp reaches a symbol, the linker deletes the lui of its %hi and gives

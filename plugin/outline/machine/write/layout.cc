@@ -23,30 +23,13 @@ layout::layout (const program &unit, host &compiler)
     {
       if (group_of (index).empty ())
         for (routine_id id : chains[index])
-          names[id] = compiler.local_name ();
+          names[id] = compiler.seat_of (id) ? compiler.seat_of (id)->name
+                                            : compiler.local_name ();
       place (index);
     }
-}
-
-/* The body that the body ID ends by jumping to, if any.  */
-std::optional<routine_id>
-layout::jump_target (routine_id id) const
-{
-  const routine &body = unit.routines[id];
-  const operation &last = unit.operation_of (body.code.end ()[-2]);
-  return body.ends_in_sibcall || last.kind == flow::exit ? last.body
-                                                         : std::nullopt;
-}
-
-/* A body is reduced to one jump when a later round finds all its code in a
-   newer body.  Its sites then go straight there.  */
-routine_id
-layout::resolve (routine_id id) const
-{
-  while (unit.routines[id].code.size () == 2
-         && unit.routines[id].abi->prologue.empty () && jump_target (id))
-    id = *jump_target (id);
-  return id;
+  followers.resize (unit.routines.size ());
+  for (size_t index = 0; index < clusters.size (); index++)
+    followers[clusters[index].follows].push_back (index);
 }
 
 /* Whether the body ID, which jumps to NEXT, may lie just before it instead.  */
@@ -59,7 +42,9 @@ layout::may_fall_through (routine_id id, routine_id next) const
       body.code.begin (), body.code.end () - 2, [&] (const instruction &insn) {
         return unit.operation_of (insn).names_symbol;
       });
+  const std::optional<seat> assigned = compiler.seat_of (id);
   if ((body.separable && holds_symbols)
+      || (assigned && assigned->section != compiler.seat_of (next)->section)
       || (compiler.bodies_begin_sections ()
           && !compiler.section_among (users[next])))
     return false;
@@ -82,9 +67,9 @@ layout::form_chains ()
   std::vector<bool> has_predecessor (unit.routines.size ());
   for (routine_id id : bodies)
     {
-      if (!jump_target (id))
+      if (!jump_target (unit, id))
         continue;
-      const routine_id next = resolve (*jump_target (id));
+      const routine_id next = resolve (*jump_target (unit, id));
       if (has_predecessor[next] || !may_fall_through (id, next))
         continue;
       successors[id] = next;
@@ -200,6 +185,13 @@ layout::place (size_t chain_index)
   const chain &members = chains[chain_index];
   const routine &last = unit.routines[members.back ()];
   const unwind_class kind = unwind_class_of (unit, last);
+  if (const std::optional<seat> assigned = compiler.seat_of (members.back ()))
+    return join (members, { kind,
+                            {},
+                            assigned->section,
+                            assigned->comdat_group,
+                            assigned->follows,
+                            true });
   /* Whoever reaches one body of a chain runs on into the last.  */
   const user_list &callers = users[members.back ()];
   const std::optional<std::string> shared = compiler.section_among (callers);
@@ -213,16 +205,22 @@ layout::place (size_t chain_index)
             !groups[chain_index]->empty () });
       return;
     }
-  const auto [entry, is_new]
-      = shared_clusters.try_emplace ({ *shared, kind }, clusters.size ());
+  join (members, { kind,
+                   {},
+                   *shared,
+                   {},
+                   last.separable ? callers.back ()
+                                  : unit.domains[last.domain].last_function });
+}
+
+/* Adds MEMBERS to the cluster that is like SHARED.  */
+void
+layout::join (const chain &members, const cluster &shared)
+{
+  const auto [entry, is_new] = shared_clusters.try_emplace (
+      { shared.section, shared.unwinding }, clusters.size ());
   if (is_new)
-    clusters.push_back ({ kind,
-                          {},
-                          *shared,
-                          {},
-                          last.separable
-                              ? callers.back ()
-                              : unit.domains[last.domain].last_function });
+    clusters.push_back (shared);
   std::vector<routine_id> &bodies = clusters[entry->second].bodies;
   bodies.insert (bodies.end (), members.begin (), members.end ());
 }

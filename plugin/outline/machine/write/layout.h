@@ -40,8 +40,7 @@ public:
   /* UNIT must not change from here on.  */
   layout (const program &unit, host &compiler);
 
-  /* The body that stands for ID, which may have become a mere jump.  */
-  routine_id resolve (routine_id id) const;
+  routine_id resolve (routine_id id) const { return resolve_body (unit, id); }
   const std::string &name_of (routine_id id) const
   {
     return names[resolve (id)];
@@ -50,11 +49,12 @@ public:
   bool falls_through (routine_id id) const { return bool (successors[id]); }
 
   std::vector<cluster> clusters;
+  /* For each function, the clusters that are written after it.  */
+  std::vector<std::vector<size_t>> followers;
 
 private:
   using chain = std::vector<routine_id>;
 
-  std::optional<routine_id> jump_target (routine_id id) const;
   bool may_fall_through (routine_id id, routine_id next) const;
   void form_chains ();
   const std::string &group_of (size_t chain_index);
@@ -62,6 +62,7 @@ private:
   void find_users ();
   void add_user (routine_id function, const routine &caller);
   void place (size_t chain_index);
+  void join (const chain &members, const cluster &shared);
 
   const program &unit;
   host &compiler;

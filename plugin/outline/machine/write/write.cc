@@ -62,7 +62,7 @@ public:
   {
   }
 
-  void run ();
+  void run (routine_id first, routine_id end);
 
 private:
   void copy_up_to (size_t offset);
@@ -70,6 +70,7 @@ private:
   std::string_view label_named_in (const text_slot &) const;
   void drop_frame_directives (const routine &function);
   void edit_pools (const routine &function);
+  void drop_alignment (size_t offset);
   std::string label_of (const pool_word &word);
   void write_operation (const target &machine, const operation &op,
                         const std::string &text, const frame_state &before);
@@ -172,7 +173,7 @@ void
 writer::write_function (const routine &function)
 {
   /* Nothing is gained by reordering alone.  */
-  if (!has_sites (unit, function) && !function.origin->is_shortened)
+  if (!has_sites (unit, function) && !function.origin->is_revised)
     return;
   const std::vector<text_slot> &slots = function.origin->slots;
   if (function.origin->dropped_frame_bytes)
@@ -233,12 +234,35 @@ writer::drop_frame_directives (const routine &function)
 void
 writer::edit_pools (const routine &function)
 {
+  const std::vector<pool_word> &words = function.origin->words;
   const std::vector<bool> loaded = loaded_words (unit, function);
-  for (size_t i = 0; i < loaded.size (); i++)
-    if (const pool_word &word = function.origin->words[i]; loaded[i])
-      edits.push ({ word.begin, word.begin, label_of (word) + ":\n" });
-    else if (word.removable)
-      edits.push ({ word.begin, word.end, "" });
+  for (size_t first = 0, end; first < words.size (); first = end)
+    {
+      bool is_empty = words[first].removable && !loaded[first];
+      for (end = first + 1;
+           end < words.size () && words[end].begin == words[end - 1].end; end++)
+        is_empty &= words[end].removable && !loaded[end];
+      if (is_empty)
+        drop_alignment (words[first].begin);
+      for (size_t i = first; i < end; i++)
+        if (loaded[i])
+          edits.push (
+              { words[i].begin, words[i].begin, label_of (words[i]) + ":\n" });
+        else if (words[i].removable)
+          edits.push ({ words[i].begin, words[i].end, "" });
+    }
+}
+
+/* The pool whose first word is at OFFSET has a label on the line before, and
+   its alignment on the one before that.  */
+void
+writer::drop_alignment (size_t offset)
+{
+  constexpr std::string_view directive = "\t.align\t2\n";
+  const size_t label = original.rfind ('\n', offset - 2) + 1;
+  if (original.substr (label - directive.size (), directive.size ())
+      == directive)
+    edits.push ({ label - directive.size (), label, "" });
 }
 
 /* Writes LINE, which is one of the shared instructions of the body ID.  */
@@ -354,19 +378,15 @@ writer::write_cluster (const cluster &group)
 }
 
 void
-writer::run ()
+writer::run (routine_id first, routine_id end)
 {
-  std::vector<std::vector<const cluster *>> followers (unit.routines.size ());
-  for (const cluster &group : places.clusters)
-    followers[group.follows].push_back (&group);
-  for (routine_id id = 0; id < unit.routines.size (); id++)
-    if (const routine &function = unit.routines[id]; function.origin)
-      {
-        write_function (function);
-        copy_up_to (function.origin->end);
-        for (const cluster *group : followers[id])
-          write_cluster (*group);
-      }
+  for (routine_id id = first; id < end; id++)
+    {
+      write_function (unit.routines[id]);
+      copy_up_to (unit.routines[id].origin->end);
+      for (size_t index : places.followers[id])
+        write_cluster (places.clusters[index]);
+    }
   copy_up_to (original.size ());
 }
 
@@ -374,9 +394,10 @@ writer::run ()
 
 void
 write_assembly (FILE *out, std::string_view original, const program &unit,
-                const layout &places, host &compiler)
+                routine_id first, routine_id end, const layout &places,
+                host &compiler)
 {
-  writer (out, original, unit, places, compiler).run ();
+  writer (out, original, unit, places, compiler).run (first, end);
 }
 
 } // namespace peepx::machine

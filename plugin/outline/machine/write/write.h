@@ -9,9 +9,10 @@
 namespace peepx::machine
 {
 
-/* ORIGINAL is what GCC wrote, and what the offsets in UNIT refer to.  If UNIT
-   has no bodies, OUT gets just that.  */
+/* ORIGINAL is what GCC wrote, and what the offsets in the functions from FIRST
+   up to END refer to.  If UNIT has no bodies, OUT gets just that.  */
 void write_assembly (FILE *out, std::string_view original, const program &unit,
-                     const layout &places, host &compiler);
+                     routine_id first, routine_id end, const layout &places,
+                     host &compiler);
 
 } // namespace peepx::machine

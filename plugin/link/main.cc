@@ -1,0 +1,158 @@
+/* peepx-link, which peepx.specs has the driver run in place of collect2.
+
+   A compiler sees one unit.  This step sees the image, by letting the user's
+   own linker do its job several times:
+
+     1. Link the user's objects.  The map tells which sections survive, and
+   which statement of the script takes each. linker/
+     2. Link plain GCC's code, which the objects carry too, and take the smaller
+        compilation of each unit.                                       objects/
+     3. Join the records of the surviving functions, and fold twins.      image/
+     4. Outline, order the sections, and shorten what then reaches.       place/
+     5. Link the new objects on trial.
+     6. Link the smallest of the three for good, with the user's own command.
+
+   Whatever goes wrong before the last leaves the user's objects as they are. */
+
+#include <iostream>
+
+#include "link/linker/lto.h"
+#include "link/objects/choice.h"
+#include "link/optimize.h"
+#include "link/report.h"
+
+namespace peepx::link
+{
+namespace
+{
+
+linked_choice
+link_plain_code (const inputs &files, linker &link)
+{
+  std::map<object_id, fs::path> objects;
+  for (object_id id = 0; id < files.objects.size (); id++)
+    if (files.objects[id].unit)
+      objects[id] = files.objects[id].plain.object;
+  linked_choice plain = { files.substitute (objects, "plain"), {} };
+  plain.link = link.try_with (plain.changes);
+  return plain;
+}
+
+/* An image that links beats one that does not.  */
+bool
+is_better (const trial_link &one, const trial_link &other)
+{
+  return std::pair (!one.succeeded, one.image.flash_bytes ())
+         < std::pair (!other.succeeded, other.image.flash_bytes ());
+}
+
+/* If the order fails, most of the saving can still be had without.  */
+std::optional<linked_choice>
+try_to_optimize (inputs &files, linker &link, const trial_link &first,
+                 const std::set<std::string> &data_symbols, request &asked,
+                 const fs::path &folder)
+{
+  for (const bool is_placed : { true, false })
+    try
+      {
+        return optimize (files, link, first, data_symbols, is_placed, asked,
+                         folder);
+      }
+    catch (const refusal &reason)
+      {
+        asked.remark_missed (
+            (is_placed ? "sections keep their order: " : "no code is shared: ")
+            + std::string (reason.what ()));
+      }
+  return std::nullopt;
+}
+
+/* Returns what the last link is to be given.  */
+substitution
+choose_objects (linker &link, request &asked, const fs::path &folder)
+{
+  const linked_choice given = { {}, link.try_with ({}) };
+  if (given.link.image.type == ET_REL)
+    throw refusal ("the link is partial");
+  if (error_besides_size (given.link, true))
+    throw refusal ("the link fails");
+  inputs files (given.link, asked, folder);
+  if (std::none_of (
+          files.objects.begin (), files.objects.end (),
+          [] (const object_file &object) { return object.unit.has_value (); }))
+    throw refusal ("no object was compiled at -Os or -Oz with peepx.specs");
+  const std::set<std::string> data_symbols = symbols_used_as_data (files);
+  const bool is_given_right = std::none_of (
+      files.objects.begin (), files.objects.end (),
+      [&] (const object_file &object) {
+        return object.unit
+               && misplaces_a_body (object, object.elf, data_symbols);
+      });
+  const linked_choice plain = link_plain_code (files, link);
+  choose_compilations (files, plain.link, data_symbols, asked);
+  const std::optional<linked_choice> optimized
+      = try_to_optimize (files, link, given.link, data_symbols, asked, folder);
+
+  const linked_choice *best
+      = is_given_right && !is_better (plain.link, given.link) ? &given : &plain;
+  if (optimized && (asked.stress || is_better (optimized->link, best->link)))
+    best = &*optimized;
+  else
+    asked.remark_missed (
+        best == &plain
+            ? "plain GCC's code is taken, since it is the smallest"
+            : "the objects are taken as they are, since they are the smallest");
+  asked.remark_done ("the image takes "
+                     + std::to_string (best->link.image.flash_bytes ())
+                     + " bytes, and plain GCC's "
+                     + std::to_string (plain.link.image.flash_bytes ()));
+  if (const std::optional<std::string> fault
+      = write_reports (asked, files, best->link, plain.link))
+    throw std::runtime_error (*fault);
+  return best->changes;
+}
+
+int
+link_image (const words &arguments)
+{
+  request asked (arguments);
+  if (asked.is_off)
+    return run ({ collect2_command (arguments) });
+  const temporary_folder work;
+  linker link (arguments, work.path);
+  substitution changes;
+  try
+    {
+      changes = choose_objects (link, asked, work.path);
+    }
+  catch (const refusal &reason)
+    {
+      asked.remark_missed (std::string ("image left alone: ") + reason.what ());
+    }
+  if (getenv ("PEEPX_DEBUG"))
+    run ({ { "cp", "-r", work.path, getenv ("PEEPX_DEBUG") } }); // DEBUG
+  return link.link_with (changes);
+}
+
+} // namespace
+} // namespace peepx::link
+
+int
+main (int count, char **given)
+{
+  using namespace peepx::link;
+  const words arguments (given + 1, given + count);
+  defer_signals ();
+  int status = EXIT_FAILURE;
+  try
+    {
+      const std::optional<int> as_wrapper = act_as_lto_wrapper (arguments);
+      status = as_wrapper ? *as_wrapper : link_image (arguments);
+    }
+  catch (const std::exception &fault)
+    {
+      raise_deferred_signal ();
+      std::cerr << "peepx-link: error: " << fault.what () << '\n';
+    }
+  return status;
+}

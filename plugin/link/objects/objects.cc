@@ -1,0 +1,128 @@
+#include "link/objects/objects.h"
+
+#include "link/objects/same-object.h"
+#include "outline/machine/code/assembly.h"
+
+namespace peepx::link
+{
+
+inputs::inputs (const trial_link &link, request &asked, fs::path work_folder)
+    : m_folder (std::move (work_folder)), m_driver (asked.driver)
+{
+  for (const std::string &name : link.map.files)
+    read (name, link);
+  std::vector<const char *> reasons (objects.size ());
+  in_parallel (objects.size (), [&] (size_t id) { reasons[id] = unpack (id); });
+  for (object_id id = 0; id < objects.size (); id++)
+    if (reasons[id])
+      {
+        objects[id].unit.reset ();
+        asked.remark_missed (objects[id].name + " left alone: " + reasons[id]);
+      }
+}
+
+/* The map also names what is no object, such as "linker stubs".  */
+void
+inputs::read (const std::string &name, const trial_link &link)
+{
+  object_file object = { name, name, "", {}, &link };
+  std::optional<elf_file> elf;
+  if (fs::is_regular_file (name))
+    elf = read_elf (read_file (name));
+  for (size_t open = name.find ('('); open != name.npos && !elf;
+       open = name.find ('(', open + 1))
+    if (object.path = name.substr (0, open); fs::is_regular_file (object.path))
+      {
+        const fs::path path = fs::canonical (object.path);
+        auto library = m_archives.find (path);
+        if (library == m_archives.end ())
+          library = m_archives.emplace (path, archive (read_file (path))).first;
+        object.member = name.substr (open + 1, name.size () - open - 2);
+        if (const auto bytes = library->second.member (object.member))
+          elf = read_elf (*bytes);
+      }
+  if (!elf || elf->type != ET_REL)
+    return;
+  object.elf = std::move (*elf);
+  objects.push_back (std::move (object));
+}
+
+/* Returns why the object's unit cannot be used, if it has one.  */
+const char *
+inputs::unpack (object_id id)
+{
+  object_file &object = objects[id];
+  const elf_section *stored
+      = object.elf.section_named (machine::stored_unit_section);
+  if (!stored)
+    return nullptr;
+  if (!object.member.empty ()
+      && !m_archives.at (fs::canonical (object.path)).is_rewritable ())
+    return "its archive has a 64-bit index";
+  object.unit = machine::unpack_unit (stored->bytes);
+  if (!object.unit)
+    return "it comes from another release of peepx, or from a partial link";
+  for (const bool is_plain : { true, false })
+    {
+      std::optional<machine::stored_code> code = machine::unpack_code (
+          is_plain ? object.unit->plain : object.unit->own);
+      if (!code)
+        return "its record is damaged";
+      /* The labels of strings are kept, to find equal ones by.  */
+      const std::optional<fs::path> path
+          = is_plain ? assemble (id, code->assembly, "plain")
+                     : assemble (id, code->assembly, "own", { "-Wa,-L" });
+      std::optional<elf_file> elf
+          = path ? read_elf (read_file (*path)) : std::nullopt;
+      if (!elf)
+        return "its code cannot be assembled here";
+      (is_plain ? object.plain : object.own) = { std::move (*elf), *path };
+      object.code = std::move (*code);
+    }
+  object.renames_symbols = machine::has (object.code.assembly, ".symver")
+                           || machine::has (object.code.assembly, ".weakref");
+  return is_same_object (object.elf, object.own.elf)
+             ? nullptr
+             : "it has been changed since it was compiled";
+}
+
+std::optional<fs::path>
+inputs::assemble (object_id id, std::string_view text,
+                  const std::string &purpose, const words &options) const
+{
+  const std::string stem = m_folder / (purpose + std::to_string (id));
+  write_file (stem + ".s", text);
+  words arguments = { m_driver, "-c", stem + ".s", "-o", stem + ".o" };
+  for (const words *more : { &objects[id].unit->assembler_options, &options })
+    arguments.insert (arguments.end (), more->begin (), more->end ());
+  const int status = run ({ arguments, {}, "/dev/null", stem + ".errors" });
+  if (getenv ("PEEPX_DEBUG"))
+    fprintf (stderr, "%s", read_file (stem + ".errors").c_str ());
+  else // DEBUG
+    fs::remove (stem + ".s");
+  return status == 0 ? std::optional (stem + ".o") : std::nullopt;
+}
+
+substitution
+inputs::substitute (const std::map<object_id, fs::path> &others,
+                    const std::string &purpose) const
+{
+  substitution changes;
+  std::map<fs::path, std::map<std::string, std::string>> members;
+  for (const auto &[id, path] : others)
+    if (const object_file &object = objects[id]; object.member.empty ())
+      changes.files[fs::canonical (object.path)] = path;
+    else
+      members[fs::canonical (object.path)][object.member] = read_file (path);
+  for (const auto &[path, contents] : members)
+    {
+      const fs::path copy
+          = m_folder
+            / (purpose + std::to_string (changes.files.size ()) + ".a");
+      write_file (copy, m_archives.at (path).with (contents));
+      changes.files[path] = copy;
+    }
+  return changes;
+}
+
+} // namespace peepx::link

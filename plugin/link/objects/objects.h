@@ -1,0 +1,75 @@
+/* The objects of a link, and the units that some of them carry.  */
+
+#pragma once
+
+#include <deque>
+
+#include "link/linker/linker.h"
+#include "link/request.h"
+#include "outline/machine/store/stored-unit.h"
+
+namespace peepx::link
+{
+
+/* An index into `inputs::objects'.  */
+using object_id = uint32_t;
+
+/* One compilation of a unit, assembled as it is stored.  */
+struct compilation
+{
+  elf_file elf;
+  fs::path object;
+};
+
+struct object_file
+{
+  /* As the map has it, and in its two parts.  MEMBER is empty for a file.  */
+  std::string name, path, member;
+  /* For a carried unit, this comes to be that of the chosen compilation.  */
+  elf_file elf;
+  /* A link that had that code, and so says what becomes of each section.  */
+  const trial_link *linked = nullptr;
+
+  /* The rest is for one that carries its unit.  */
+  std::optional<machine::stored_unit> unit = {};
+  compilation own = {}, plain = {};
+  machine::stored_code code = {};
+  /* Whether its text has names for symbols that the object does not show.  */
+  bool renames_symbols = false;
+
+  /* Null if the section is not in the image.  */
+  const input_section *place_of (uint32_t section) const
+  {
+    return linked->map.find (name, elf.sections[section].name);
+  }
+};
+
+class inputs
+{
+public:
+  /* Reads each object of LINK, and assembles the units that they carry.  */
+  inputs (const trial_link &link, request &, fs::path work_folder);
+
+  /* Makes an object of the unit ID from TEXT.  Each PURPOSE has a file of its
+     own.  Returns nothing if the assembler fails.  */
+  std::optional<fs::path> assemble (object_id id, std::string_view text,
+                                    const std::string &purpose,
+                                    const words &options = {}) const;
+
+  /* For a link with these OBJECTS in place of the user's.  */
+  substitution substitute (const std::map<object_id, fs::path> &objects,
+                           const std::string &purpose) const;
+
+  std::deque<object_file> objects;
+
+private:
+  void read (const std::string &name, const trial_link &link);
+  const char *unpack (object_id id);
+
+  const fs::path m_folder;
+  const std::string m_driver;
+  /* By their canonical paths.  */
+  std::map<fs::path, archive> m_archives;
+};
+
+} // namespace peepx::link

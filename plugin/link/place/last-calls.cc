@@ -1,0 +1,53 @@
+#include "link/place/last-calls.h"
+
+#include "link/place/jumps.h"
+#include "outline/machine/search/body.h"
+#include "outline/machine/shorten/tail-calls.h"
+
+namespace peepx::link
+{
+
+unsigned
+make_last_calls_jumps (image &whole, const plan &places, const survey &found,
+                       int margin)
+{
+  const std::vector<int> savings = expected_savings (places, found, margin);
+  const std::vector<int64_t> addresses = places.addresses (savings);
+  std::map<routine_id, bool> reaches;
+  for (const last_call &call : found.last_calls)
+    {
+      bool &all = reaches.try_emplace (call.owner, true).first->second;
+      if (call.is_indirect)
+        continue;
+      /* The places were measured before their pieces lost those savings.  */
+      const auto span = [&] (const point &from, const point &to) {
+        return addresses[to.piece] + to.high - addresses[from.piece]
+               - std::max (from.low - savings[from.piece], 0);
+      };
+      all = all && call.to
+            && std::max (span (call.at, *call.to), span (*call.to, call.at))
+                       + margin
+                   <= whole.target_of (call.owner).short_jump_reach;
+    }
+  unsigned count = 0;
+  for (const auto &[id, is_near] : reaches)
+    if (machine::routine &owner = whole.code.routines[id];
+        is_near && owner.origin)
+      count += machine::make_tail_calls (
+                   whole.code, id,
+                   [] (routine_id, const machine::operation &) { return true; },
+                   [] { return true; })
+               > 0;
+    else if (is_near)
+      {
+        const machine::snippet &call
+            = whole.code.operation_of (owner.code.end ()[-2]).code;
+        whole.target_of (id).sibcalls[call.text]
+            = *whole.target_of (id).as_short_sibcall (call);
+        machine::end_in_sibcall (whole.code, owner);
+        count++;
+      }
+  return count;
+}
+
+} // namespace peepx::link

@@ -1,0 +1,208 @@
+#include "link/place/plan.h"
+
+#include "outline/machine/code/assembly.h"
+
+namespace peepx::link
+{
+namespace
+{
+
+/* The sections from the first to the last function of OBJECT that the program
+   may copy.  It may take the length of one from the address of another.  */
+std::pair<uint32_t, uint32_t>
+copied_span (const image &whole, object_id id)
+{
+  const object_file &object = whole.files.objects[id];
+  if (object.unit->keeps_order)
+    return { 0, UINT32_MAX };
+  std::pair<uint32_t, uint32_t> span = { UINT32_MAX, 0 };
+  for (const elf_symbol &symbol : object.elf.symbols)
+    if (symbol.type == STT_FUNC && symbol.section != 0
+        && whole.data_symbols.count (symbol.name))
+      span = { std::min (span.first, symbol.section),
+               std::max (span.second, symbol.section) };
+  return span.first < span.second ? span : std::pair (UINT32_MAX, 0u);
+}
+
+/* Compiled code does not mind where it lies, nor does a member of an archive.
+   The user's own assembly may.  */
+std::vector<bool>
+movable_sections (const image &whole, object_id id)
+{
+  const object_file &object = whole.files.objects[id];
+  std::vector<bool> movable (object.elf.sections.size ());
+  if (!object.unit && object.member.empty ())
+    return movable;
+  const auto [first, last]
+      = object.unit ? copied_span (whole, id) : std::pair (UINT32_MAX, 0u);
+  for (uint32_t index = 0; index < movable.size (); index++)
+    movable[index]
+        = machine::begins_with (object.elf.sections[index].name, ".text")
+          && (index < first || index > last);
+  return movable;
+}
+
+} // namespace
+
+plan::plan (const image &whole, const trial_link &first)
+    : orders (whole.zones.size ()), pinned (whole.zones.size ())
+{
+  /* Pinned ones first, and all else as the linker has it.  */
+  std::vector<std::tuple<bool, size_t, piece_id>> keys;
+  for (object_id id = 0; id < whole.files.objects.size (); id++)
+    {
+      const object_file &object = whole.files.objects[id];
+      const std::vector<bool> movable = movable_sections (whole, id);
+      for (uint32_t index = 0; index < movable.size (); index++)
+        if (const std::optional<unsigned> zone = whole.zone_at (object, index);
+            zone && whole.zones[*zone].is_ordered
+            && object.elf.sections[index].size > 0)
+          {
+            const elf_section &section = object.elf.sections[index];
+            const input_section *place
+                = first.map.find (object.name, section.name);
+            sections[{ id, index }]
+                = add ({ id, section.name, *zone, int (section.alignment) });
+            keys.emplace_back (movable[index],
+                               place ? place - first.map.sections.data ()
+                                     : SIZE_MAX,
+                               pieces.size () - 1);
+          }
+    }
+  /* A boot loader may enter the image at its first byte.  */
+  std::vector<decltype (keys)::value_type *> firsts (orders.size ());
+  for (auto &key : keys)
+    if (auto *&known = firsts[pieces[std::get<piece_id> (key)].zone];
+        !known || std::get<1> (key) < std::get<1> (*known))
+      known = &key;
+  for (auto *key : firsts)
+    if (key)
+      std::get<bool> (*key) = false;
+  std::sort (keys.begin (), keys.end ());
+  for (const auto &[is_movable, rank, id] : keys)
+    {
+      orders[pieces[id].zone].push_back (id);
+      pinned[pieces[id].zone] += !is_movable;
+    }
+}
+
+piece_id
+plan::add (piece added)
+{
+  pieces.push_back (std::move (added));
+  return pieces.size () - 1;
+}
+
+std::vector<piece_id>
+plan::update_bodies (const image &whole)
+{
+  std::vector<piece_id> added;
+  std::set<piece_id> gone;
+  for (routine_id id = whole.functions.size ();
+       id < whole.code.routines.size (); id++)
+    if (const auto known = bodies.find (id);
+        resolve_body (whole.code, id) != id)
+      {
+        if (known == bodies.end ())
+          continue;
+        gone.insert (known->second);
+        bodies.erase (known);
+      }
+    else if (known == bodies.end ()
+             && whole.zones[whole.zone_of (id)].is_ordered)
+      /* No pattern of the user's takes a section with such a name.  */
+      added.push_back (bodies[id]
+                       = add ({ image::object_of (whole.code.routines[id]),
+                                '.' + body_name (id), whole.zone_of (id) }));
+  for (std::vector<piece_id> &order : orders)
+    order.erase (std::remove_if (order.begin (), order.end (),
+                                 [&] (piece_id id) { return gone.count (id); }),
+                 order.end ());
+  return added;
+}
+
+std::optional<piece_id>
+plan::piece_of (object_id object, uint32_t section) const
+{
+  const auto found = sections.find ({ object, section });
+  return found == sections.end () ? std::nullopt
+                                  : std::optional (found->second);
+}
+
+std::vector<int64_t>
+plan::addresses (const std::vector<int> &savings) const
+{
+  constexpr int64_t between_zones = int64_t (1) << 32;
+  std::vector<int64_t> found (pieces.size (), -between_zones);
+  int64_t next = 0;
+  for (const std::vector<piece_id> &order : orders)
+    {
+      for (piece_id id : order)
+        {
+          /* Whatever comes before, the padding is no more than this.  */
+          found[id] = next + std::max (pieces[id].alignment - 2, 0);
+          next = found[id] + pieces[id].size
+                 - (id < savings.size () ? savings[id] : 0);
+        }
+      next += between_zones;
+    }
+  return found;
+}
+
+std::vector<std::vector<int64_t>>
+plan::gaps (const std::vector<int> &savings) const
+{
+  const std::vector<int64_t> starts = addresses (savings);
+  std::vector<std::vector<int64_t>> found (orders.size ());
+  for (unsigned zone = 0; zone < orders.size (); zone++)
+    for (size_t i = pinned[zone]; i > 0 && i <= orders[zone].size (); i++)
+      {
+        const piece_id last = orders[zone][i - 1];
+        found[zone].push_back (starts[last] + pieces[last].size
+                               - savings[last]);
+      }
+  return found;
+}
+
+void
+plan::insert (const insertions &added)
+{
+  for (unsigned zone = 0; zone < orders.size (); zone++)
+    {
+      std::vector<piece_id> order;
+      for (size_t i = 0; i < orders[zone].size (); i++)
+        {
+          order.push_back (orders[zone][i]);
+          if (const auto more = added.find ({ zone, i + 1 - pinned[zone] });
+              more != added.end ())
+            order.insert (order.end (), more->second.begin (),
+                          more->second.end ());
+        }
+      orders[zone] = std::move (order);
+    }
+}
+
+std::string
+body_name (routine_id id)
+{
+  return "peepx.outlined." + std::to_string (id);
+}
+
+void
+revise (image &whole, const reference &at, const machine::snippet &code)
+{
+  machine::routine &owner = whole.code.routines[at.owner];
+  machine::instruction &insn = owner.code[at.index];
+  machine::operation op = whole.code.operation_of (insn);
+  op.code = code;
+  op.literal.reset ();
+  op.body.reset ();
+  /* The last call of such a body is written as this jump.  */
+  if (owner.ends_in_sibcall && at.index + 2 == owner.code.size ())
+    whole.target_of (at.owner).sibcalls[code.text] = code;
+  insn.operation = whole.code.intern (owner.domain, std::move (op));
+  if (owner.origin)
+    owner.origin->is_revised = true;
+}
+
+} // namespace peepx::link

@@ -1,0 +1,177 @@
+#include "link/place/rewrite.h"
+
+#include <mutex>
+
+#include "link/place/debug-ranges.h"
+#include "outline/machine/code/assembly.h"
+#include "outline/machine/write/write.h"
+
+namespace peepx::link
+{
+namespace
+{
+
+using namespace machine;
+
+/* A body is written in the object that its first copy came from, after the last
+   function of its domain there.  Unless it is a piece, it shares the section of
+   that function.  */
+class link_host : public host
+{
+public:
+  link_host (const image &whole, const plan &places)
+      : whole (whole), places (places)
+  {
+    for (routine_id id = 0; id < whole.functions.size (); id++)
+      homes[{ whole.code.routines[id].source, whole.code.routines[id].domain }]
+          = id;
+  }
+
+  std::optional<seat> seat_of (routine_id id) const override
+  {
+    const routine &body = whole.code.routines[id];
+    const routine_id home = homes.at ({ body.source, body.domain });
+    if (const auto own = places.bodies.find (id); own != places.bodies.end ())
+      return seat{ body_name (id), places.pieces[own->second].section, "",
+                   home };
+    const definition &place = whole.functions[home].place;
+    return seat{
+      body_name (id),
+      whole.files.objects[place.object].elf.sections[place.section].name,
+      whole.functions[home].group, home
+    };
+  }
+  bool has_unwind_directives () const override
+  {
+    return current->has_unwind_directives;
+  }
+  range_labels add_debug_range (const std::string &) override
+  {
+    return ranges.add ();
+  }
+
+  /* Of the object that is being written.  */
+  const stored_code *current = nullptr;
+  debug_ranges ranges;
+
+private:
+  const image &whole;
+  const plan &places;
+  std::map<std::pair<uint32_t, unsigned>, routine_id> homes;
+};
+
+/* A reference that has gone into another object's body must still make the
+   linker load what it did.  */
+std::string
+undefined_symbols (const elf_file &elf)
+{
+  std::string text;
+  for (const elf_symbol &symbol : elf.symbols)
+    if (const std::vector<std::string_view> parts = words_in (symbol.name);
+        !symbol.is_defined && symbol.binding == STB_GLOBAL && !parts.empty ()
+        && parts[0] == symbol.name)
+      text += "\t.globl\t" + symbol.name + '\n';
+  return text;
+}
+
+std::string
+text_of (image &whole, object_id id,
+         std::pair<routine_id, routine_id> functions, const layout &bodies,
+         link_host &names)
+{
+  const object_file &object = whole.files.objects[id];
+  names.current = &object.code;
+  names.ranges = debug_ranges (object);
+  whole.code.source_files = object.code.source_files;
+  char *buffer = nullptr;
+  size_t size = 0;
+  FILE *out = open_memstream (&buffer, &size);
+  if (!out)
+    throw std::bad_alloc ();
+  write_assembly (out, object.code.assembly, whole.code, functions.first,
+                  functions.second, bodies, names);
+  fclose (out);
+  const std::unique_ptr<char, decltype (&free)> owner (buffer, free);
+  return std::string (buffer, size) + whole.appendices[id]
+         + undefined_symbols (object.elf) + names.ranges.text ();
+}
+
+} // namespace
+
+substitution
+rewrite (image &whole, const plan &places, script_editor scripts,
+         const fs::path &work_folder)
+{
+  link_host names (whole, places);
+  const layout bodies (whole.code, names);
+  std::vector<std::pair<routine_id, routine_id>> functions (
+      whole.files.objects.size ());
+  for (routine_id id = whole.functions.size (); id-- > 0;)
+    {
+      auto &[first, end] = functions[whole.functions[id].place.object];
+      first = id;
+      end = std::max (end, id + 1);
+    }
+  std::map<object_id, fs::path> objects;
+  std::mutex writing;
+  in_parallel (functions.size (), [&] (size_t id) {
+    if (!whole.files.objects[id].unit)
+      return;
+    std::unique_lock lock (writing);
+    const std::string text = text_of (whole, id, functions[id], bodies, names);
+    lock.unlock ();
+    const std::optional<fs::path> object
+        = whole.files.assemble (id, text, "new");
+    if (!object)
+      throw refusal ("the assembler refuses the new code for "
+                     + whole.files.objects[id].name);
+    lock.lock ();
+    objects[id] = *object;
+  });
+  substitution changes = whole.files.substitute (objects, "new");
+  for (unsigned zone = 0; zone < places.orders.size (); zone++)
+    {
+      std::string patterns;
+      for (piece_id id : places.orders[zone])
+        {
+          const object_file &object
+              = whole.files.objects[places.pieces[id].object];
+          patterns += section_pattern (object.path, object.member,
+                                       places.pieces[id].section);
+        }
+      if (!patterns.empty ())
+        scripts.insert (whole.zones[zone].taken_by, patterns);
+    }
+  scripts.add_to (changes, work_folder);
+  return changes;
+}
+
+bool
+follows_plan (const image &whole, const plan &places, const trial_link &link)
+{
+  const auto find = [&] (piece_id id) {
+    return link.map.find (whole.files.objects[places.pieces[id].object].name,
+                          places.pieces[id].section);
+  };
+  for (unsigned zone = 0; zone < places.orders.size (); zone++)
+    {
+      const input_section *last = nullptr;
+      for (piece_id id : places.orders[zone])
+        if (const input_section *place = find (id))
+          {
+            if (link.map.statement_of (*place).output_section
+                    != whole.zones[zone].taken_by.output_section
+                || (last && place < last))
+              return false;
+            last = place;
+          }
+    }
+  return std::all_of (
+      places.joints.begin (), places.joints.end (), [&] (auto joint) {
+        const input_section *from = find (joint.first),
+                            *to = find (joint.second);
+        return !from || (to && from->address + from->size == to->address);
+      });
+}
+
+} // namespace peepx::link

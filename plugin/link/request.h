@@ -1,0 +1,38 @@
+/* What the user has asked of the step, on the driver's command line.  */
+
+#pragma once
+
+#include <optional>
+
+#include "link/system/process.h"
+
+namespace peepx::link
+{
+
+struct request
+{
+  /* Reads the driver's environment, and its ARGUMENTS for the linker.  */
+  explicit request (const words &arguments);
+
+  /* These go to the standard error under -fopt-info, and into the report.  */
+  void remark_done (const std::string &text);
+  void remark_missed (const std::string &text);
+
+  /* Whether `exclude' names this function or file.  */
+  bool excludes (const std::string &name) const;
+
+  std::string driver, output = "a.out";
+  bool is_off = false, stress = false;
+  /* The linker lists the files that it has read, which must all last.  */
+  bool lists_dependencies = false;
+  unsigned effort = 1;
+  std::optional<std::string> report_folder;
+  words excluded, remarks;
+
+private:
+  void read_option (const std::string &word);
+
+  bool prints_done = false, prints_missed = false;
+};
+
+} // namespace peepx::link

@@ -1,0 +1,296 @@
+#include "outline/machine/carrier.h"
+
+#include <file-prefix-map.h>
+
+#include "outline/machine/code/assembly.h"
+#include "outline/sharing/held-output.h"
+#include "outline/sharing/range-checks.h"
+#include "support/compiler-copy.h"
+#include "support/options.h"
+#include "support/pass.h"
+#include "support/remarks.h"
+#include "support/self-contained.h"
+
+namespace peepx::machine
+{
+namespace
+{
+
+const tuning link_step{ "link", 0, 0, 1,
+                        "have objects carry what the link step needs; "
+                        "peepx.specs sets this" };
+
+/* A forked copy, as the real compilation sees it.  */
+struct running_copy
+{
+  pid_t process = -1;
+  int pipe = -1;
+};
+
+/* GCC's hooks take no argument that could carry this.  It is never destroyed:
+   after an error GCC itself closes the stream.  */
+struct carrier_state
+{
+  decltype (targetm.asm_out) hooks;
+  /* All of the assembly.  Set if the unit is to be carried.  */
+  std::optional<held_output> assembly;
+  running_copy plain, unsearched;
+
+  /* In a copy: its pipe, and what it will send.  */
+  std::optional<int> result;
+  bool is_plain = false;
+  stored_code code;
+  size_t recorded_bytes = 0, code_end = 0;
+};
+carrier_state &carrier = *new carrier_state;
+
+const char *
+refusal_to_carry ()
+{
+  if (dwarf_split_debug_info)
+    return "its debug information is in a file of its own";
+  /* A copy would delete the notes that it cannot write.  */
+  if (flag_test_coverage)
+    return "it measures coverage";
+  if (options ().limit)
+    return "the option limit counts only the changes of a compilation";
+  return nullptr;
+}
+
+bool
+wants_carrying ()
+{
+  return link_step.get () && optimize_size && !flag_generate_lto
+         && !contains (options ().disabled, pass_id::outline_machine);
+}
+
+/* Returns true in the copy, which goes on with the assembly so far.  */
+bool
+start_copy (running_copy &copy)
+{
+  int ends[2];
+  if (pipe2 (ends, O_CLOEXEC) != 0)
+    fatal_error (UNKNOWN_LOCATION, "peepx: cannot make a pipe: %m");
+  FILE *const held = asm_out_file;
+  copy = { fork_compiler (), ends[0] };
+  if (copy.process < 0)
+    fatal_error (UNKNOWN_LOCATION, "peepx: cannot fork: %m");
+  close (ends[copy.process != 0]);
+  if (copy.process != 0)
+    return false;
+  asm_out_file = held;
+  carrier.result = ends[1];
+  /* To quote a line would move the real compilation's place in the source.  */
+  inhibit_warnings = true;
+  sharing::drop_range_checks ();
+  return true;
+}
+
+/* Empty if the copy has failed.  */
+std::string
+result_of (const running_copy &copy)
+{
+  std::string bytes;
+  char block[BUFSIZ];
+  for (ssize_t count; (count = read (copy.pipe, block, sizeof block)) > 0;)
+    bytes.append (block, count);
+  close (copy.pipe);
+  int status;
+  return waitpid (copy.process, &status, 0) == copy.process && status == 0
+             ? bytes
+             : "";
+}
+
+std::string
+packed_code ()
+{
+  set_assembly (carrier.code, std::string (carrier.assembly->text ()),
+                carrier.code_end - carrier.recorded_bytes);
+  return pack (carrier.code);
+}
+
+[[noreturn]] void
+end_copy ()
+{
+  const std::string bytes = packed_code ();
+  FILE *out = fdopen (*carrier.result, "w");
+  _exit (seen_error ()
+         || fwrite (bytes.data (), 1, bytes.size (), out) != bytes.size ()
+         || fclose (out) != 0);
+}
+
+/* Those that say what the text means.  Others name files, as listings do, which
+   must not be written again and would tie the object to its folder.  */
+std::vector<std::string>
+assembler_options ()
+{
+  std::vector<std::string> words;
+  for (unsigned i = 1; i < save_decoded_options_count; i++)
+    if (const char *word = save_decoded_options[i].canonical_option[0];
+        begins_with (word, "-m") || begins_with (word, "-gz"))
+      words.emplace_back (word);
+  if (debug_info_level > DINFO_LEVEL_NONE && dwarf_debuginfo_p ())
+    words.push_back ("-gdwarf-" + std::to_string (dwarf_version));
+  const char *given = getenv ("COLLECT_AS_OPTIONS");
+  char **const passed = buildargv (given ? given : "");
+  for (char **word = passed; *word; word++)
+    if (begins_with (*word, "-m") || begins_with (*word, "--no")
+        || begins_with (*word, "--defsym="))
+      words.push_back (std::string ("-Wa,") + *word);
+  freeargv (passed);
+  return words;
+}
+
+void
+list_data_symbols (stored_unit &unit)
+{
+  symtab_node *node;
+  FOR_EACH_SYMBOL (node)
+  {
+    if (!DECL_ASSEMBLER_NAME_SET_P (node->decl))
+      continue;
+    const bool is_function = is_a<cgraph_node *> (node);
+    if (is_function ? may_be_copied (node->decl) : DECL_EXTERNAL (node->decl))
+      unit.data_symbols.emplace_back (
+          targetm.strip_name_encoding (node->asm_name ()));
+    unit.keeps_order
+        |= is_function && node->definition
+           && (!opt_for_fn (node->decl, flag_toplevel_reorder)
+               || lookup_attribute ("no_reorder", DECL_ATTRIBUTES (node->decl)))
+           && opt_for_fn (node->decl, optimize);
+  }
+}
+
+stored_unit
+describe_unit ()
+{
+  stored_unit unit;
+  unit.plain = result_of (carrier.plain);
+  unit.own = carrier.unsearched.process < 0 ? packed_code ()
+                                            : result_of (carrier.unsearched);
+  unit.assembler_options = assembler_options ();
+  if (debug_info_level > DINFO_LEVEL_NONE)
+    {
+      unit.source = in_lto_p ? "<artificial>"
+                             : remap_debug_filename (main_input_filename);
+      unit.folder = remap_debug_filename (get_src_pwd ());
+    }
+  list_data_symbols (unit);
+  unit.reports_stack = flag_stack_usage || flag_callgraph_info
+                       || warn_stack_usage < HOST_WIDE_INT_MAX;
+  if (options ().report_folder)
+    {
+      unit.report_folder = *options ().report_folder;
+      unit.report_name = report_file_name (current_report ());
+      unit.report_text = report_text (current_report ());
+    }
+  return unit;
+}
+
+/* The flag "e" keeps the section out of every image.  */
+void
+write_section (FILE *out, std::string_view bytes)
+{
+  constexpr size_t line_bytes = 256;
+  fprintf (out, "\t.section\t%s,\"e\",%%progbits\n", stored_unit_section);
+  for (size_t start = 0; start < bytes.size (); start += line_bytes)
+    {
+      std::string line = "\t.ascii\t\"";
+      for (unsigned char byte : bytes.substr (start, line_bytes))
+        if (ISALNUM (byte))
+          line += byte;
+        else
+          line += { '\\', char ('0' + (byte >> 6)),
+                    char ('0' + (byte >> 3 & 7)), char ('0' + (byte & 7)) };
+      fputs ((line + "\"\n").c_str (), out);
+    }
+}
+
+void
+start_file ()
+{
+  if (!is_compiler_copy () && wants_carrying () && !refusal_to_carry ())
+    carrier.assembly.emplace (asm_out_file);
+  carrier.hooks.file_start ();
+}
+
+void
+end_code ()
+{
+  if (carrier.result)
+    carrier.code_end = carrier.assembly->size ();
+  carrier.hooks.code_end ();
+}
+
+void
+end_file ()
+{
+  carrier.hooks.file_end ();
+  if (carrier.result)
+    end_copy ();
+  if (!is_carrying ())
+    return;
+  FILE *out = carrier.assembly->release ();
+  const std::string_view text = carrier.assembly->text ();
+  fwrite (text.data (), 1, text.size (), out);
+  if (carrier.plain.process < 0)
+    return;
+  /* Code may be valid only once our passes have simplified it.  */
+  if (const stored_unit unit = describe_unit ();
+      !unit.own.empty () && !unit.plain.empty ())
+    write_section (out, pack (unit));
+}
+
+void
+part_before_passes (void *, void *)
+{
+  if (const char *reason = wants_carrying () ? refusal_to_carry () : nullptr)
+    remark_missed (pass_id::outline_machine, NULL_TREE, UNKNOWN_LOCATION,
+                   std::string ("the link step will leave this unit alone: ")
+                       + reason);
+  if (!is_carrying () || !start_copy (carrier.plain))
+    return;
+  carrier.is_plain = true;
+  disable_passes (pass_set ().set ().reset (size_t (pass_id::outline_machine)));
+}
+
+} // namespace
+
+void
+register_carrier ()
+{
+  carrier.hooks = targetm.asm_out;
+  targetm.asm_out.file_start = start_file;
+  targetm.asm_out.code_end = end_code;
+  targetm.asm_out.file_end = end_file;
+  register_callback (plugin_name, PLUGIN_ALL_IPA_PASSES_START,
+                     part_before_passes, nullptr);
+}
+
+bool
+is_carrying ()
+{
+  return carrier.assembly && !is_compiler_copy ();
+}
+
+bool
+is_plain_copy ()
+{
+  return carrier.is_plain;
+}
+
+bool
+part_before_search ()
+{
+  return carrier.is_plain
+         || (is_carrying () && start_copy (carrier.unsearched));
+}
+
+void
+hand_over (stored_code code, size_t bytes)
+{
+  carrier.code = std::move (code);
+  carrier.recorded_bytes = bytes;
+}
+
+} // namespace peepx::machine
