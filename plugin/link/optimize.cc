@@ -62,6 +62,8 @@ share_and_order (image &whole, plan &places, const request &asked)
         break;
       place_bodies (whole, places);
     }
+  skip_forwarding_bodies (whole);
+  place_bodies (whole, places);
   improve_order (whole, places, 2 * steps);
 }
 

@@ -7,6 +7,15 @@
 namespace peepx::link
 {
 
+void
+skip_forwarding_bodies (image &whole)
+{
+  for (machine::routine &body : whole.code.routines)
+    if (body.abi && body.code.size () == 2 && whole.code.operation_of (body.code[0]).body
+        && machine::short_sibcall_saving (whole.code, body) > 0)
+      machine::end_in_sibcall (whole.code, body);
+}
+
 unsigned
 make_last_calls_jumps (image &whole, const plan &places, const survey &found,
                        int margin)

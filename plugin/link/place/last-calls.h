@@ -13,6 +13,9 @@
 namespace peepx::link
 {
 
+/* Has the sites of each body that only calls another enter that one.  */
+void skip_forwarding_bodies (image &);
+
 /* Makes the jumps that reach, once no piece can grow any more.  Each distance
    is taken to be MARGIN more than it seems.  Returns how many it made.  */
 unsigned make_last_calls_jumps (image &, const plan &places,
