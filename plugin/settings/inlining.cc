@@ -14,6 +14,7 @@ namespace
 constexpr long least_statements_to_call = 6;
 /* Further copies of a function may fold away, but hardly more bytes.  */
 constexpr long most_bytes_to_copy = 192;
+constexpr int arguments_in_registers = 4;
 
 /* Whether STMT may behave otherwise in another function's frame, or needs the
    constants that only a caller has.  */
@@ -50,17 +51,28 @@ statements_if_free (cgraph_node *node)
   return count;
 }
 
-/* Zero if NODE calls itself.  */
 long
 count_calls_of (const cgraph_node *node)
 {
   long count = 0;
   for (cgraph_edge *call = node->callers; call; call = call->next_caller)
-    if (call->caller == node)
-      return 0;
-    else
-      count++;
+    count++;
   return count;
+}
+
+/* Whether CHOICE for NODE could make a tail call need the stack: for the
+   arguments of NODE, or for its variables in the caller's frame.  */
+bool
+may_spoil_tail_call (cgraph_node *node, call_choice choice)
+{
+  if (choice == call_choice::call)
+    return list_length (DECL_ARGUMENTS (node->decl)) > arguments_in_registers;
+  unsigned i;
+  tree variable;
+  FOR_EACH_LOCAL_DECL (node->get_fun (), i, variable)
+    if (TREE_ADDRESSABLE (variable) && !TREE_STATIC (variable))
+      return true;
+  return false;
 }
 
 bool
@@ -141,6 +153,15 @@ source_calls::hosts (const std::string &function, const outcome &unit) const
   return found;
 }
 
+/* GCC may have made a loop of the recursion, which must then stay one.  */
+bool
+source_calls::is_recursive (const std::string &function) const
+{
+  outcome itself;
+  itself.functions[function] = {};
+  return !hosts (function, itself).empty ();
+}
+
 std::vector<call_candidate>
 source_calls::candidates (const outcome &plain) const
 {
@@ -153,7 +174,8 @@ source_calls::candidates (const outcome &plain) const
       const std::string name = name_of (node->decl);
       const name_set users = hosts (name, plain);
       const long calls = count_calls_of (node);
-      if (!statements || !calls || users.empty () || plain.sealed.count (name)
+      if (!statements || users.empty () || is_recursive (name)
+          || plain.sealed.count (name)
           || std::any_of (users.begin (), users.end (), [&] (const auto &user) {
                return plain.sealed.count (user);
              }))
@@ -163,11 +185,13 @@ source_calls::candidates (const outcome &plain) const
         {
           const long copied
               = plain.bytes_of (name) * (calls - is_local) / calls;
-          if (copied * (is_local ? calls : 3) <= most_bytes_to_copy)
+          if (copied * (is_local ? calls : 3) <= most_bytes_to_copy
+              && !may_spoil_tail_call (node, call_choice::expand))
             ranked.insert ({ (copied - most_bytes_to_copy) / 2,
                              { name, call_choice::expand } });
         }
       else if (is_local && opt_for_fn (node->decl, optimize_size) > 1
+               && !may_spoil_tail_call (node, call_choice::call)
                && *statements * calls >= least_statements_to_call
                && (users.size () == 1 || !flag_function_sections
                    || !is_firmware ()))

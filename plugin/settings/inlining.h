@@ -36,6 +36,8 @@ public:
   name_set hosts (const std::string &function, const outcome &unit) const;
 
 private:
+  bool is_recursive (const std::string &function) const;
+
   std::map<std::string, name_set> m_callers;
 };
 

@@ -172,20 +172,26 @@ reach (const std::string &function, const outcome &unit, Test through)
   return found;
 }
 
-/* Counts what each body uses towards its users, and drops the bodies, whose
-   names differ between trials.  */
+/* Counts the bytes of each body, and what it uses, towards its users.  Then
+   drops the bodies, whose names differ between trials.  */
 void
 dissolve_bodies (outcome &unit)
 {
   std::map<std::string, compiled_function> kept;
+  std::map<std::string, std::vector<std::string>> users;
   for (const auto &[name, function] : unit.functions)
     if (!is_body (name))
       {
         kept[name] = { function.bytes, function.section, {} };
         for (const std::string &used : reach (name, unit, is_body))
-          if (!is_body (used) && used != name)
+          if (is_body (used))
+            users[used].push_back (name);
+          else if (used != name)
             kept[name].uses.insert (used);
       }
+  for (const auto &[body, names] : users)
+    for (const std::string &name : names)
+      kept[name].bytes += unit.bytes_of (body) / long (names.size ());
   unit.functions = std::move (kept);
 }
 

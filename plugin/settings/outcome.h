@@ -15,6 +15,7 @@ using name_set = std::set<std::string>;
 /* A function together with its clones.  */
 struct compiled_function
 {
+  /* With a share of each body that it calls.  */
   long bytes = 0;
   std::string section;
   /* The functions and undefined symbols that it names, itself or in the bodies

@@ -42,10 +42,13 @@ bytes_in (gcc_options &options, const cl_decoded_option &flag)
 bool
 target_bears (const cl_decoded_option &flag)
 {
+  if (flag.opt_index != OPT_fschedule_insns
+      && flag.opt_index != OPT_flive_range_shrinkage)
+    return true;
 #ifdef TARGET_THUMB1
-  return flag.opt_index != OPT_fschedule_insns || !TARGET_THUMB1;
-#elif defined TARGET_80387 || !defined INSN_SCHEDULING
-  return flag.opt_index != OPT_fschedule_insns;
+  return !TARGET_THUMB1;
+#elif defined TARGET_80387
+  return false;
 #else
   return true;
 #endif

@@ -42,11 +42,26 @@ awaits_constant (const gasm *stmt)
   return false;
 }
 
+/* Whether jump threading may do away with STMT, for which Thumb-1 would
+   otherwise call the library.  */
+bool
+may_be_threaded (const gswitch *stmt)
+{
+  tree index = gimple_switch_index (stmt);
+  while (TREE_CODE (index) == SSA_NAME
+         && gimple_assign_cast_p (SSA_NAME_DEF_STMT (index)))
+    index = gimple_assign_rhs1 (SSA_NAME_DEF_STMT (index));
+  return TREE_CODE (index) == SSA_NAME
+         && is_a<gphi *> (SSA_NAME_DEF_STMT (index));
+}
+
 bool
 rests_on_proof (const gimple *stmt)
 {
   if (const auto *assembly = dyn_cast<const gasm *> (stmt))
     return awaits_constant (assembly);
+  if (const auto *choice = dyn_cast<const gswitch *> (stmt))
+    return may_be_threaded (choice);
   const auto *call = dyn_cast<const gcall *> (stmt);
   tree callee = call ? gimple_call_fndecl (call) : NULL_TREE;
   /* Many of a target's built-ins take only constants.  */

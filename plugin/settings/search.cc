@@ -7,9 +7,9 @@
      -fno-tree-ter     94     56*    78*      f still has -fno-gcse
 
    Choices of inlining are tried in the same way, as many at a time as touch
-   different functions.  What functions share would blur their sizes, so the
-   last two outliners are off meanwhile.  They have their say at the end, when
-   the plan must beat the defaults as a whole.  */
+   different functions.  A function pays for its share of the bodies that it
+   calls.  That is only a guide, since its partners have changed too.  So what
+   has been taken is measured again, and dropped unless the unit has shrunk.  */
 
 #include "support/gcc.h"
 
@@ -35,12 +35,6 @@ verdict_of_trial ()
   return std::to_string (warningcount + werrorcount) + sealed_names;
 }
 
-pass_set
-only (pass_id pass)
-{
-  return pass_set ().set (static_cast<size_t> (pass));
-}
-
 /* A plan, and what comes of it.  */
 struct measured_plan
 {
@@ -52,7 +46,6 @@ struct measured_plan
 void
 take_function (outcome &unit, const outcome &trial, const std::string &name)
 {
-  unit.bytes += trial.bytes_of (name) - unit.bytes_of (name);
   if (const auto found = trial.functions.find (name);
       found != trial.functions.end ())
     unit.functions[name] = found->second;
@@ -69,18 +62,16 @@ public:
 
 private:
   std::optional<outcome> measure (const plan &tried, const std::string &what);
-  std::optional<outcome> measure_apart (plan tried, const std::string &what);
   bool is_safe (const std::string &function, const outcome &trial) const;
-  bool improve (measured_plan &best, const plan &tried,
-                const std::optional<outcome> &result) const;
+  void settle (const std::string &what);
   bool pays (const call_candidate &choice, const name_set &touched,
-             const outcome &before, const outcome &after) const;
-  void try_call_batch (measured_plan &best,
-                       std::vector<call_candidate> &waiting);
-  void choose_calls (measured_plan &best, long trials);
-  bool try_row (measured_plan &best, size_t row);
-  void choose_rows (measured_plan &best, long trials);
-  measured_plan search ();
+             const outcome &trial) const;
+  void try_call_batch (std::vector<call_candidate> &waiting);
+  void choose_calls (long trials);
+  void try_row (size_t row);
+  void choose_rows ();
+  void try_without (pass_id pass);
+  void search ();
 
   long m_left;
   search_result m_found;
@@ -88,6 +79,10 @@ private:
   std::optional<plan> m_tried;
   /* What the defaults give.  */
   outcome m_plain;
+  /* The best plan that has been measured as it stands, and that with the
+     choices taken since.  */
+  measured_plan m_best, m_hoped;
+  bool m_is_settled = true;
   const source_calls m_calls;
 };
 
@@ -97,7 +92,7 @@ searcher::measure (const plan &tried, const std::string &what)
 {
   if (m_left == 0)
     return std::nullopt;
-  m_left--, m_found.trials++;
+  m_left--;
   const std::optional<measured_copy> copy = measure_copy (verdict_of_trial);
   if (in_measured_copy ())
     m_tried = tried, m_left = 0;
@@ -116,47 +111,40 @@ searcher::measure (const plan &tried, const std::string &what)
   return result;
 }
 
-std::optional<outcome>
-searcher::measure_apart (plan tried, const std::string &what)
-{
-  tried.passes_off
-      |= only (pass_id::outline_late) | only (pass_id::outline_machine);
-  return measure (tried, what);
-}
-
 bool
 searcher::is_safe (const std::string &function, const outcome &trial) const
 {
   return !gains_dependence (function, trial, m_plain, is_firmware ());
 }
 
-/* Makes TRIED the best plan if its RESULT is smaller, and safe.  */
-bool
-searcher::improve (measured_plan &best, const plan &tried,
-                   const std::optional<outcome> &result) const
+/* Keeps the choices since the last call if the unit is smaller, and safe.  */
+void
+searcher::settle (const std::string &what)
 {
-  if (!result || result->bytes >= best.result.bytes)
-    return false;
-  for (const auto &[name, function] : result->functions)
-    if (!is_safe (name, *result))
-      return false;
-  best = { tried, *result };
-  return true;
+  if (std::exchange (m_is_settled, true))
+    return;
+  if (const std::optional<outcome> result = measure (m_hoped.choices, what);
+      result && result->bytes < m_best.result.bytes
+      && std::all_of (
+          result->functions.begin (), result->functions.end (),
+          [&] (const auto &each) { return is_safe (each.first, *result); }))
+    m_best = { m_hoped.choices, *result };
+  m_hoped = m_best;
 }
 
 /* Whether CHOICE has made the functions TOUCHED smaller.  If one of its hosts
    has been inlined in turn, the bytes have gone elsewhere.  */
 bool
 searcher::pays (const call_candidate &choice, const name_set &touched,
-                const outcome &before, const outcome &after) const
+                const outcome &trial) const
 {
   long gain = 0;
   for (const std::string &name : touched)
-    if (!is_safe (name, after)
-        || (name != choice.function && !after.functions.count (name)))
+    if (!is_safe (name, trial)
+        || (name != choice.function && !trial.functions.count (name)))
       return false;
     else
-      gain += before.bytes_of (name) - after.bytes_of (name);
+      gain += m_hoped.result.bytes_of (name) - trial.bytes_of (name);
   /* A function also needs padding, and perhaps unwind data.  */
   const long overhead = flag_unwind_tables || flag_exceptions ? 24 : 1;
   return gain > (choice.choice == call_choice::call ? overhead : 0);
@@ -164,16 +152,15 @@ searcher::pays (const call_candidate &choice, const name_set &touched,
 
 /* Tries as many of WAITING as touch different functions.  */
 void
-searcher::try_call_batch (measured_plan &best,
-                          std::vector<call_candidate> &waiting)
+searcher::try_call_batch (std::vector<call_candidate> &waiting)
 {
   std::vector<std::pair<call_candidate, name_set>> batch;
   std::vector<call_candidate> later;
   name_set taken;
-  plan tried = best.choices;
+  plan tried = m_hoped.choices;
   for (const call_candidate &each : waiting)
     {
-      name_set touched = m_calls.hosts (each.function, best.result);
+      name_set touched = m_calls.hosts (each.function, m_hoped.result);
       touched.insert (each.function);
       if (std::any_of (touched.begin (), touched.end (),
                        [&] (const auto &name) { return taken.count (name); }))
@@ -186,68 +173,96 @@ searcher::try_call_batch (measured_plan &best,
       batch.emplace_back (each, touched);
     }
   waiting = std::move (later);
-  const std::optional<outcome> result = measure_apart (
+  const std::optional<outcome> result = measure (
       tried, std::to_string (batch.size ()) + " choices of inlining");
-  if (result)
-    for (const auto &[each, touched] : batch)
-      if (pays (each, touched, best.result, *result))
-        {
-          best.choices.calls[each.function] = each.choice;
-          for (const std::string &name : touched)
-            take_function (best.result, *result, name);
-        }
-}
-
-void
-searcher::choose_calls (measured_plan &best, long trials)
-{
-  std::vector<call_candidate> waiting = m_calls.candidates (best.result);
-  measured_plan hoped = best;
-  while (--trials > 0 && !waiting.empty ())
-    try_call_batch (hoped, waiting);
-  /* One choice may have changed others that GCC makes.  */
-  if (!hoped.choices.calls.empty ())
-    improve (best, hoped.choices,
-             measure_apart (hoped.choices, "the chosen inlining"));
-}
-
-/* Returns whether any function has taken it.  */
-bool
-searcher::try_row (measured_plan &best, size_t row)
-{
-  plan tried = best.choices;
-  for (const auto &[name, function] : best.result.functions)
-    tried.flipped[name].flip (row);
-  const std::optional<outcome> result = measure_apart (tried, flag_of (row));
-  if (!result)
-    return false;
-  long saved = 0;
-  for (const auto &[name, function] : result->functions)
-    if (const long gain = best.result.bytes_of (name) - function.bytes;
-        gain > 0 && !m_plain.sealed.count (name)
-        && !gains_dependence (name, *result, best.result, is_firmware ()))
+  for (const auto &[each, touched] : batch)
+    if (result && pays (each, touched, *result))
       {
-        best.choices.flipped[name].flip (row);
-        take_function (best.result, *result, name);
-        saved += gain;
+        m_hoped.choices.calls[each.function] = each.choice;
+        for (const std::string &name : touched)
+          take_function (m_hoped.result, *result, name);
+        m_is_settled = false;
       }
-  m_found.log += "  saves " + std::to_string (saved) + '\n';
-  return saved > 0;
 }
 
-/* Goes round the table until no row helps any more.  */
 void
-searcher::choose_rows (measured_plan &best, long trials)
+searcher::choose_calls (long trials)
 {
+  std::vector<call_candidate> waiting = m_calls.candidates (m_best.result);
+  for (const long reserve = m_left - trials;
+       m_left > reserve + 1 && !waiting.empty ();)
+    {
+      try_call_batch (waiting);
+      if (m_left - reserve > long (waiting.size ()) + 1)
+        settle ("those taken");
+    }
+  settle ("those taken");
+}
+
+void
+searcher::try_row (size_t row)
+{
+  plan tried = m_hoped.choices;
+  for (const auto &[name, function] : m_hoped.result.functions)
+    tried.flipped[name].flip (row);
+  const std::optional<outcome> result = measure (tried, flag_of (row));
+  if (!result)
+    return;
+  for (const auto &[name, function] : result->functions)
+    if (function.bytes < m_hoped.result.bytes_of (name)
+        && !m_plain.sealed.count (name) && is_safe (name, *result))
+      {
+        m_hoped.choices.flipped[name].flip (row);
+        take_function (m_hoped.result, *result, name);
+        m_is_settled = false;
+      }
+}
+
+/* Goes round the table until no row helps any more.  Where trials are short,
+   to try a new row is worth more than to check each one.  */
+void
+searcher::choose_rows ()
+{
+  constexpr long rows_per_check = 6;
   const row_set rows = open_rows (allowed_rows ());
-  size_t idle = 0;
-  for (size_t row = 0; trials > 0 && idle < rows.count ();
+  const long count = long (rows.count ());
+  long tried = 0, last_gain = 0;
+  for (size_t row = 0; m_left > 1 && tried - last_gain < count;
        row = (row + 1) % row_count ())
     if (rows[row])
       {
-        trials--;
-        idle = try_row (best, row) ? 1 : idle + 1;
+        const long before = m_best.result.bytes;
+        try_row (row);
+        if (++tried + m_left > count + 1 || tried % rows_per_check == 0)
+          settle ("those taken");
+        if (m_best.result.bytes < before)
+          last_gain = tried;
       }
+  settle ("those taken");
+}
+
+void
+searcher::try_without (pass_id pass)
+{
+  m_hoped.choices.passes_off.set (static_cast<size_t> (pass));
+  m_is_settled = false;
+  settle (std::string ("without ") + pass_name (pass));
+}
+
+void
+searcher::search ()
+{
+  constexpr long least_trials_for_passes = 20;
+  m_best = m_hoped = { {}, m_plain };
+  /* At link time, the early passes and inlining are over.  */
+  if (!in_lto_p)
+    {
+      if (m_left >= least_trials_for_passes)
+        for (pass_id pass : { pass_id::outline_early, pass_id::outline_late })
+          try_without (pass);
+      choose_calls (m_left / 3);
+    }
+  choose_rows ();
 }
 
 search_result
@@ -257,39 +272,10 @@ searcher::run ()
     {
       m_plain = *plain;
       m_found.measured = true;
-      const measured_plan best = search ();
-      m_found.best = best.choices;
-      m_found.bytes_saved = m_plain.bytes - best.result.bytes;
+      search ();
     }
-  if (m_tried)
-    m_found.best = *m_tried;
+  m_found.best = m_tried.value_or (m_best.choices);
   return m_found;
-}
-
-measured_plan
-searcher::search ()
-{
-  measured_plan best{ {}, m_plain };
-  /* At link time, the early passes and inlining are over.  */
-  const bool may_choose_passes = !in_lto_p && m_left > 10;
-  const auto try_without = [&] (pass_id pass) {
-    plan tried = best.choices;
-    tried.passes_off |= only (pass);
-    if (may_choose_passes)
-      improve (best, tried,
-               measure (tried, std::string ("without ") + pass_name (pass)));
-  };
-  try_without (pass_id::outline_early);
-  const std::optional<outcome> apart = measure_apart (best.choices, "apart");
-  if (!apart)
-    return best;
-  measured_plan each_best{ best.choices, *apart };
-  if (!in_lto_p)
-    choose_calls (each_best, m_left / 3);
-  choose_rows (each_best, m_left - 1 - may_choose_passes);
-  improve (best, each_best.choices, measure (each_best.choices, "the plan"));
-  try_without (pass_id::outline_late);
-  return best;
 }
 
 } // namespace

@@ -10,9 +10,6 @@ namespace peepx::settings
 struct search_result
 {
   plan best;
-  /* What it saves against the defaults.  */
-  long bytes_saved = 0;
-  long trials = 0;
   /* False if not even the defaults could be measured.  */
   bool measured = false;
   /* A line for each trial.  */

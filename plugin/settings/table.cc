@@ -37,41 +37,47 @@ struct row
 /* No flag here changes what a program means, or the ABI.  The search tries them
    in this order, so those that save most come first.
 
-   No trial checks a default, so none may lead to a call of the library.  */
+   Tail calls are not among them, since a program may need those to bound its
+   stack.  No trial checks a default, so none may lead to a call of the library.
+ */
 constexpr row rows[] = {
-  { "-fno-expensive-optimizations", pace::same },
   { "-fira-algorithm=priority", pace::same },
-  { "-fno-thread-jumps", pace::slower },
-  { "-fno-reorder-blocks", pace::same },
+  { "-fno-expensive-optimizations", pace::same },
   { "-fno-tree-dominator-opts", pace::slower },
-  { "-fno-cse-follow-jumps", pace::same },
-  { "-fno-tree-ter", pace::same },
-  { "-fno-tree-forwprop", pace::same },
-  { "-fno-tree-coalesce-vars", pace::same },
-  { "-fno-optimize-sibling-calls", pace::slower },
-  { "-fno-tree-reassoc", pace::same },
   { "-fno-if-conversion", pace::same },
-  { "-fno-caller-saves", pace::same, riscv | x86 },
+  { "-fno-tree-coalesce-vars", pace::same },
+  { "-fno-tree-ter", pace::same },
+  { "-fno-ivopts", pace::slower },
+  { "-fno-thread-jumps", pace::slower },
+  { "-fno-cse-follow-jumps", pace::same },
+  { "-fno-tree-forwprop", pace::same },
+  { "-fno-reorder-blocks", pace::same },
+  { "-fno-tree-reassoc", pace::same },
   { "-fno-tree-vrp", pace::same },
+  { "-fschedule-insns", pace::same },
+  { "-fno-caller-saves", pace::same, riscv | x86 },
+  { "-fno-move-loop-invariants", pace::slower, all },
+  { "-fno-if-conversion2", pace::same },
   { "-fno-gcse", pace::same },
+  { "-fno-tree-sink", pace::same },
   { "-fira-region=all", pace::same },
   { "-fno-tree-loop-im", pace::slower },
   { "-fno-code-hoisting", pace::same },
-  { "-fno-tree-sink", pace::same },
-  { "-fno-ivopts", pace::slower },
   { "-fno-tree-ch", pace::slower },
-  { "-fschedule-insns", pace::same },
   { "-fno-rerun-cse-after-loop", pace::same },
   { "-fno-forward-propagate", pace::same },
   { "-fno-ssa-phiopt", pace::same },
-  { "-fno-move-loop-invariants", pace::slower, all },
+  { "--param=gcse-unrestricted-cost=0", pace::same },
+  { "-flive-range-shrinkage", pace::same },
+  { "-fno-crossjumping", pace::same },
+  { "-fno-cprop-registers", pace::same },
   { "--param=max-jump-thread-duplication-stmts=3", pace::same, all, true },
   { "--param=case-values-threshold=12", pace::slower, riscv | x86 },
   { "-fno-tree-tail-merge", pace::same, all },
   { "-fno-schedule-insns2", pace::same, thumb2 },
   { "-fno-shrink-wrap", pace::slower, x86 | aarch64 },
   { "-fno-tree-scev-cprop", pace::slower, all, true },
-  { "--param=max-completely-peel-times=2", pace::slower, all, true },
+  { "--param=max-completely-peel-times=2", pace::slower },
 };
 static_assert (std::size (rows) <= row_set ().size ());
 

@@ -1,4 +1,4 @@
-/* Only complete unrolling shows that these calls are never made.  */
+/* Only the loop optimizers show that these calls are never made.  */
 /* { dg-options "-Oz" } */
 /* { dg-peepx effort=2 } */
 
