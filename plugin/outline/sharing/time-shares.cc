@@ -10,7 +10,7 @@ namespace peepx::sharing
 namespace
 {
 
-const tuning slowdown{ "outline-slowdown-percent", 5, 0, 1000,
+const tuning slowdown{ "outline-slowdown-percent", 4, 0, 1000,
                        "at -Os, how many more instructions a loop or a "
                        "function may execute for the sake of shared code" };
 
