@@ -1,4 +1,5 @@
 /* peepx-link, which peepx.specs has the driver run in place of collect2.
+   A build that runs the linker itself writes `peepx-link --linker=ld' for `ld'.
 
    A compiler sees one unit.  This step sees the image, by letting the user's
    own linker do its job several times:
@@ -46,23 +47,25 @@ is_better (const trial_link &one, const trial_link &other)
          < std::pair (!other.succeeded, other.image.flash_bytes ());
 }
 
-/* If the order fails, most of the saving can still be had without.  */
+/* A script may pad sections, and a linker put veneers among them.  Even if no
+   order works, much of the saving can be had.  */
 std::optional<linked_choice>
 try_to_optimize (inputs &files, linker &link, const trial_link &first,
                  const std::set<std::string> &data_symbols, request &asked,
                  const fs::path &folder)
 {
-  for (const bool is_placed : { true, false })
+  const std::pair<placing, const char *> attempts[]
+      = { { placing::tight, "distances get a margin: " },
+          { placing::loose, "sections keep their order: " },
+          { placing::none, "no code is shared: " } };
+  for (const auto &[how, otherwise] : attempts)
     try
       {
-        return optimize (files, link, first, data_symbols, is_placed, asked,
-                         folder);
+        return optimize (files, link, first, data_symbols, how, asked, folder);
       }
     catch (const refusal &reason)
       {
-        asked.remark_missed (
-            (is_placed ? "sections keep their order: " : "no code is shared: ")
-            + std::string (reason.what ()));
+        asked.remark_missed (otherwise + std::string (reason.what ()));
       }
   return std::nullopt;
 }
@@ -117,9 +120,9 @@ link_image (const words &arguments)
 {
   request asked (arguments);
   if (asked.is_off)
-    return run ({ collect2_command (arguments) });
+    return run ({ asked.linker_command });
   const temporary_folder work;
-  linker link (arguments, work.path);
+  linker link (asked.linker_command, work.path);
   substitution changes;
   try
     {
@@ -129,8 +132,6 @@ link_image (const words &arguments)
     {
       asked.remark_missed (std::string ("image left alone: ") + reason.what ());
     }
-  if (getenv ("PEEPX_DEBUG"))
-    run ({ { "cp", "-r", work.path, getenv ("PEEPX_DEBUG") } }); // DEBUG
   return link.link_with (changes);
 }
 

@@ -27,12 +27,11 @@ search (image &whole, unsigned rounds, const machine::nearness *near,
   settings.prices.stress = stress;
   settings.prices.near = near;
   settings.prices.reaches_callees
-      = knob ("RC", 1)
-        && std::any_of (whole.zones.begin (), whole.zones.end (),
-                        [] (const zone &each) { return each.is_ordered; });
+      = std::any_of (whole.zones.begin (), whole.zones.end (),
+                     [] (const zone &each) { return each.is_ordered; });
   const machine::hidden_wrappers spared (
       whole.code, [&] (routine_id id, const machine::operation &) {
-        return whole.zones[whole.zone_of (id)].is_ordered && knob ("HW", 1);
+        return whole.zones[whole.zone_of (id)].is_ordered;
       });
   settings.may_change
       = [] (routine_id, const machine::instruction &) { return true; };
@@ -46,16 +45,13 @@ search (image &whole, unsigned rounds, const machine::nearness *near,
 void
 share_and_order (image &whole, plan &places, const request &asked)
 {
-  const unsigned steps
-      = knob ("ST", 40) * (1 + asked.effort * asked.effort) / 2;
-  if (knob ("R1", 3))
-    search (whole, places.pieces.empty () ? 5 : knob ("R1", 3), nullptr,
-            asked.stress);
+  constexpr unsigned steps = 30, rounds = 5, near_rounds = 3;
+  search (whole, rounds, nullptr, asked.stress);
   if (places.pieces.empty ())
     return;
   place_bodies (whole, places);
   improve_order (whole, places, steps);
-  for (int round = 0; round < knob ("R2", 3); round++)
+  for (unsigned round = 0; round < near_rounds; round++)
     {
       const machine::nearness near = nearness_of (whole, places);
       if (!search (whole, 1, &near, asked.stress))
@@ -71,17 +67,19 @@ share_and_order (image &whole, plan &places, const request &asked)
 
 linked_choice
 optimize (inputs &files, linker &link, const trial_link &first,
-          const std::set<std::string> &data_symbols, bool is_placed,
+          const std::set<std::string> &data_symbols, placing how,
           request &asked, const fs::path &work_folder)
 {
   /* Our sizes are upper bounds, but for what the linker does to libraries.  */
-  constexpr int margin = 4;
+  const int margin = how == placing::tight ? 4 : 300;
   const symbol_table symbols (files);
   std::vector<live_function> functions
       = live_functions (files, symbols, data_symbols, asked);
   const twin_map twins = fold_twins (files, symbols, functions);
   const script_editor scripts (first);
-  is_placed &= first.default_script.empty () || !asked.lists_dependencies;
+  const bool is_placed
+      = how != placing::none
+        && (first.default_script.empty () || !asked.lists_dependencies);
   image whole (files, symbols, first, functions, twins, data_symbols,
                is_placed ? &scripts : nullptr);
   plan places (whole, first);
@@ -90,16 +88,17 @@ optimize (inputs &files, linker &link, const trial_link &first,
   for (routine_id id = 0; id < whole.functions.size (); id++)
     machine::shorten_near_branches (whole.code, id, [] { return true; });
   survey found = measure (whole, places);
-  if (knob ("REL", 1))
-    plan_relays (whole, places, found);
-  const unsigned words
-      = knob ("LIT", 1) ? share_literals (whole, places, found, margin) : 0;
+  for (transfer &call : found.transfers)
+    call.ends_piece &= how == placing::tight;
+  plan_relays (whole, places, found);
+  const unsigned words = share_literals (whole, places, found, margin);
   unsigned shortened = shorten_transfers (whole, places, found, margin);
   shortened += make_last_calls_jumps (whole, places, found, margin);
 
-  linked_choice result = { rewrite (whole, places, scripts, work_folder), {} };
+  const rewritten made = rewrite (whole, places, scripts, work_folder);
+  linked_choice result = { made.changes, {} };
   result.link = link.try_with (result.changes);
-  if (!follows_plan (whole, places, result.link))
+  if (!follows_plan (whole, places, made, result.link))
     throw refusal ("the linker has not followed the order that it was given");
   if (const std::optional<std::string> error = error_besides_size (result.link))
     throw refusal ("the linker refuses the new objects: " + *error);

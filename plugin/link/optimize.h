@@ -15,11 +15,18 @@ struct linked_choice
   trial_link link;
 };
 
-/* FIRST is the link of the user's own objects.  Unless IS_PLACED, the order of
-   the sections stays, and nothing relies on distances.  Throws if the result is
-   not as planned.  */
+/* How far the new code may rely on distances.  */
+enum class placing
+{
+  tight,
+  loose,
+  none
+};
+
+/* FIRST is the link of the user's own objects.  Throws if the result is not as
+   planned.  */
 linked_choice optimize (inputs &, linker &, const trial_link &first,
-                        const std::set<std::string> &data_symbols,
-                        bool is_placed, request &, const fs::path &work_folder);
+                        const std::set<std::string> &data_symbols, placing,
+                        request &, const fs::path &work_folder);
 
 } // namespace peepx::link

@@ -4,9 +4,11 @@
 #include <sstream>
 
 #include <fnmatch.h>
+#include <unistd.h>
 #include <wordexp.h>
 
 #include "outline/machine/code/assembly.h"
+#include "peepx-config.h"
 
 namespace peepx::link
 {
@@ -14,24 +16,64 @@ namespace peepx::link
 using machine::begins_with;
 using machine::has;
 
+namespace
+{
+
+/* What the driver would have run.  */
+words
+collect2_command (const words &arguments)
+{
+  words all = arguments;
+  const char *folders = getenv ("COMPILER_PATH");
+  std::istringstream list (folders ? folders : "");
+  for (std::string folder; std::getline (list, folder, ':');)
+    if (const fs::path program = fs::path (folder) / "collect2";
+        access (program.c_str (), X_OK) == 0)
+      {
+        all.insert (all.begin (), program);
+        return all;
+      }
+  throw std::runtime_error (
+      "cannot find collect2; this program is run by "
+      "gcc --specs=peepx.specs, or as peepx-link --linker=LD");
+}
+
+/* The driver quotes each option as for a shell.  */
+words
+driver_options ()
+{
+  const char *options = getenv ("COLLECT_GCC_OPTIONS");
+  wordexp_t split;
+  if (!options || wordexp (options, &split, WRDE_NOCMD) != 0)
+    return {};
+  words all (split.we_wordv, split.we_wordv + split.we_wordc);
+  wordfree (&split);
+  return all;
+}
+
+} // namespace
+
 request::request (const words &arguments)
 {
-  for (size_t i = 0; i < arguments.size (); i++)
-    if (arguments[i] == "-o" && i + 1 < arguments.size ())
-      output = arguments[++i];
+  constexpr std::string_view direct = "--linker=";
+  const auto named
+      = std::find_if (arguments.begin (), arguments.end (),
+                      [&] (auto &word) { return begins_with (word, direct); });
+  const bool is_direct = named != arguments.end ();
+  linker_command = is_direct ? words (named, arguments.end ())
+                             : collect2_command (arguments);
+  if (is_direct)
+    linker_command[0].erase (0, direct.size ());
+  const char *name = getenv ("COLLECT_GCC");
+  driver = name && !is_direct ? name : PEEPX_GCC;
+  for (const std::string &word :
+       is_direct ? words (arguments.begin (), named) : driver_options ())
+    read_option (word);
+  for (size_t i = 0; i < linker_command.size (); i++)
+    if (linker_command[i] == "-o" && i + 1 < linker_command.size ())
+      output = linker_command[++i];
     else
-      lists_dependencies |= has (arguments[i], "-dependency-file");
-  const char *name = getenv ("COLLECT_GCC"),
-             *options = getenv ("COLLECT_GCC_OPTIONS");
-  /* The driver quotes each option as for a shell.  */
-  wordexp_t split;
-  is_off = !name || !options || wordexp (options, &split, WRDE_NOCMD) != 0;
-  if (is_off)
-    return;
-  driver = name;
-  for (size_t i = 0; i < split.we_wordc; i++)
-    read_option (split.we_wordv[i]);
-  wordfree (&split);
+      lists_dependencies |= has (linker_command[i], "-dependency-file");
 }
 
 /* The plugin has checked these options, if it has seen them.  */
@@ -63,8 +105,6 @@ request::read_option (const std::string &word)
     excluded.insert (excluded.end (), items.begin (), items.end ());
   else if (key == "report")
     report_folder = value;
-  else if (key == "effort")
-    effort = std::clamp<long> (machine::number_in (value).value_or (1), 0, 9);
   stress |= key == "stress";
 }
 

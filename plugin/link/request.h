@@ -11,7 +11,8 @@ namespace peepx::link
 
 struct request
 {
-  /* Reads the driver's environment, and its ARGUMENTS for the linker.  */
+  /* ARGUMENTS are the driver's for collect2.  Or they are our options, then
+     --linker=PROGRAM, and the arguments for that.  */
   explicit request (const words &arguments);
 
   /* These go to the standard error under -fopt-info, and into the report.  */
@@ -21,11 +22,11 @@ struct request
   /* Whether `exclude' names this function or file.  */
   bool excludes (const std::string &name) const;
 
+  words linker_command;
   std::string driver, output = "a.out";
   bool is_off = false, stress = false;
   /* The linker lists the files that it has read, which must all last.  */
   bool lists_dependencies = false;
-  unsigned effort = 1;
   std::optional<std::string> report_folder;
   words excluded, remarks;
 

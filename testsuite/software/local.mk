@@ -9,8 +9,10 @@ check-software: testsuite/out/software-all/peepx.sum
 	@$(srcdir)/testsuite/summarize $^
 
 # It fetches its source, so it is no part of check-software.
+U_BOOT_LEVELS = {} @specs
+
 testsuite/out/u-boot/peepx.sum: all-am
-	@$(call run_suite,software,PACKAGES=u-boot LEVELS='{}')
+	@$(call run_suite,software,PACKAGES=u-boot LEVELS='$(U_BOOT_LEVELS)')
 
 check-u-boot: testsuite/out/u-boot/peepx.sum
 	@$(srcdir)/testsuite/summarize $^

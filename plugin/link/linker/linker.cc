@@ -1,9 +1,6 @@
 #include "link/linker/linker.h"
 
-#include <sstream>
-
 #include <sys/stat.h>
-#include <unistd.h>
 
 #include "link/linker/lto.h"
 #include "outline/machine/code/assembly.h"
@@ -49,26 +46,8 @@ error_besides_size (const trial_link &link, bool spares_bodies)
   return std::nullopt;
 }
 
-words
-collect2_command (const words &arguments)
-{
-  words all = arguments;
-  const char *folders = getenv ("COMPILER_PATH");
-  std::istringstream list (folders ? folders : "");
-  for (std::string folder; std::getline (list, folder, ':');)
-    if (const fs::path program = fs::path (folder) / "collect2";
-        access (program.c_str (), X_OK) == 0)
-      {
-        all.insert (all.begin (), program);
-        return all;
-      }
-  throw std::runtime_error ("cannot find collect2; this program is run by "
-                            "gcc --specs=peepx.specs");
-}
-
-linker::linker (const words &arguments, fs::path work_folder)
-    : m_command (collect2_command (arguments)),
-      m_folder (std::move (work_folder))
+linker::linker (words command, fs::path work_folder)
+    : m_command (std::move (command)), m_folder (std::move (work_folder))
 {
   m_environment = run_lto_once (m_command, m_folder);
   /* LD_PRELOAD cannot name a file in a folder with spaces.  */

@@ -39,8 +39,7 @@ std::optional<std::string> error_besides_size (const trial_link &link,
 class linker
 {
 public:
-  /* ARGUMENTS are those that the driver had for collect2.  */
-  linker (const words &arguments, fs::path work_folder);
+  linker (words command, fs::path work_folder);
 
   /* Writes and prints nothing of the user's.  Throws if no image results.  */
   trial_link try_with (const substitution &);
@@ -55,8 +54,5 @@ private:
   const fs::path m_folder;
   words m_environment;
 };
-
-/* The command that the driver would have run.  */
-words collect2_command (const words &arguments);
 
 } // namespace peepx::link

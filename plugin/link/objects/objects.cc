@@ -93,13 +93,16 @@ inputs::assemble (object_id id, std::string_view text,
   const std::string stem = m_folder / (purpose + std::to_string (id));
   write_file (stem + ".s", text);
   words arguments = { m_driver, "-c", stem + ".s", "-o", stem + ".o" };
-  for (const words *more : { &objects[id].unit->assembler_options, &options })
-    arguments.insert (arguments.end (), more->begin (), more->end ());
+  /* An object is data, and must not get to choose a program or a file.  */
+  for (const std::string &option : objects[id].unit->assembler_options)
+    for (const char *start :
+         { "-m", "-g", "-Wa,-m", "-Wa,--no", "-Wa,--defsym=" })
+      if (machine::begins_with (option, start)
+          && option.find (',', 4) == option.npos)
+        arguments.push_back (option);
+  arguments.insert (arguments.end (), options.begin (), options.end ());
   const int status = run ({ arguments, {}, "/dev/null", stem + ".errors" });
-  if (getenv ("PEEPX_DEBUG"))
-    fprintf (stderr, "%s", read_file (stem + ".errors").c_str ());
-  else // DEBUG
-    fs::remove (stem + ".s");
+  fs::remove (stem + ".s");
   return status == 0 ? std::optional (stem + ".o") : std::nullopt;
 }
 

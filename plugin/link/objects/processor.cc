@@ -146,4 +146,16 @@ far_load_for (uint16_t machine, const snippet &load)
                    4, 4092 };
 }
 
+bool
+is_unchecked_load (uint16_t machine, uint32_t type)
+{
+  return machine == EM_ARM && type == R_ARM_THM_PC8;
+}
+
+bool
+short_load_reaches (uint64_t load, uint64_t word)
+{
+  return word % 4 == 0 && word - (load + 4) / 4 * 4 <= 1020;
+}
+
 } // namespace peepx::link

@@ -60,4 +60,10 @@ struct far_load
 std::optional<far_load> far_load_for (uint16_t machine,
                                       const machine::snippet &load);
 
+/* Whether a relocation of this TYPE is that of such a load, which the linker
+   gets wrong without a word if it is out of reach; and whether it is in reach.
+ */
+bool is_unchecked_load (uint16_t machine, uint32_t type);
+bool short_load_reaches (uint64_t load, uint64_t word);
+
 } // namespace peepx::link

@@ -239,7 +239,7 @@ plan_relays (image &whole, plan &places, survey &found)
 {
   constexpr size_t least_users = 3;
   /* Other relays and pools are still to come in between.  */
-  const int reach = transfer_forms::near_reach - knob ("RM", 60);
+  constexpr int reach = transfer_forms::near_reach - 60;
   const relaxation relaxed (places, found, 0);
   const std::vector<std::vector<int64_t>> gaps
       = places.gaps (relaxed.piece_savings);

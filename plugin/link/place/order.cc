@@ -15,7 +15,10 @@ constexpr int one_byte = 16;
 constexpr int safe_reach = transfer_forms::near_reach - 64;
 
 /* Loads reach only forward, to a pool that follows both.  */
-constexpr int literal_reach = 750;
+constexpr int literal_reach = 700;
+
+/* What the callers in reach of one another gain, all told, by a near callee. */
+constexpr int relay_worth = 6;
 
 /* The sizes that the pieces are expected to have, and places in those.  */
 class expectation
@@ -62,7 +65,7 @@ tie_transfers (const expectation &sizes, const survey &found,
           = 1
             + zone_bytes[sizes.places.pieces[call.at.piece].zone]
                   / (2 * safe_reach);
-      const int64_t shared = knob ("SH", 6) * one_byte * windows
+      const int64_t shared = relay_worth * one_byte * windows
                              / callers[{ call.to->piece, call.to->low }];
       const int gain = std::clamp<int64_t> (
           call.forms.relay.empty () ? INT_MAX : shared, 1, 2 * one_byte);
@@ -99,7 +102,7 @@ tie_literals (const expectation &sizes, const survey &found,
     for (size_t i = 0; i < points.size (); i++)
       for (size_t j = i + 1; j < points.size () && j <= i + most_partners; j++)
         ties.push_back (sizes.between (
-            points[i], points[j], knob ("LR", literal_reach),
+            points[i], points[j], literal_reach,
             8 * one_byte / std::min (points.size (), 2 * most_partners)));
 }
 
@@ -162,7 +165,7 @@ improve_order (const image &whole, plan &places, unsigned steps)
       anneal (places.orders[zone], expected, by_zone[zone],
               { places.pinned[zone],
                 steps * std::max (std::min (count, many), count / least_share),
-                count <= 4 * many ? knob ("T", 3) * one_byte : one_byte / 2 });
+                count <= 4 * many ? 3 * one_byte : one_byte / 2 });
     }
 }
 
@@ -173,7 +176,7 @@ nearness_of (image &whole, plan &places)
   const expectation sizes (places, found);
   const std::vector<int64_t> addresses = places.addresses (sizes.savings);
   machine::nearness near;
-  near.reach = knob ("NR", safe_reach);
+  near.reach = safe_reach;
   for (const std::optional<point> &start : found.starts)
     near.addresses.push_back (
         start ? std::optional (addresses[start->piece] + sizes.offset (*start))
@@ -198,7 +201,7 @@ nearness_of (image &whole, plan &places)
     whole.code.routines[found.transfers[i].owner]
         .code[found.transfers[i].index]
         .shrinkage
-        = knob ("SHR", 1) * std::min (savings[i], transfer_forms::near_bytes);
+        = std::min (savings[i], transfer_forms::near_bytes);
   return near;
 }
 

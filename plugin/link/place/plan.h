@@ -15,12 +15,6 @@ namespace peepx::link
 {
 
 using piece_id = uint32_t;
-inline int
-knob (const char *n, int d)
-{
-  const char *v = getenv (n);
-  return v ? atoi (v) : d;
-} // DEBUG
 
 struct piece
 {

@@ -96,9 +96,38 @@ text_of (image &whole, object_id id,
          + undefined_symbols (object.elf) + names.ranges.text ();
 }
 
+/* GNU ld does not check that a short load of Thumb's reaches its literal.  */
+bool
+loads_reach (const image &whole, const rewritten &made, const link_map &map)
+{
+  std::map<std::string, uint64_t> literals;
+  std::vector<std::pair<uint64_t, std::string>> loads;
+  for (const auto &[id, path] : made.objects)
+    {
+      const elf_file elf = read_elf (read_file (path)).value ();
+      const auto find = [&, id = id] (const elf_section &section) {
+        return map.find (whole.files.objects[id].name, section.name);
+      };
+      for (const elf_symbol &symbol : elf.symbols)
+        if (begins_with (symbol.name, "peepx.literal."))
+          if (const input_section *place = find (elf.sections[symbol.section]))
+            literals[symbol.name] = place->address + symbol.value;
+      for (const elf_section &section : elf.sections)
+        if (const input_section *place = find (section))
+          for (const elf_relocation &relocation : section.relocations)
+            if (is_unchecked_load (elf.machine, relocation.type))
+              loads.emplace_back (place->address + relocation.offset,
+                                  elf.symbols[relocation.symbol].name);
+    }
+  return std::all_of (loads.begin (), loads.end (), [&] (const auto &load) {
+    return !begins_with (load.second, "peepx.literal.")
+           || short_load_reaches (load.first, literals[load.second]);
+  });
+}
+
 } // namespace
 
-substitution
+rewritten
 rewrite (image &whole, const plan &places, script_editor scripts,
          const fs::path &work_folder)
 {
@@ -143,12 +172,15 @@ rewrite (image &whole, const plan &places, script_editor scripts,
         scripts.insert (whole.zones[zone].taken_by, patterns);
     }
   scripts.add_to (changes, work_folder);
-  return changes;
+  return { changes, objects };
 }
 
 bool
-follows_plan (const image &whole, const plan &places, const trial_link &link)
+follows_plan (const image &whole, const plan &places, const rewritten &made,
+              const trial_link &link)
 {
+  if (whole.processor == EM_ARM && !loads_reach (whole, made, link.map))
+    return false;
   const auto find = [&] (piece_id id) {
     return link.map.find (whole.files.objects[places.pieces[id].object].name,
                           places.pieces[id].section);

@@ -7,12 +7,19 @@
 namespace peepx::link
 {
 
+struct rewritten
+{
+  substitution changes;
+  std::map<object_id, fs::path> objects;
+};
+
 /* Throws if the assembler refuses one.  */
-substitution rewrite (image &, const plan &, script_editor scripts,
-                      const fs::path &work_folder);
+rewritten rewrite (image &, const plan &, script_editor scripts,
+                   const fs::path &work_folder);
 
 /* Whether LINK has put each piece where PLACES has it, as far as the code
    relies on that and the linker cannot tell.  */
-bool follows_plan (const image &, const plan &places, const trial_link &link);
+bool follows_plan (const image &, const plan &places, const rewritten &,
+                   const trial_link &link);
 
 } // namespace peepx::link
