@@ -1,7 +1,8 @@
-// Each value has three facts: a mask of bits that are zero, a mask of bits that
-// are one, and a count of top bits that equal the sign.  The third is not
-// implied by the others.  After a sign extension no single bit is known, yet a
-// second extension would do nothing.
+// Each value has four facts: a mask of bits that are zero, a mask of bits that
+// are one, a count of top bits that equal the sign, and a range.  The last two
+// are not implied by the masks.  After a sign extension no single bit is known,
+// yet a second extension would do nothing.  And a byte that is not zero is
+// still a byte with one taken from it.
 //
 // The functions at the top give the facts of a result from those of its
 // operands.  They know nothing of RTL.
@@ -36,12 +37,18 @@ leading_ones (std::uint64_t mask, unsigned bits)
   return bits - (floor_log2 (~mask & low_mask (bits)) + 1);
 }
 
-// F cut to BITS, with the sign copies that its masks imply.
+// F cut to BITS, with what its facts imply for one another.  A range that does
+// not fit says nothing.
 bit_facts
 tidy (bit_facts f, unsigned bits)
 {
   f.zeros &= low_mask (bits);
   f.ones &= low_mask (bits);
+  if (f.most > low_mask (bits))
+    f.least = 0;
+  f.least = std::max (f.least, f.ones);
+  f.most = std::min (f.most, ~f.zeros & low_mask (bits));
+  f.zeros |= low_mask (bits) & ~low_mask (floor_log2 (f.most) + 1);
   f.sign_copies = std::max ({ std::min (f.sign_copies, bits), 1U,
                               leading_ones (f.zeros, bits),
                               leading_ones (f.ones, bits) });
@@ -65,7 +72,7 @@ truncated (bit_facts f, unsigned from, unsigned to)
 bit_facts
 zero_extended (bit_facts f, unsigned from, unsigned to)
 {
-  return tidy ({ f.zeros | ~low_mask (from), f.ones, 1 }, to);
+  return tidy ({ f.zeros | ~low_mask (from), f.ones, 1, f.least, f.most }, to);
 }
 
 bit_facts
@@ -79,9 +86,11 @@ sign_extended (bit_facts f, unsigned from, unsigned to)
 }
 
 bit_facts
-complement (bit_facts f)
+complement (bit_facts f, unsigned bits)
 {
-  return { f.ones, f.zeros, f.sign_copies };
+  f = tidy (f, bits);
+  return { f.ones, f.zeros, f.sign_copies, low_mask (bits) - f.most,
+           low_mask (bits) - f.least };
 }
 
 // What is true of a value that is A or B.
@@ -89,22 +98,34 @@ bit_facts
 either (bit_facts a, bit_facts b)
 {
   return { a.zeros & b.zeros, a.ones & b.ones,
-           std::min (a.sign_copies, b.sign_copies) };
+           std::min (a.sign_copies, b.sign_copies), std::min (a.least, b.least),
+           std::max (a.most, b.most) };
 }
 
 // A + B + CARRY.  A carry is known where the least and the greatest sum agree
-// on it.
+// on it, and the range is if both ends wrap or neither does.
 bit_facts
-sum (bit_facts a, bit_facts b, unsigned carry)
+sum (bit_facts a, bit_facts b, unsigned carry, unsigned bits)
 {
+  a = tidy (a, bits);
+  b = tidy (b, bits);
   const std::uint64_t least = a.ones + b.ones + carry;
   const std::uint64_t greatest = ~a.zeros + ~b.zeros + carry;
   const std::uint64_t unsure_carries
       = (least ^ a.ones ^ b.ones) ^ (greatest ^ a.zeros ^ b.zeros);
   const std::uint64_t sure
       = (a.zeros | a.ones) & (b.zeros | b.ones) & ~unsure_carries;
-  return { ~least & sure, least & sure,
-           fewer_copies (std::min (a.sign_copies, b.sign_copies), 1) };
+  bit_facts f = { ~least & sure, least & sure,
+                  fewer_copies (std::min (a.sign_copies, b.sign_copies), 1) };
+  const auto wraps = [&] (std::uint64_t x, std::uint64_t y) {
+    return carry ? x >= low_mask (bits) - y : x > low_mask (bits) - y;
+  };
+  if (wraps (a.least, b.least) == wraps (a.most, b.most))
+    {
+      f.least = (a.least + b.least + carry) & low_mask (bits);
+      f.most = (a.most + b.most + carry) & low_mask (bits);
+    }
+  return f;
 }
 
 // A product has no more significant bits than its factors together.
@@ -144,25 +165,26 @@ tests_equality (machine_mode flags, [[maybe_unused]] rtx a,
   return flags == CCmode;
 }
 
-// Two values that are equal when control leaves a block by WAY.
-struct equality
+// A comparison that holds when a block's branch is taken.
+struct comparison
 {
+  rtx_code code;
   const_rtx a, b;
-  edge way;
 };
 
-// What the branch that ends S shows, if it tests a register for equality,
-// itself or through flags that the insn before it set.
-std::optional<equality>
-equality_at_end (const segment &s)
+// What the branch that ends S tests, if it compares a register, itself or
+// through flags that the insn before it set.
+std::optional<comparison>
+comparison_at_end (const segment &s)
 {
   if (s.steps.empty () || !any_condjump_p (s.steps.back ().insn)
       || EDGE_COUNT (s.block->succs) != 2)
     return std::nullopt;
   const_rtx choice = SET_SRC (pc_set (s.steps.back ().insn));
   const_rtx test = XEXP (choice, 0);
-  if (GET_CODE (test) != EQ && GET_CODE (test) != NE)
+  if (!COMPARISON_P (test))
     return std::nullopt;
+  const rtx_code code = GET_CODE (test);
 
   rtx a = XEXP (test, 0), b = XEXP (test, 1);
   if (GET_MODE_CLASS (GET_MODE (a)) == MODE_CC)
@@ -175,15 +197,39 @@ equality_at_end (const segment &s)
       const machine_mode flags = GET_MODE (a);
       a = XEXP (SET_SRC (set), 0);
       b = XEXP (SET_SRC (set), 1);
-      if (!is_tracked (a) || !tests_equality (flags, a, b))
+      if (!is_tracked (a)
+          || !(code == EQ || code == NE ? tests_equality (flags, a, b)
+                                        : flags == CCmode))
         return std::nullopt;
     }
   if (!is_tracked (a) || !(CONST_INT_P (b) || is_tracked (b))
-      || reg_set_p (a, s.steps.back ().insn))
+      || reg_set_p (a, s.steps.back ().insn)
+      || (REG_P (b) && reg_set_p (b, s.steps.back ().insn)))
     return std::nullopt;
-  const bool taken = (GET_CODE (test) == EQ) == (XEXP (choice, 2) == pc_rtx);
-  return equality{ a, b,
-                   taken ? BRANCH_EDGE (s.block) : FALLTHRU_EDGE (s.block) };
+  return comparison{ XEXP (choice, 2) == pc_rtx ? code
+                                                : reverse_condition (code),
+                     a, b };
+}
+
+// What follows for the range of A if CODE holds between A and B.
+bit_facts
+range_given (rtx_code code, const bit_facts &a, const bit_facts &b,
+             unsigned bits)
+{
+  if (a.most <= low_mask (bits - 1) && b.most <= low_mask (bits - 1)
+      && (code == LT || code == LE || code == GT || code == GE))
+    code = unsigned_condition (code);
+  bit_facts f;
+  if (code == LEU || (code == LTU && b.most > 0))
+    f.most = b.most - (code == LTU);
+  else if (code == GEU || (code == GTU && b.least < low_mask (bits)))
+    f.least = b.least + (code == GTU);
+  else if (code == NE && b.least == b.most && a.least < a.most)
+    {
+      f.least = a.least + (a.least == b.least);
+      f.most = a.most - (a.most == b.most);
+    }
+  return f;
 }
 
 } // namespace
@@ -254,13 +300,14 @@ known_bits::of_operation (const_rtx x, unsigned bits) const
                  (a.zeros & b.ones) | (a.ones & b.zeros), copies };
       }
     case NOT:
-      return complement (operand (0));
+      return complement (operand (0), bits);
     case NEG:
-      return sum (of (const0_rtx, bits), complement (operand (0)), 1);
+      return sum (of (const0_rtx, bits), complement (operand (0), bits), 1,
+                  bits);
     case PLUS:
-      return sum (operand (0), operand (1), 0);
+      return sum (operand (0), operand (1), 0, bits);
     case MINUS:
-      return sum (operand (0), complement (operand (1)), 1);
+      return sum (operand (0), complement (operand (1), bits), 1, bits);
     case MULT:
       return product (operand (0), operand (1), bits);
     case ASHIFT:
@@ -294,7 +341,8 @@ void
 known_bits::record (const_rtx reg, bit_facts facts)
 {
   if (bits_of (reg) < word_bits ())
-    facts.sign_copies = 1;
+    facts = { facts.zeros, facts.ones, 1 };
+  facts = tidy (facts, word_bits ());
   if (facts.zeros || facts.ones || facts.sign_copies > 1)
     m_entries.push_back ({ REGNO (reg), facts });
 }
@@ -330,28 +378,113 @@ known_bits::step_forward (const step &s)
       m_entries.end ());
   if (is_plain)
     record (SET_DEST (set), result);
+  else if (CALL_P (s.insn))
+    record_result (s.insn);
+}
+
+// Adds LEARNT to the facts of REG.  Facts that disagree belong to a path that
+// is never taken.
+void
+known_bits::add (const_rtx reg, const bit_facts &learnt)
+{
+  const auto found
+      = std::find_if (m_entries.begin (), m_entries.end (),
+                      [&] (const entry &e) { return e.regno == REGNO (reg); });
+  if (found == m_entries.end ())
+    return record (reg, learnt);
+  bit_facts both = found->facts;
+  both.zeros |= learnt.zeros;
+  both.ones |= learnt.ones;
+  if (bits_of (reg) == word_bits ())
+    {
+      both.least = std::max (both.least, learnt.least);
+      both.most = std::min (both.most, learnt.most);
+    }
+  both = tidy (both, word_bits ());
+  if (!(both.zeros & both.ones) && both.least <= both.most)
+    found->facts = both;
 }
 
 void
-known_bits::assume_equal (const_rtx a, const_rtx b)
+known_bits::assume (rtx_code code, const_rtx a, const_rtx b)
 {
-  const bit_facts learnt = of (b, bits_of (a));
-  for (entry &e : m_entries)
-    if (e.regno == REGNO (a))
-      {
-        // Facts that disagree belong to a path that is never taken.
-        if (!(e.facts.zeros & learnt.ones) && !(e.facts.ones & learnt.zeros))
-          e.facts = tidy ({ e.facts.zeros | learnt.zeros,
-                            e.facts.ones | learnt.ones, e.facts.sign_copies },
-                          word_bits ());
-        return;
-      }
-  record (a, learnt);
+  const unsigned bits = bits_of (a);
+  const bit_facts left = tidy (of (a, bits), bits),
+                  right = tidy (of (b, bits), bits);
+  if (code == EQ)
+    return add (a, right);
+  if (bits != word_bits () || code == UNKNOWN)
+    return;
+  // A counter that has not reached its end is taken to have come all the way,
+  // which spares a round of the analysis for each turn of the loop.
+  if (code == NE && right.least == right.most && left.least == left.most
+      && left.most < right.most)
+    {
+      for (entry &e : m_entries)
+        if (e.regno == REGNO (a))
+          e.facts = tidy ({ 0, 0, 1, left.least, right.most - 1 }, bits);
+      return;
+    }
+  add (a, range_given (code, left, right, bits));
+  if (REG_P (b))
+    add (b, range_given (swap_condition (code), right, left, bits));
+}
+
+// Notes what the ABI says of a value of TYPE that REG carries into or out of a
+// FUNCTION of that type.
+void
+known_bits::record_passed (const_rtx reg, const_tree type, const_tree function,
+                           bool is_result)
+{
+  if (!reg || !is_tracked (reg) || GET_MODE (reg) != word_mode
+      || !INTEGRAL_TYPE_P (type) || !SCALAR_INT_MODE_P (TYPE_MODE (type)))
+    return;
+  int is_unsigned = TYPE_UNSIGNED (type);
+  const unsigned bits = GET_MODE_UNIT_PRECISION (TYPE_MODE (type));
+  if (bits < word_bits ()
+      && promote_function_mode (type, TYPE_MODE (type), &is_unsigned, function,
+                                is_result)
+             == word_mode)
+    record (reg, (is_unsigned ? zero_extended : sign_extended) ({}, bits,
+                                                                word_bits ()));
+}
+
+void
+known_bits::record_result (const rtx_insn *call)
+{
+  const_rtx set = PATTERN (call);
+  if (GET_CODE (set) == PARALLEL)
+    set = XVECEXP (set, 0, 0);
+  if (GET_CODE (set) != SET || GET_CODE (SET_SRC (set)) != CALL)
+    return;
+  const_rtx address = XEXP (XEXP (SET_SRC (set), 0), 0);
+  // GCC's own calls of its library do not go by the declarations.
+  if (const_tree callee
+      = SYMBOL_REF_P (address) ? SYMBOL_REF_DECL (address) : nullptr;
+      callee && TREE_CODE (callee) == FUNCTION_DECL
+      && !DECL_ARTIFICIAL (callee))
+    record_passed (SET_DEST (set), TREE_TYPE (TREE_TYPE (callee)),
+                   TREE_TYPE (callee), true);
+}
+
+known_bits
+known_bits::on_entry ()
+{
+  known_bits state;
+  // Arm's secure code must not trust its caller.
+  if (lookup_attribute ("cmse_nonsecure_entry", DECL_ATTRIBUTES (cfun->decl)))
+    return state;
+  for (tree parameter = DECL_ARGUMENTS (cfun->decl); parameter;
+       parameter = DECL_CHAIN (parameter))
+    state.record_passed (DECL_INCOMING_RTL (parameter),
+                         DECL_ARG_TYPE (parameter), TREE_TYPE (cfun->decl),
+                         false);
+  return state;
 }
 
 // Where paths join, only the common facts survive.  Facts can only be lost, so
-// the analysis ends; they are lost a byte or more at a time, so that it ends
-// soon.
+// the analysis ends; they are lost a byte or more at a time, and a range after
+// a few steps, so that it ends soon.
 bool
 known_bits::meet (const known_bits &other)
 {
@@ -360,9 +493,14 @@ known_bits::meet (const known_bits &other)
     {
       bit_facts both
           = either (e.facts, other.of_register (e.regno, word_bits ()));
+      both.most = std::min (both.most, low_mask (word_bits ()));
+      const bool widens
+          = both.least != e.facts.least || both.most != e.facts.most;
       if (both.zeros == e.facts.zeros && both.ones == e.facts.ones
-          && both.sign_copies == e.facts.sign_copies)
+          && both.sign_copies == e.facts.sign_copies && !widens)
         continue;
+      if (widens && ++e.widenings > 2)
+        both.least = 0, both.most = low_mask (word_bits ());
 
       // A counter would lose one bit a turn.  Give up a whole field instead.
       unsigned field = 1;
@@ -386,18 +524,23 @@ known_bits::meet (const known_bits &other)
   return lost;
 }
 
-// Nothing is known on entry, nor after an edge that the compiler does not fully
-// control.  Other segments start unreached, which is the optimistic guess that
-// lets a fact survive a loop.
+// Nothing is known after an edge that the compiler does not fully control.
+// Segments start unreached, which is the optimistic guess that lets a fact
+// survive a loop.
 known_bits_flow::known_bits_flow (const segment_graph &graph)
     : m_graph (graph), m_at_start (graph.size ())
 {
   // A linker's veneer on a jump between sections may use registers too.
   const auto brings_nothing = [] (edge e) {
-    return e->src->index == ENTRY_BLOCK || cfun->calls_setjmp
-           || (e->flags & (EDGE_COMPLEX | EDGE_CROSSING));
+    return cfun->calls_setjmp || (e->flags & (EDGE_COMPLEX | EDGE_CROSSING));
   };
   std::set<std::size_t> pending;
+  for (edge e : ENTRY_BLOCK_PTR_FOR_FN (cfun)->succs)
+    if (e->dest->index != EXIT_BLOCK)
+      {
+        m_at_start[graph.first_of (e->dest)] = known_bits::on_entry ();
+        pending.insert (graph.first_of (e->dest));
+      }
   for (std::size_t i = 0; i < graph.size (); i++)
     if (const auto *ways = graph[i].block->preds;
         graph[i].starts_block && ways
@@ -433,16 +576,18 @@ known_bits_flow::solve (std::set<std::size_t> pending)
           flow_to (i + 1, state);
           continue;
         }
-      const std::optional<equality> equal = equality_at_end (here);
+      const std::optional<comparison> test = comparison_at_end (here);
       for (edge e : here.block->succs)
-        if (equal && equal->way == e)
+        if (e->dest->index != EXIT_BLOCK)
           {
             refined = state;
-            refined.assume_equal (equal->a, equal->b);
+            if (test && test->code != UNKNOWN)
+              refined.assume (e->flags & EDGE_FALLTHRU
+                                  ? reverse_condition (test->code)
+                                  : test->code,
+                              test->a, test->b);
             flow_to (m_graph.first_of (e->dest), refined);
           }
-        else if (e->dest->index != EXIT_BLOCK)
-          flow_to (m_graph.first_of (e->dest), state);
     }
 }
 
