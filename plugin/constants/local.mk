@@ -12,6 +12,8 @@ peepx_so_SOURCES += \
   plugin/constants/branches/lift.cc \
   plugin/constants/branches/place.cc \
   plugin/constants/branches/relay.cc \
+  plugin/constants/branches/table-text.cc plugin/constants/branches/table-text.h \
+  plugin/constants/branches/tables.cc \
   plugin/constants/targets/target.h \
   plugin/constants/values/anchors.cc \
   plugin/constants/values/edit.cc plugin/constants/values/edit.h \

@@ -17,7 +17,7 @@ namespace
 bool
 is_for_size (function *fn)
 {
-  return optimize_function_for_size_p (fn) && knows_target ()
+  return optimize_function_for_size_p (fn) && traits ().is_known
          && !lookup_attribute ("naked", DECL_ATTRIBUTES (fn->decl));
 }
 
@@ -25,7 +25,7 @@ is_for_size (function *fn)
 unsigned
 share_bases (function *fn)
 {
-  if (!is_for_size (fn) || !has_literal_pools ())
+  if (!is_for_size (fn) || !traits ().has_literal_pools)
     return 0;
   if (share_address_bases (fn))
     delete_trivially_dead_insns (get_insns (), max_reg_num ());
@@ -40,11 +40,12 @@ shorten_values (function *fn)
     return 0;
   df_analyze ();
   if (reuse_held_values (fn))
-    run_fast_dce ();
-  df_analyze ();
+    {
+      df_note_add_problem ();
+      run_fast_dce ();
+      df_analyze ();
+    }
   add_helper_registers (fn);
-  df_note_add_problem ();
-  df_analyze ();
   return TODO_df_finish;
 }
 
@@ -58,6 +59,14 @@ shorten_jumps (function *fn)
   place_blocks (fn);
   relay_far_jumps (fn);
   df_analyze ();
+  return TODO_df_finish;
+}
+
+unsigned
+shorten_tables (function *fn)
+{
+  if (is_for_size (fn) && traits ().has_wide_tables && !crtl->has_bb_partition)
+    narrow_jump_tables (fn);
   return 0;
 }
 
@@ -82,6 +91,14 @@ make_constants_values_pass (gcc::context *context)
   return make_function_pass (context, pass_id::constants, RTL_PASS,
                              "peepx-constants-values",
                              constants::shorten_values);
+}
+
+opt_pass *
+make_constants_tables_pass (gcc::context *context)
+{
+  return make_function_pass (context, pass_id::constants, RTL_PASS,
+                             "peepx-constants-tables",
+                             constants::shorten_tables);
 }
 
 opt_pass *

@@ -2,6 +2,8 @@
    paths end in a jump.
    { dg-each-options "-Oz" "-Os" "-Oz -fno-omit-frame-pointer -funwind-tables" } */
 
+/* { dg-peepx disable=settings } */
+
 #include "parser.h"
 
 /* { dg-final { scan-remark "constants: reordered blocks" } } */

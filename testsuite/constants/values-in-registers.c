@@ -1,6 +1,7 @@
 /* What a register holds is known across labels, but not past a store that may
    alias, a call, an asm or the turn of a loop.
-   { dg-each-options "-Oz" "-Os" } */
+   { dg-each-options "-Oz" "-Os" }
+   { dg-peepx disable=rules } */
 
 int printf (const char *, ...);
 

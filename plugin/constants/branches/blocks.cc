@@ -47,7 +47,7 @@ straight_bytes (basic_block bb)
 int
 bytes_saved_by_running_into (basic_block bb)
 {
-  if (!has_hidden_flags () || !single_pred_p (bb) || !ends_in_branch (bb)
+  if (!traits ().has_hidden_flags || !single_pred_p (bb) || !ends_in_branch (bb)
       || !ends_in_branch (single_pred (bb)) || !straight_insns (bb).empty ())
     return 0;
   const_rtx one = test_of (BB_END (single_pred (bb))),

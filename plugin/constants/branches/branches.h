@@ -11,5 +11,6 @@ namespace peepx::constants
 void lift_short_blocks (function *);
 void place_blocks (function *);
 void relay_far_jumps (function *);
+void narrow_jump_tables (function *);
 
 } // namespace peepx::constants

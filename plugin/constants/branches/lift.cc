@@ -7,7 +7,9 @@
      fail: movs  r0, #1                  ...
            b     done
 
-   The jump goes, and the other way runs one instruction more.  */
+   The jump goes, and the other way runs one instruction more.  And what both
+   ways begin with is done once, before the branch.  GCC finds that only if it
+   is the very first instruction of each.  */
 
 #include "constants/branches/blocks.h"
 
@@ -50,7 +52,7 @@ start_of_test (basic_block bb)
                         && !RTX_FRAME_RELATED_P (last) && single_set (last);
   if (GET_MODE_CLASS (GET_MODE (XEXP (test, 0))) == MODE_CC)
     return may_pass && reg_set_p (XEXP (test, 0), last) ? last : nullptr;
-  return has_hidden_flags () && may_pass && XEXP (test, 1) == const0_rtx
+  return traits ().has_hidden_flags && may_pass && XEXP (test, 1) == const0_rtx
                  && reg_mentioned_p (XEXP (test, 0), PATTERN (last))
                  && !contains_mem_rtx_p (PATTERN (last))
              ? last
@@ -66,6 +68,17 @@ costs_a_jump (basic_block bb)
     if (e->src->index != ENTRY_BLOCK && simplejump_p (BB_END (e->src)))
       return true;
   return false;
+}
+
+/* Moves INSN from a successor of the block of TEST to just before TEST.  */
+void
+move_above (rtx_insn *insn, rtx_insn *test)
+{
+  const_rtx reg = SET_DEST (single_set (insn));
+  forget_debug_values (test, BB_END (BLOCK_FOR_INSN (test)), reg);
+  forget_debug_values (BB_HEAD (BLOCK_FOR_INSN (insn)), insn, reg);
+  remove_reg_equal_equiv_notes (insn);
+  reorder_insns (insn, insn, PREV_INSN (test));
 }
 
 bool
@@ -96,18 +109,98 @@ lift (basic_block bb)
     return false;
   for (rtx_insn *insn : insns)
     {
-      forget_debug_values (test, BB_END (above), SET_DEST (single_set (insn)));
-      forget_debug_values (BB_HEAD (bb), insn, SET_DEST (single_set (insn)));
       forget_debug_values (BB_HEAD (other->dest), BB_END (other->dest),
                            SET_DEST (single_set (insn)));
-      remove_reg_equal_equiv_notes (insn);
-      reorder_insns (insn, insn, PREV_INSN (test));
+      move_above (insn, test);
     }
   /* What is live into the block above is as before, or less.  */
   bitmap_ior_into (df_get_live_in (bb), df_get_live_out (bb));
   remark_done (pass_id::constants, cfun->decl, where,
                "set a register before a branch, to save a jump");
   return true;
+}
+
+/* Whether WRITER changes a register other than the flags that OTHER reads or
+   writes.  */
+bool
+disturbs (rtx_insn *writer, rtx_insn *other)
+{
+  df_ref def;
+  FOR_EACH_INSN_DEF (def, writer)
+    if (const_rtx reg = DF_REF_REAL_REG (def);
+        GET_MODE_CLASS (GET_MODE (reg)) != MODE_CC
+        && (reg_referenced_p (reg, PATTERN (other)) || reg_set_p (reg, other)))
+      return true;
+  return false;
+}
+
+bool
+reads_flags (rtx_insn *insn)
+{
+  df_ref use;
+  FOR_EACH_INSN_USE (use, insn)
+    if (GET_MODE_CLASS (GET_MODE (DF_REF_REG (use))) == MODE_CC)
+      return true;
+  return false;
+}
+
+/* The instructions near the start of BB that could come first in it.  */
+std::vector<rtx_insn *>
+possible_starts (basic_block bb)
+{
+  constexpr size_t reach = 4;
+  const std::vector<rtx_insn *> insns = straight_insns (bb);
+  std::vector<rtx_insn *> starts;
+  for (size_t i = 0;
+       i < std::min (insns.size (), reach) && only_sets_register (insns[i]);
+       i++)
+    {
+      const auto is_independent = [&] (rtx_insn *earlier) {
+        return !disturbs (earlier, insns[i]) && !disturbs (insns[i], earlier);
+      };
+      if (multiple_sets (insns[i]) || reads_flags (insns[i]))
+        break;
+      if (std::all_of (insns.begin (), insns.begin () + i, is_independent)
+          && !contains_mem_rtx_p (PATTERN (insns[i])))
+        starts.push_back (insns[i]);
+    }
+  return starts;
+}
+
+bool
+lift_common_start (basic_block bb)
+{
+  if (!ends_in_branch (bb) || bytes_saved_by_running_into (bb))
+    return false;
+  basic_block one = EDGE_SUCC (bb, 0)->dest, other = EDGE_SUCC (bb, 1)->dest;
+  rtx_insn *const test = start_of_test (bb);
+  if (!test || !single_pred_p (one) || !single_pred_p (other) || one == bb
+      || other == bb || one->index == EXIT_BLOCK || other->index == EXIT_BLOCK)
+    return false;
+  for (rtx_insn *insn : possible_starts (one))
+    for (rtx_insn *twin : possible_starts (other))
+      {
+        rtx reg = SET_DEST (single_set (insn));
+        auto_bitmap needed, live;
+        bitmap_ior (live, df_get_live_in (one), df_get_live_in (other));
+        bitmap_clear_range (live, REGNO (reg), REG_NREGS (reg));
+        bitmap_set_range (needed, REGNO (reg), REG_NREGS (reg));
+        const location_t where = INSN_LOCATION (insn);
+        if (!rtx_equal_p (PATTERN (insn), PATTERN (twin))
+            || !can_move_insns_across (insn, insn, test, BB_END (bb), one,
+                                       needed, live, nullptr)
+            || !claim_change (pass_id::constants, cfun->decl, where))
+          continue;
+        forget_debug_values (BB_HEAD (other), twin, reg);
+        delete_insn (twin);
+        move_above (insn, test);
+        for (basic_block way : { one, other })
+          bitmap_ior_into (df_get_live_in (way), needed);
+        remark_done (pass_id::constants, cfun->decl, where,
+                     "set a register once for both ways of a branch");
+        return true;
+      }
+  return false;
 }
 
 } // namespace
@@ -118,6 +211,9 @@ lift_short_blocks (function *fn)
   df_analyze ();
   bool changed = false;
   basic_block bb;
+  FOR_EACH_BB_FN (bb, fn)
+    while (lift_common_start (bb))
+      changed = true;
   FOR_EACH_BB_FN (bb, fn)
     changed |= lift (bb);
   if (changed)

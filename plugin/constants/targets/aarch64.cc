@@ -6,10 +6,10 @@
 namespace peepx::constants
 {
 
-bool
-knows_target ()
+target_traits
+traits ()
 {
-  return true;
+  return {};
 }
 
 int
@@ -37,22 +37,10 @@ table_forms (int)
   return {};
 }
 
-bool
-has_literal_pools ()
-{
-  return false;
-}
-
 int
 literal_bytes (const_rtx)
 {
   return 0;
-}
-
-bool
-has_hidden_flags ()
-{
-  return false;
 }
 
 } // namespace peepx::constants

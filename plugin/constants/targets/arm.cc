@@ -132,10 +132,14 @@ may_be_cbz (const rtx_insn *branch)
 
 } // namespace
 
-bool
-knows_target ()
+target_traits
+traits ()
 {
-  return TARGET_THUMB;
+  target_traits found;
+  found.is_known = TARGET_THUMB;
+  found.has_literal_pools = !arm_disable_literal_pool;
+  found.has_hidden_flags = TARGET_THUMB1;
+  return found;
 }
 
 int
@@ -192,22 +196,10 @@ table_forms (int entries)
   return { { { { bytes, 0, 460 }, { 2 * entries, 0 }, { 4 * entries + 4 } } } };
 }
 
-bool
-has_literal_pools ()
-{
-  return !arm_disable_literal_pool;
-}
-
 int
 literal_bytes (const_rtx value)
 {
   return is_literal (value) ? 4 : 0;
-}
-
-bool
-has_hidden_flags ()
-{
-  return TARGET_THUMB1;
 }
 
 } // namespace peepx::constants

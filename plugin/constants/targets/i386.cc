@@ -6,10 +6,13 @@
 namespace peepx::constants
 {
 
-bool
-knows_target ()
+target_traits
+traits ()
 {
-  return true;
+  target_traits found;
+  /* Linux's objtool reads the tables.  */
+  found.has_wide_tables = TARGET_64BIT && ix86_cmodel != CM_KERNEL;
+  return found;
 }
 
 int
@@ -38,22 +41,10 @@ table_forms (int)
   return {};
 }
 
-bool
-has_literal_pools ()
-{
-  return false;
-}
-
 int
 literal_bytes (const_rtx)
 {
   return 0;
-}
-
-bool
-has_hidden_flags ()
-{
-  return false;
 }
 
 } // namespace peepx::constants

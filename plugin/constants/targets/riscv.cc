@@ -103,10 +103,13 @@ is_short_set (const_rtx to, const_rtx value)
 
 } // namespace
 
-bool
-knows_target ()
+target_traits
+traits ()
 {
-  return true;
+  target_traits found;
+  found.has_wide_tables = true;
+  found.own_address = "auipc\t%0,0";
+  return found;
 }
 
 /* The linker shortens most calls to one instruction.  */
@@ -147,22 +150,10 @@ table_forms (int)
   return {};
 }
 
-bool
-has_literal_pools ()
-{
-  return false;
-}
-
 int
 literal_bytes (const_rtx)
 {
   return 0;
-}
-
-bool
-has_hidden_flags ()
-{
-  return false;
 }
 
 } // namespace peepx::constants

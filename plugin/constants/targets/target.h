@@ -13,8 +13,25 @@
 namespace peepx::constants
 {
 
-/* Whether the functions below know the code of the current function.  */
-bool knows_target ();
+/* What holds for the code of the current function.  */
+struct target_traits
+{
+  /* Whether the functions below know that code.  */
+  bool is_known = true;
+  /* Whether addresses come from pools among the code.  */
+  bool has_literal_pools = false;
+  /* Whether RTL shows no flags, and GCC leaves out the comparison of a branch
+     as it writes the code if the last instruction has set them.  */
+  bool has_hidden_flags = false;
+  /* Whether jump tables lie among the data, with a word for each case, and no
+     tool needs them so.  */
+  bool has_wide_tables = false;
+  /* An instruction that puts its own address into %0, where that is the
+     shortest way to get an address in the function.  */
+  const char *own_address = nullptr;
+};
+
+target_traits traits ();
 
 /* The size of INSN, without any literal that it loads.  A short form that
    overwrites the flags counts unless FLAGS_LIVE.  */
@@ -26,14 +43,8 @@ reach jump_forms ();
 reach branch_forms (rtx_insn *branch);
 reach table_forms (int entries);
 
-/* Whether addresses come from pools among the code, and what VALUE takes there
-   if it does.  */
-bool has_literal_pools ();
+/* What VALUE takes in a pool, if that is where a move gets it from.  */
 int literal_bytes (const_rtx value);
-
-/* Whether RTL shows no flags, and GCC leaves out the comparison of a branch as
-   it writes the code if the last instruction has set them, as on Thumb-1.  */
-bool has_hidden_flags ();
 
 /* The comparison in the conditional BRANCH.  */
 inline rtx

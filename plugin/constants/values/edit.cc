@@ -26,6 +26,26 @@ is_instruction (rtx_insn *insn)
   return constrain_operands (1, get_enabled_alternatives (insn));
 }
 
+/* Puts OTHER in place of REG throughout the value at WHOLE, unless that steps a
+   register or reads more than the mode of REG.  */
+bool
+replace_register (rtx *whole, const_rtx reg, unsigned other)
+{
+  subrtx_ptr_iterator::array_type array;
+  FOR_EACH_SUBRTX_PTR (place, array, whole, NONCONST)
+    {
+      const_rtx x = **place;
+      if (GET_RTX_CLASS (GET_CODE (x)) == RTX_AUTOINC)
+        return false;
+      if (!REG_P (x) || !reg_overlap_mentioned_p (reg, x))
+        continue;
+      if (REG_NREGS (x) > 1 || partial_subreg_p (GET_MODE (reg), GET_MODE (x)))
+        return false;
+      **place = gen_rtx_REG (GET_MODE (x), other);
+    }
+  return true;
+}
+
 } // namespace
 
 int
@@ -107,6 +127,25 @@ base_and_offset (const_rtx access)
   if (GET_CODE (address) == PLUS && CONST_INT_P (XEXP (address, 1)))
     return { XEXP (address, 0), INTVAL (XEXP (address, 1)) };
   return { address, 0 };
+}
+
+rtx
+reading_other (rtx_insn *insn, const_rtx reg, unsigned other)
+{
+  if (!(may_edit (insn) || (any_condjump_p (insn) && onlyjump_p (insn)))
+      || multiple_sets (insn))
+    return nullptr;
+  rtx pattern = copy_rtx (PATTERN (insn));
+  rtx set = GET_CODE (pattern) == PARALLEL ? XVECEXP (pattern, 0, 0) : pattern;
+  if (GET_CODE (set) != SET
+      || !(OBJECT_P (SET_DEST (set)) || SET_DEST (set) == pc_rtx))
+    return nullptr;
+  if (!replace_register (&SET_SRC (set), reg, other)
+      || (MEM_P (SET_DEST (set))
+          && !replace_register (&SET_DEST (set), reg, other)))
+    return nullptr;
+  /* Another part of the pattern may read it too.  */
+  return reg_referenced_p (reg, pattern) ? nullptr : pattern;
 }
 
 void

@@ -33,6 +33,10 @@ rtx *plain_access_in (rtx_insn *insn);
 /* The register of such an access, and that distance.  */
 std::pair<rtx, HOST_WIDE_INT> base_and_offset (const_rtx access);
 
+/* The pattern of INSN with the register OTHER read in place of REG.  Null if
+   INSN is not a plain set or branch, or reads more than the mode of REG.  */
+rtx reading_other (rtx_insn *insn, const_rtx reg, unsigned other);
+
 class edit
 {
 public:

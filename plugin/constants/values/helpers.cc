@@ -118,7 +118,8 @@ helper_search::offer (best_edit &best, const std::vector<size_t> &users,
       rtx helper = gen_rtx_REG (word_mode, regno);
       const auto takes = [&] (size_t i) {
         return TEST_HARD_REG_BIT (insns[i].live, regno)
-               || reg_overlap_mentioned_p (helper, PATTERN (insns[i].insn));
+               || reg_referenced_p (helper, PATTERN (insns[i].insn))
+               || reg_set_p (helper, insns[i].insn);
       };
       if (takes (users[0]) || takes (users[1]))
         continue;

@@ -142,6 +142,9 @@ private:
   void step_over (const making &, rtx_insn *before);
   edit without (const making &, bool keeps_last) const;
   edit ending_in (const making &, rtx source) const;
+  std::vector<const live_insn *> readers_of (size_t index, const_rtx reg,
+                                             const_rtx source) const;
+  void offer_twin (best_edit &, const making &, rtx twin) const;
   std::vector<const live_insn *> accesses_through (size_t index, const_rtx reg,
                                                    const_rtx source) const;
   void offer_accesses_from (best_edit &, const making &, rtx base,
@@ -214,34 +217,61 @@ block_rewriter::without (const making &old, bool keeps_last) const
   return change;
 }
 
-/* If REG, which the instruction at INDEX sets, serves only as the base of
-   accesses, and SOURCE is unchanged until the last: those accesses.  */
+/* The instructions that read what the one at INDEX puts into REG, if they are
+   near, and SOURCE is unchanged until the last of them.  */
 std::vector<const live_insn *>
-block_rewriter::accesses_through (size_t index, const_rtx reg,
-                                  const_rtx source) const
+block_rewriter::readers_of (size_t index, const_rtx reg, const_rtx source) const
 {
   constexpr size_t reach = 24;
-  std::vector<const live_insn *> accesses;
+  std::vector<const live_insn *> readers;
   for (size_t i = index + 1; i < std::min (insns.size (), index + reach); i++)
     {
       rtx_insn *const insn = insns[i].insn;
-      if (!NONJUMP_INSN_P (insn) || INSN_CODE (insn) < 0)
+      if (CALL_P (insn) || INSN_CODE (insn) < 0)
         break;
       if (reg_referenced_p (reg, PATTERN (insn)))
-        {
-          const rtx *access = plain_access_in (insn);
-          if (!access || !rtx_equal_p (base_and_offset (*access).first, reg)
-              || (MEM_P (SET_DEST (PATTERN (insn)))
-                  && reg_overlap_mentioned_p (reg, SET_SRC (PATTERN (insn)))))
-            break;
-          accesses.push_back (&insns[i]);
-        }
+        readers.push_back (&insns[i]);
       if (insns[i].kills (reg))
-        return accesses;
+        return readers;
       if (modified_in_p (source, insn) || reg_set_p (reg, insn))
         break;
     }
   return {};
+}
+
+/* Likewise, if REG serves each of them only as the base of an access.  */
+std::vector<const live_insn *>
+block_rewriter::accesses_through (size_t index, const_rtx reg,
+                                  const_rtx source) const
+{
+  const std::vector<const live_insn *> readers
+      = readers_of (index, reg, source);
+  for (const live_insn *reader : readers)
+    {
+      const rtx *access = plain_access_in (reader->insn);
+      const_rtx set = PATTERN (reader->insn);
+      if (!access || !rtx_equal_p (base_and_offset (*access).first, reg)
+          || (MEM_P (SET_DEST (set))
+              && reg_overlap_mentioned_p (reg, SET_SRC (set))))
+        return {};
+    }
+  return readers;
+}
+
+/* Has the readers of the register of OLD read TWIN, which holds the same.  */
+void
+block_rewriter::offer_twin (best_edit &best, const making &old, rtx twin) const
+{
+  const std::vector<const live_insn *> readers
+      = readers_of (old.last, old.reg, twin);
+  edit change = without (old, false);
+  for (const live_insn *reader : readers)
+    if (rtx pattern = reading_other (reader->insn, old.reg, REGNO (twin)))
+      change.replace (*reader, &PATTERN (reader->insn), pattern);
+    else
+      return;
+  if (!readers.empty ())
+    best.offer (change, "used a value from the register that holds it");
 }
 
 /* Has the accesses through the register of OLD go through BASE, which lies
@@ -329,6 +359,8 @@ block_rewriter::remake (const making &old)
       if (const HOST_WIDE_INT distance = *old.made.distance_from (held);
           mode == Pmode && IN_RANGE (distance, -4096, 4096))
         offer_accesses_from (best, old, gen_rtx_REG (mode, regno), distance);
+      if (old.made.is (held))
+        offer_twin (best, old, gen_rtx_REG (mode, regno));
       if (bytes > 2)
         for (rtx source :
              derivations (gen_rtx_REG (mode, regno), held, old.made))
