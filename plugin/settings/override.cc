@@ -1,7 +1,5 @@
 #include "settings/override.h"
 
-#include <diagnostic.h>
-
 namespace peepx::settings
 {
 namespace
@@ -86,7 +84,7 @@ overridden_flags::overridden_flags (row_set rows)
         m_saved.emplace_back (option_flag_var (flag.opt_index, &global_options),
                               bytes_in (global_options, flag));
         set_option (&global_options, nullptr, flag.opt_index, flag.value,
-                    flag.arg, DK_UNSPECIFIED, UNKNOWN_LOCATION, nullptr);
+                    flag.arg, 0, UNKNOWN_LOCATION, nullptr);
       }
 }
 
