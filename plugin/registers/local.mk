@@ -11,9 +11,14 @@ libplain_a_SOURCES += \
 
 peepx_so_SOURCES += \
   %D%/pass.cc \
+  %D%/frame/align.cc %D%/frame/align.h \
+  %D%/frame/drop.cc %D%/frame/drop.h \
+  %D%/frame/epilogue.cc %D%/frame/epilogue.h \
   %D%/frame/survey.cc %D%/frame/survey.h \
+  %D%/order/sink.cc %D%/order/sink.h \
   %D%/rtl/describe.cc %D%/rtl/describe.h \
   %D%/rtl/measure.cc %D%/rtl/measure.h \
+  %D%/rtl/pairs.cc %D%/rtl/pairs.h \
   %D%/rtl/places.cc %D%/rtl/places.h \
   %D%/rtl/read.cc %D%/rtl/read.h \
   %D%/rtl/reassign.cc %D%/rtl/reassign.h \

@@ -118,8 +118,10 @@ struct block
   /* Numbers of steps, in order.  */
   std::vector<int> steps;
   std::vector<int> successors;
-  /* The block from which alone this one is entered, or -1.  */
+  /* The last block that every path to this one goes through, if it is near, or
+     else -1.  BETWEEN has the blocks that may run on the way from there.  */
   int parent = -1;
+  std::vector<int> between;
   std::vector<live_web> live_in;
   /* Those that the function's caller reads.  */
   std::vector<int> results;

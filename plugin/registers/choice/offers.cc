@@ -80,7 +80,7 @@ insertions::finish ()
     }
 }
 
-/* An operand on the one path that leads to the current step.  */
+/* An operand that every path to the current step has come by.  */
 struct sighting
 {
   int web;
@@ -120,8 +120,17 @@ bridge_builder::build (const sighting &start, int index, int block,
   added.add_copy (action::bridge_head, bridge, start.web, start.step,
                   start.is_written);
   function.steps[index].bridges.push_back (bridge);
+  const auto span = [&] (int number) {
+    std::vector<live_web> &live = function.blocks[number].live_in;
+    if (live.empty () || live.back ().web != bridge)
+      live.push_back ({ bridge });
+  };
   for (; block != start.block; block = function.blocks[block].parent)
-    function.blocks[block].live_in.push_back ({ bridge });
+    {
+      span (block);
+      for (int number : function.blocks[block].between)
+        span (number);
+    }
 }
 
 void
@@ -157,6 +166,12 @@ bridge_builder::run ()
       std::vector<sighting> &recent = at_end[block];
       if (const int parent = function.blocks[block].parent; parent >= 0)
         recent = at_end[parent];
+      place_set clobbers = 0;
+      for (int number : function.blocks[block].between)
+        for (int index : function.blocks[number].steps)
+          clobbers |= function.steps[index].clobbers;
+      for (sighting &each : recent)
+        each.clobbers |= clobbers;
       for (int index : function.blocks[block].steps)
         {
           if (function.steps[index].does == action::bridge_head)

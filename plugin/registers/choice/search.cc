@@ -55,6 +55,7 @@ private:
   bool is_open (const wish &) const;
   bool grant (const wish &);
   bool vacate (place_set);
+  void exchange_for_unused (place);
   void shrink_frame ();
   bool is_short (int web) const;
   bool has_moved (int web) const { return moved_in[web] == attempt; }
@@ -352,6 +353,33 @@ search::vacate (place_set places)
   return settle () && !(used & places);
 }
 
+/* Moves all webs at FROM to an unused place, if that makes the frame
+   cheaper.  */
+void
+search::exchange_for_unused (place from)
+{
+  const place_set others = used & ~only (from);
+  if (measures.price_of_frame (others) == frame_price)
+    return;
+  std::vector<int> group;
+  place_set allowed = ~used, better = 0;
+  for (size_t number = 0; number < webs.size (); number++)
+    if (webs[number].at == from)
+      {
+        group.push_back (number);
+        allowed &= webs[number].allowed;
+      }
+  work += webs.size () / 4;
+  for_each_place (allowed, [&] (place each) {
+    if (measures.price_of_frame (others | only (each)) < frame_price)
+      better |= only (each);
+  });
+  if (!better)
+    return;
+  begin (0);
+  conclude (relocate (group, only (__builtin_ctzll (better))) && settle ());
+}
+
 /* Tries to do without each place that makes the frame dearer.  */
 void
 search::shrink_frame ()
@@ -364,8 +392,11 @@ search::shrink_frame ()
       }
   };
   try_without (function.slots);
-  for_each_place (used & ~function.slots,
-                  [&] (place each) { try_without (only (each)); });
+  for_each_place (used & ~function.slots, [&] (place each) {
+    try_without (only (each));
+    if (tenants[each])
+      exchange_for_unused (each);
+  });
 }
 
 void

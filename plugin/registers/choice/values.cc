@@ -4,8 +4,8 @@
      b = a            one register serves for both, and the copy vanishes
      use (b, a)
 
-   Values are followed from a block into those that only it can enter.  Where
-   paths meet, all values but constants are new.  */
+   Where paths meet, a web keeps its value if it is written only once, or not on
+   the way from the block's parent.  */
 
 #include "registers/choice/values.h"
 
@@ -36,25 +36,102 @@ loads_whole_constant (const code &function, const step &load)
          && load.operands[0].width >= function.webs[load.operands[0].web].width;
 }
 
-/* By web, the constant that all its writes give it, or zero.  */
-std::vector<value_id>
-constant_webs (const code &function)
+class value_numberer
 {
-  constexpr value_id unseen = -1;
-  std::vector<value_id> constants (function.webs.size (), unseen);
+public:
+  explicit value_numberer (code &function);
+
+  void number_block (size_t number);
+
+private:
+  void number_step (step &);
+  void hand_down (block &child);
+
+  code &function;
+  /* By web.  */
+  std::vector<value_id> values;
+  std::vector<int> writes;
+  /* By web, the value that all its writes so far have given it, or zero.  */
+  std::vector<value_id> only_values;
+  std::vector<const block *> written_before;
+  /* By block.  */
+  std::vector<std::vector<int>> children;
+  value_id last = 0;
+};
+
+value_numberer::value_numberer (code &function)
+    : function (function), values (function.webs.size ()),
+      writes (values.size ()), only_values (values.size ()),
+      written_before (values.size ()), children (function.blocks.size ())
+{
+  for (const live_web &argument : function.blocks[0].live_in)
+    writes[argument.web]++;
   for (const step &each : function.steps)
     for (const operand &written : each.operands)
       if (written.is_written)
         {
           const value_id value
               = loads_whole_constant (function, each) ? each.constant : 0;
-          value_id &known = constants[written.web];
-          known = known == unseen || known == value ? value : 0;
+          value_id &known = only_values[written.web];
+          known = writes[written.web]++ == 0 || known == value ? value : 0;
         }
-  for (const live_web &argument : function.blocks[0].live_in)
-    constants[argument.web] = 0;
-  std::replace (constants.begin (), constants.end (), unseen, 0);
-  return constants;
+  for (size_t number = 0; number < function.blocks.size (); number++)
+    {
+      for (live_web &each : function.blocks[number].live_in)
+        each.value = 0;
+      if (const int parent = function.blocks[number].parent; parent >= 0)
+        children[parent].push_back (number);
+    }
+}
+
+void
+value_numberer::number_step (step &current)
+{
+  for (operand &named : current.operands)
+    named.value = named.is_written ? --last : values[named.web];
+  if (loads_whole_constant (function, current))
+    current.operands[0].value = current.constant;
+  else if (current.may_vanish () && current.does != action::constant
+           && copies_whole (function, current))
+    current.operands[0].value = current.operands[1].value;
+  for (const operand &named : current.operands)
+    if (named.is_written)
+      {
+        values[named.web] = named.value;
+        if (writes[named.web] == 1)
+          only_values[named.web] = named.value;
+      }
+}
+
+void
+value_numberer::hand_down (block &child)
+{
+  for (int number : child.between)
+    for (int index : function.blocks[number].steps)
+      for (const operand &named : function.steps[index].operands)
+        if (named.is_written)
+          written_before[named.web] = &child;
+  for (live_web &each : child.live_in)
+    if (written_before[each.web] != &child)
+      each.value = values[each.web];
+}
+
+void
+value_numberer::number_block (size_t number)
+{
+  block &current = function.blocks[number];
+  for (live_web &each : current.live_in)
+    {
+      if (!each.value)
+        each.value = only_values[each.web] ? only_values[each.web] : --last;
+      values[each.web] = each.value;
+      if (number == 0 && writes[each.web] == 1)
+        only_values[each.web] = each.value;
+    }
+  for (int index : current.steps)
+    number_step (function.steps[index]);
+  for (int child : children[number])
+    hand_down (function.blocks[child]);
 }
 
 /* A set of webs that is cheap to walk.  */
@@ -140,7 +217,8 @@ conflict_finder::find_ends (const block &current)
           live.insert (named.web);
       for (int bridge : each.bridges)
         {
-          ends.emplace_back (position, bridge);
+          if (!live.contains (bridge))
+            ends.emplace_back (position, bridge);
           live.insert (bridge);
         }
     }
@@ -254,38 +332,9 @@ conflict_finder::run ()
 void
 number_values (code &function)
 {
-  const std::vector<value_id> constants = constant_webs (function);
-  std::vector<value_id> values (function.webs.size ());
-  value_id last = 0;
+  value_numberer numberer (function);
   for (size_t number = 0; number < function.blocks.size (); number++)
-    {
-      block &current = function.blocks[number];
-      for (live_web &each : current.live_in)
-        {
-          if (current.parent < 0)
-            each.value = constants[each.web] ? constants[each.web] : --last;
-          values[each.web] = each.value;
-        }
-      for (int index : current.steps)
-        {
-          step &each = function.steps[index];
-          for (operand &named : each.operands)
-            named.value = named.is_written ? --last : values[named.web];
-          if (loads_whole_constant (function, each))
-            each.operands[0].value = each.constant;
-          else if (each.may_vanish () && each.does != action::constant
-                   && copies_whole (function, each))
-            each.operands[0].value = each.operands[1].value;
-          for (const operand &named : each.operands)
-            if (named.is_written)
-              values[named.web] = named.value;
-        }
-      for (int successor : current.successors)
-        if (block &child = function.blocks[successor];
-            child.parent == int (number))
-          for (live_web &each : child.live_in)
-            each.value = values[each.web];
-    }
+    numberer.number_block (number);
 }
 
 conflict_graph

@@ -106,8 +106,9 @@ wish_finder::study_length (int index)
 {
   step &studied = function.steps[index];
   const std::vector<operand> &operands = studied.operands;
-  const trial_places apart = distinct_places (studied, function.short_registers),
-                     far = distinct_places (studied, ~function.short_registers);
+  const trial_places apart
+      = distinct_places (studied, function.short_registers),
+      far = distinct_places (studied, ~function.short_registers);
   const int price_apart = prices.price_at (studied, apart.data ());
   const size_t first_wish = found.wishes.size ();
   int best = price_apart, best_far = prices.price_at (studied, far.data ());

@@ -142,7 +142,8 @@ describer::add (step &made, site &origin, place home, rtx *where, bool is_read,
   same->width = std::max<unsigned> (same->width, width);
   same->allowed &= allowed;
   if (choice != choices.end ())
-    origin.mentions.push_back ({ where, unsigned (same - made.operands.begin ()) });
+    origin.mentions.push_back (
+        { where, unsigned (same - made.operands.begin ()) });
 }
 
 void
@@ -165,8 +166,8 @@ describer::add_registers (rtx_insn *insn, step &made, site &origin)
         add (made, origin, home, location (ref),
              DF_REF_FLAGS_IS_SET (ref, DF_REF_PARTIAL | DF_REF_READ_WRITE),
              true,
-             DF_REF_FLAGS_IS_SET (ref,
-                                  DF_REF_PRE_POST_MODIFY | DF_REF_MUST_CLOBBER));
+             DF_REF_FLAGS_IS_SET (ref, DF_REF_PRE_POST_MODIFY
+                                           | DF_REF_MUST_CLOBBER));
     }
   FOR_EACH_INSN_USE (ref, insn)
     if (const place home = places.of_register (DF_REF_REGNO (ref));
@@ -201,15 +202,15 @@ describer::classify (rtx_insn *insn, step &made)
       && REGNO (XEXP (XVECEXP (set, 0, 1), 0)) == flags_regno ())
     set = XVECEXP (set, 0, 0);
   const auto is_whole = [&] (const_rtx x) {
-    return REG_P (x) ? REG_NREGS (x) == 1
-                           && places.of_register (REGNO (x)) != nowhere
-                     : places.of_slot (x) != nowhere;
+    return REG_P (x)
+               ? REG_NREGS (x) == 1 && places.of_register (REGNO (x)) != nowhere
+               : places.of_slot (x) != nowhere;
   };
   if (GET_CODE (set) != SET || !is_whole (SET_DEST (set))
       || control_flow_insn_p (insn))
-    made.takes_stand_ins = GET_CODE (set) != COND_EXEC
-                           && (!control_flow_insn_p (insn)
-                               || !made.operands[0].is_written);
+    made.takes_stand_ins
+        = GET_CODE (set) != COND_EXEC
+          && (!control_flow_insn_p (insn) || !made.operands[0].is_written);
   else if (is_whole (SET_SRC (set)))
     {
       made.does = action::copy;
@@ -217,7 +218,8 @@ describer::classify (rtx_insn *insn, step &made)
         for (operand &each : made.operands)
           each.allowed |= places.all_slots ();
     }
-  else if (is_fixed_value (SET_SRC (set)))
+  else if (is_fixed_value (SET_SRC (set))
+           || places.is_fixed_in_frame (SET_SRC (set)))
     {
       made.does = action::constant;
       made.constant = number_of_constant (set);

@@ -86,8 +86,8 @@ int
 rtl_yardstick::measure_new_copy (const step &copy, const place *at)
 {
   const machine_mode mode = mode_of_copy (copy.operands[0].width);
-  const rtx set
-      = gen_rtx_SET (shared_operand (at[0], mode), shared_operand (at[1], mode));
+  const rtx set = gen_rtx_SET (shared_operand (at[0], mode),
+                               shared_operand (at[1], mode));
   if (!spare_insn)
     spare_insn = make_insn_raw (set);
   PATTERN (spare_insn) = set;

@@ -83,6 +83,23 @@ slot_moved_by (const rtx_insn *insn)
              : nullptr;
 }
 
+/* The parameter of which MEMORY is the whole or a part.  */
+const_tree
+parameter_in (const_rtx memory)
+{
+  const_tree base
+      = MEM_EXPR (memory) ? get_base_address (MEM_EXPR (memory)) : nullptr;
+  return base && TREE_CODE (base) == PARM_DECL ? base : nullptr;
+}
+
+bool
+moves_stack_pointer (const rtx_insn *insn)
+{
+  return reg_set_p (stack_pointer_rtx, PATTERN (insn))
+         || find_regno_note (insn, REG_INC, STACK_POINTER_REGNUM)
+         || find_reg_note (insn, REG_ARGS_SIZE, nullptr);
+}
+
 bool
 is_movable_register (unsigned regno)
 {
@@ -123,10 +140,16 @@ place_map::find_slots ()
     {
       if (!NONDEBUG_INSN_P (insn))
         continue;
-      if (reg_set_p (stack_pointer_rtx, PATTERN (insn))
-          || find_regno_note (insn, REG_INC, STACK_POINTER_REGNUM)
-          || find_reg_note (insn, REG_ARGS_SIZE, nullptr))
+      if (moves_stack_pointer (insn))
         return slots.clear ();
+      note_stores (
+          insn,
+          [] (rtx to, const_rtx, void *written) {
+            if (MEM_P (to))
+              static_cast<std::set<const_tree> *> (written)->insert (
+                  parameter_in (to));
+          },
+          &written_parameters);
       if (const rtx slot = slot_moved_by (insn))
         {
           if (of_slot (slot) != nowhere)
@@ -151,6 +174,24 @@ place_map::find_slots ()
     if (lost & only (regnos.size () + i))
       slots.erase (slots.begin () + i);
   leaves_slots = std::any_of (others.begin (), others.end (), is_spill);
+  has_steady_frame = true;
+}
+
+bool
+place_map::is_fixed_in_frame (const_rtx x) const
+{
+  if (!has_steady_frame)
+    return false;
+  if (!MEM_P (x))
+    return is_frame_base (
+        GET_CODE (x) == PLUS && CONST_INT_P (XEXP (x, 1)) ? XEXP (x, 0) : x);
+  /* A sibling call puts its own arguments where these are.  */
+  const_tree parameter = parameter_in (x);
+  return parameter && is_gimple_reg_type (TREE_TYPE (parameter))
+         && !TREE_ADDRESSABLE (parameter) && !MEM_VOLATILE_P (x)
+         && !written_parameters.count (parameter) && !crtl->tail_call_emit
+         && DECL_INCOMING_RTL (parameter)
+         && MEM_P (DECL_INCOMING_RTL (parameter)) && extent_from_base (x);
 }
 
 place

@@ -36,6 +36,10 @@ public:
   /* New RTL for WHERE.  A slot has just one mode.  */
   rtx rtx_at (place where, machine_mode mode) const;
 
+  /* Whether X is an address in the frame, or an argument on the stack, that is
+     the same throughout the function.  */
+  bool is_fixed_in_frame (const_rtx x) const;
+
   /* The slots that MEMORY may overlap.  */
   place_set slots_under (const_rtx memory) const;
 
@@ -46,6 +50,10 @@ private:
   std::vector<rtx> slots;
   std::array<place, FIRST_PSEUDO_REGISTER> by_regno;
   bool leaves_slots = true;
+  /* Whether the stack pointer has one value throughout.  */
+  bool has_steady_frame = false;
+  /* The parameters that are written where they lie on the stack.  */
+  std::set<const_tree> written_parameters;
 };
 
 /* Whether X is a spill slot, or a part of one.  */

@@ -18,6 +18,9 @@ namespace peepx::registers
 namespace
 {
 
+/* Values are not followed past more blocks than these.  */
+constexpr size_t max_between = 8;
+
 /* The places that are live where a condition holds, and where it fails.  */
 class conditional_liveness
 {
@@ -66,6 +69,7 @@ public:
 
 private:
   void order_blocks ();
+  void find_parent (size_t number);
   step &new_step (block &, int condition);
   void read_handler_entry (basic_block, block &);
   void read_block (basic_block, block &);
@@ -86,6 +90,8 @@ private:
   reading made;
   code &function = made.function;
 
+  /* By GCC's index of a block, its number here.  */
+  std::vector<int> numbers;
   /* By step.  */
   std::vector<int> conditions;
   int condition_count = 0;
@@ -99,8 +105,8 @@ private:
 void
 reader::order_blocks ()
 {
-  std::vector<int> order (n_basic_blocks_for_fn (cfun)),
-      numbers (last_basic_block_for_fn (cfun), -1);
+  std::vector<int> order (n_basic_blocks_for_fn (cfun));
+  numbers.resize (last_basic_block_for_fn (cfun));
   order.resize (pre_and_rev_post_order_compute (nullptr, order.data (), false));
   for (int index : order)
     {
@@ -120,13 +126,31 @@ reader::order_blocks ()
         if (way->dest == EXIT_BLOCK_PTR_FOR_FN (cfun))
           results[number] = places.of_registers (read_by_caller);
         else
-          {
-            const int next = numbers[way->dest->index];
-            function.blocks[number].successors.push_back (next);
-            if (single_pred_p (way->dest) && !(way->flags & EDGE_COMPLEX))
-              function.blocks[next].parent = number;
-          }
+          function.blocks[number].successors.push_back (
+              numbers[way->dest->index]);
     }
+}
+
+void
+reader::find_parent (size_t number)
+{
+  const basic_block own = made.blocks[number],
+                    parent = get_immediate_dominator (CDI_DOMINATORS, own);
+  if (parent == ENTRY_BLOCK_PTR_FOR_FN (cfun))
+    return;
+  std::vector<int> between;
+  for (size_t done = 0; done <= between.size (); done++)
+    for (edge way : made.blocks[done ? between[done - 1] : number]->preds)
+      {
+        if ((way->flags & EDGE_COMPLEX) || between.size () > max_between)
+          return;
+        if (const int before = numbers[way->src->index];
+            way->src != parent
+            && !std::count (between.begin (), between.end (), before))
+          between.push_back (before);
+      }
+  function.blocks[number].parent = numbers[parent->index];
+  function.blocks[number].between = std::move (between);
 }
 
 step &
@@ -149,7 +173,7 @@ reader::read_handler_entry (basic_block source, block &owner)
   HARD_REG_SET lost = eh_edge_abi.full_reg_clobbers ();
   df_ref def;
   FOR_EACH_ARTIFICIAL_DEF (def, source->index)
-    SET_HARD_REG_BIT (lost, DF_REF_REGNO (def));
+  SET_HARD_REG_BIT (lost, DF_REF_REGNO (def));
   entry.clobbers = places.of_registers (lost);
 }
 
@@ -191,7 +215,8 @@ reader::find_live_flags (basic_block source, const block &owner)
   if (flags == INVALID_REGNUM)
     return;
   bool is_live = bitmap_bit_p (DF_LR_OUT (source), flags);
-  for (auto index = owner.steps.rbegin (); index != owner.steps.rend (); ++index)
+  for (auto index = owner.steps.rbegin (); index != owner.steps.rend ();
+       ++index)
     if (rtx_insn *insn = made.sites[*index].insn)
       {
         made.sites[*index].flags_are_live = is_live;
@@ -246,8 +271,8 @@ reader::show_kept_values (size_t number)
         if (each.is_written)
           unnamed &= ~only (each.web);
       for_each_place (unnamed, [&] (place home) {
-        current.operands.push_back (
-            { home, false, true, false, uint8_t (UNITS_PER_WORD), only (home) });
+        current.operands.push_back ({ home, false, true, false,
+                                      uint8_t (UNITS_PER_WORD), only (home) });
       });
       for (operand &each : current.operands)
         each.is_read |= each.is_written && (kept & only (each.web));
@@ -311,10 +336,10 @@ reader::find_pieces ()
 void
 reader::join_pieces ()
 {
-  std::vector<int> numbers (pieces.size (), -1);
+  std::vector<int> web_of (pieces.size (), -1);
   for (size_t piece = 0; piece < pieces.size (); piece++)
     {
-      int &number = numbers[leader (piece)];
+      int &number = web_of[leader (piece)];
       const place home = pieces[piece].home;
       if (number < 0)
         {
@@ -329,14 +354,14 @@ reader::join_pieces ()
   for (block &current : function.blocks)
     {
       for (live_web &each : current.live_in)
-        each.web = numbers[leader (each.web)];
+        each.web = web_of[leader (each.web)];
       for (int &result : current.results)
-        result = numbers[leader (result)];
+        result = web_of[leader (result)];
     }
   for (step &current : function.steps)
     for (operand &each : current.operands)
       {
-        web &whole = function.webs[each.web = numbers[leader (each.web)]];
+        web &whole = function.webs[each.web = web_of[leader (each.web)]];
         each.allowed &= open | only (whole.home);
         whole.allowed &= each.allowed;
         whole.width = std::max (whole.width, each.width);
@@ -355,8 +380,13 @@ reader::run ()
   });
 
   order_blocks ();
+  calculate_dominance_info (CDI_DOMINATORS);
   for (size_t number = 0; number < made.blocks.size (); number++)
-    read_block (made.blocks[number], function.blocks[number]);
+    {
+      find_parent (number);
+      read_block (made.blocks[number], function.blocks[number]);
+    }
+  free_dominance_info (CDI_DOMINATORS);
   find_live_places ();
   for (size_t number = 0; number < made.blocks.size (); number++)
     show_kept_values (number);

@@ -13,6 +13,7 @@
 
 #include "registers/choice/search.h"
 #include "registers/rtl/measure.h"
+#include "registers/rtl/pairs.h"
 #include "registers/rtl/write.h"
 #include "registers/targets/target.h"
 #include "support/options.h"
@@ -35,8 +36,8 @@ constexpr int max_searches = 3;
 const char *
 reason_to_keep_registers ()
 {
-  if (cfun->calls_setjmp || cfun->has_nonlocal_label
-      || crtl->has_nonlocal_goto || crtl->calls_eh_return)
+  if (cfun->calls_setjmp || cfun->has_nonlocal_label || crtl->has_nonlocal_goto
+      || crtl->calls_eh_return)
     return "control may enter or leave it in ways that its code does not show";
   if (lookup_attribute ("naked", DECL_ATTRIBUTES (current_function_decl)))
     return "it is naked";
@@ -82,6 +83,9 @@ reassign_registers (const frame_survey *survey)
   if (const char *reason = reason_to_keep_registers ())
     return survey ? refuse (reason) : void ();
 
+  delete_unreachable_blocks ();
+  if (survey && processor::splits_pairs ())
+    split_pairs ();
   df_analyze ();
   const place_map places (survey != nullptr);
   saved_registers saves (places, survey);

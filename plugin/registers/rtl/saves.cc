@@ -29,6 +29,14 @@ lay_out_frame ()
   return offsets;
 }
 
+/* Whether it is saved is for the target to say.  */
+place_set
+link_place (const place_map &places)
+{
+  const std::optional<unsigned> link = processor::link_register ();
+  return link ? only (places.of_register (*link)) : 0;
+}
+
 bool
 has_plain_frame ()
 {
@@ -43,11 +51,11 @@ has_plain_frame ()
 saved_registers::saved_registers (const place_map &places,
                                   const frame_survey *survey)
     : places (places), may_change (survey && has_plain_frame ()),
-      has_only_slots (may_change && !survey->has_locals
-                      && !survey->reaches_arguments
-                      && (known_eq (get_frame_size (), 0)
-                          || !places.has_other_slots ())),
-      callee_saved (places.of_registers (~crtl->abi->full_reg_clobbers ()))
+      has_only_slots (
+          may_change && !survey->has_locals && !survey->reaches_arguments
+          && (known_eq (get_frame_size (), 0) || !places.has_other_slots ())),
+      callee_saved (places.of_registers (~crtl->abi->full_reg_clobbers ())
+                    & ~link_place (places))
 {
   available = places.all_slots ();
   bool is_restricted = false;
@@ -55,7 +63,7 @@ saved_registers::saved_registers (const place_map &places,
     const unsigned regno = places.regno_at (each);
     if (df_regs_ever_live_p (regno))
       saved_at_first |= only (each) & callee_saved;
-    else if ((only (each) & callee_saved) || regno == processor::link_register ())
+    else if (only (each) & (callee_saved | link_place (places)))
       return;
     /* An interrupt handler saves even what a call may clobber.  */
     if (HARD_REGNO_RENAME_OK (regno, regno))
@@ -91,8 +99,7 @@ saved_registers::offer_more ()
     {
       const place next = __builtin_ctzll (callee_saved & ~saved);
       const unsigned regno = places.regno_at (next);
-      if (regno == processor::link_register ()
-          || !HARD_REGNO_RENAME_OK (regno, regno)
+      if (!HARD_REGNO_RENAME_OK (regno, regno)
           || (!is_free && !keeps_layout (saved | only (next))))
         break;
       saved |= only (next);
@@ -113,7 +120,8 @@ saved_registers::price (place_set used)
   if (!may_change)
     return 0;
   const bool is_empty = is_frame_empty (used);
-  const place_set saved = (used & callee_saved) | (is_empty ? 0 : saved_at_first);
+  const place_set saved
+      = (used & callee_saved) | (is_empty ? 0 : saved_at_first);
   const place_set key = saved | (is_empty ? only (nowhere) : 0);
   for (const auto &[known, price] : prices)
     if (known == key)
@@ -129,9 +137,13 @@ saved_registers::price (place_set used)
     SET_HARD_REG_BIT (set, *link);
   /* A save that takes no byte still takes time.  */
   const int per_save = optimize_size == OPTIMIZE_SIZE_MAX ? 2 : per_byte;
+  /* Without gaps, prologues are more alike.  */
+  const place_set gaps
+      = saved ? callee_saved & ~saved & (only (floor_log2 (saved)) - 1) : 0;
   const bool has_locals = !is_empty && maybe_ne (get_frame_size (), 0);
   prices.emplace_back (key, per_byte * processor::frame_bytes (set, has_locals)
-                                + per_save * popcount_hwi (saved));
+                                + per_save * popcount_hwi (saved)
+                                + popcount_hwi (gaps));
   return prices.back ().second;
 }
 

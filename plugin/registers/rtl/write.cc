@@ -240,7 +240,8 @@ writer::write_block (size_t number)
           last = insn;
         }
       else if (each.does == action::new_copy && !vanishes && is_after)
-        last = emit_insn_after_setloc (copy_for (each), last, INSN_LOCATION (insn));
+        last = emit_insn_after_setloc (copy_for (each), last,
+                                       INSN_LOCATION (insn));
       else if (each.does == action::new_copy && !vanishes)
         emit_insn_before_setloc (copy_for (each), insn, INSN_LOCATION (insn));
       track (each, vanishes);

@@ -41,6 +41,24 @@ frame_bytes (const HARD_REG_SET &saved, bool has_locals)
   return (count + 1) / 2 * 8 + (has_locals && crtl->is_leaf ? 8 : 0);
 }
 
+bool
+splits_pairs ()
+{
+  return false;
+}
+
+bool
+likes_aligned_locals ()
+{
+  return false;
+}
+
+bool
+pops_any_registers ()
+{
+  return false;
+}
+
 std::optional<unsigned>
 link_register ()
 {

@@ -216,9 +216,9 @@ thumb2_insn::length () const
     return is_short_comparison () ? 2 : 4;
   /* A branch on zero is one instruction if it does not go far.  */
   if (to == pc_rtx)
-    return GET_CODE (value) != IF_THEN_ELSE                ? 4
+    return GET_CODE (value) != IF_THEN_ELSE     ? 4
            : is_low (XEXP (XEXP (value, 0), 0)) ? 3
-                                                           : 6;
+                                                : 6;
   if (MEM_P (to))
     return is_short_access (to, value, false) ? 2 : 4;
   if (!REG_P (to) || REG_NREGS (to) > 1 || REGNO (to) > LAST_ARM_REGNUM
@@ -269,11 +269,30 @@ frame_bytes (const HARD_REG_SET &saved, bool has_locals)
   int low = 0, high = 0;
   for (unsigned regno = 0; regno <= LAST_HI_REGNUM; regno++)
     (regno <= LAST_LO_REGNUM ? low : high) += TEST_HARD_REG_BIT (saved, regno);
-  const bool pushes = low || high || !crtl->is_leaf
-                      || TEST_HARD_REG_BIT (saved, LR_REGNUM);
+  const bool pushes
+      = low || high || !crtl->is_leaf || TEST_HARD_REG_BIT (saved, LR_REGNUM);
   if (TARGET_ARM)
     return 4 * pushes + 8 * has_locals;
   return 2 * pushes + 4 * has_locals + 4 * (TARGET_THUMB1 ? high : high > 0);
+}
+
+bool
+splits_pairs ()
+{
+  return TARGET_THUMB1;
+}
+
+bool
+likes_aligned_locals ()
+{
+  return TARGET_THUMB;
+}
+
+bool
+pops_any_registers ()
+{
+  return TARGET_THUMB2 && is_known ()
+         && !IS_INTERRUPT (arm_current_func_type ());
 }
 
 std::optional<unsigned>

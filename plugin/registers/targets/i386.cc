@@ -63,6 +63,24 @@ frame_bytes (const HARD_REG_SET &saved, bool has_locals)
   return bytes;
 }
 
+bool
+splits_pairs ()
+{
+  return false;
+}
+
+bool
+likes_aligned_locals ()
+{
+  return false;
+}
+
+bool
+pops_any_registers ()
+{
+  return false;
+}
+
 std::optional<unsigned>
 link_register ()
 {

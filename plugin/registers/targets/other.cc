@@ -35,6 +35,24 @@ frame_bytes (const HARD_REG_SET &, bool)
   return 0;
 }
 
+bool
+splits_pairs ()
+{
+  return false;
+}
+
+bool
+likes_aligned_locals ()
+{
+  return false;
+}
+
+bool
+pops_any_registers ()
+{
+  return false;
+}
+
 std::optional<unsigned>
 link_register ()
 {

@@ -56,7 +56,8 @@ is_short_operation (const_rtx to, const_rtx value)
 {
   const_rtx left = XEXP (value, 0), right = XEXP (value, 1);
   const bool in_place = is_register (left, REGNO (to)),
-             commuted = COMMUTATIVE_P (value) && is_register (right, REGNO (to)),
+             commuted
+             = COMMUTATIVE_P (value) && is_register (right, REGNO (to)),
              is_narrow = GET_MODE (value) != word_mode;
   const bool all_popular = is_popular (left) && is_popular (right);
   switch (GET_CODE (value))
@@ -159,18 +160,39 @@ length (rtx_insn *insn, bool)
   return is_short_set (SET_DEST (set), SET_SRC (set)) ? 2 : 4;
 }
 
-/* With -msave-restore, one call saves any number of registers.  */
+/* With -msave-restore, one call saves the first so many registers.  */
 int
 frame_bytes (const HARD_REG_SET &saved, bool has_locals)
 {
-  int count = 0;
+  unsigned count = 0;
+  bool has_gap = false;
   for (unsigned regno = GP_REG_FIRST; regno <= GP_REG_LAST; regno++)
-    count += TEST_HARD_REG_BIT (saved, regno);
+    if (TEST_HARD_REG_BIT (saved, regno) && regno != RETURN_ADDR_REGNUM)
+      has_gap |= CALLEE_SAVED_REG_NUMBER (regno) != count++;
   const int pair = TARGET_RVC ? 4 : 8;
-  const bool saves = count > 0 || !crtl->is_leaf;
-  if (TARGET_SAVE_RESTORE)
+  const bool saves_link = TEST_HARD_REG_BIT (saved, RETURN_ADDR_REGNUM),
+             saves = count > 0 || saves_link;
+  if (TARGET_SAVE_RESTORE && !has_gap)
     return (saves ? 6 : 0) + (has_locals ? pair : 0);
-  return pair * (count + (saves || has_locals));
+  return pair * (count + saves_link + (saves || has_locals));
+}
+
+bool
+splits_pairs ()
+{
+  return false;
+}
+
+bool
+likes_aligned_locals ()
+{
+  return TARGET_RVC;
+}
+
+bool
+pops_any_registers ()
+{
+  return false;
 }
 
 std::optional<unsigned>

@@ -27,6 +27,16 @@ int length (rtx_insn *insn, bool flags_are_live);
    and to make room for local variables if HAS_LOCALS.  */
 int frame_bytes (const HARD_REG_SET &saved, bool has_locals);
 
+/* Whether a move of two words is as long as two moves of one.  */
+bool splits_pairs ();
+
+/* Whether short instructions reach only the aligned words of the frame.  */
+bool likes_aligned_locals ();
+
+/* Whether the pop that returns may take further short registers, and GCC does
+   not make use of that.  */
+bool pops_any_registers ();
+
 /* The register in which a call leaves the return address, if there is one.  */
 std::optional<unsigned> link_register ();
 
