@@ -43,7 +43,7 @@ forget_variables (tree first)
   for (tree each = first; each; each = DECL_CHAIN (each))
     if (HAS_RTL_P (each) && DECL_RTL_SET_P (each)
         && names_frame (DECL_RTL (each)))
-      SET_DECL_RTL (each, pc_rtx);
+      SET_DECL_RTL (each, nullptr);
 }
 
 void

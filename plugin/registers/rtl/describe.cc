@@ -120,15 +120,17 @@ describer::add (step &made, site &origin, place home, rtx *where, bool is_read,
 {
   place_set allowed = only (home);
   unsigned width = UNITS_PER_WORD;
-  const auto choice
-      = std::find_if (choices.begin (), choices.end (),
-                      [&] (const auto &each) { return each.first == where; });
+  auto choice = choices.end ();
+  /* A value of several registers stays as it is.  */
   if (where && (MEM_P (*where) || (REG_P (*where) && REG_NREGS (*where) == 1)))
     {
       width = estimated_poly_value (GET_MODE_SIZE (GET_MODE (*where)));
-      if (choice != choices.end ())
-        allowed |= choice->second & places_for_mode (GET_MODE (*where));
+      choice = std::find_if (
+          choices.begin (), choices.end (),
+          [&] (const auto &each) { return each.first == where; });
     }
+  if (choice != choices.end ())
+    allowed |= choice->second & places_for_mode (GET_MODE (*where));
 
   auto same = std::find_if (
       made.operands.begin (), made.operands.end (), [&] (const operand &each) {

@@ -132,6 +132,14 @@ place_map::place_map (bool with_slots)
 }
 
 void
+place_map::note_store (const_rtx memory)
+{
+  written_parameters.insert (parameter_in (memory));
+  if (const std::optional<extent> written = extent_from_base (memory))
+    end_of_stores = std::max (end_of_stores, written->first + written->size);
+}
+
+void
 place_map::find_slots ()
 {
   std::vector<const_rtx> others;
@@ -144,12 +152,11 @@ place_map::find_slots ()
         return slots.clear ();
       note_stores (
           insn,
-          [] (rtx to, const_rtx, void *written) {
+          [] (rtx to, const_rtx, void *map) {
             if (MEM_P (to))
-              static_cast<std::set<const_tree> *> (written)->insert (
-                  parameter_in (to));
+              static_cast<place_map *> (map)->note_store (to);
           },
-          &written_parameters);
+          this);
       if (const rtx slot = slot_moved_by (insn))
         {
           if (of_slot (slot) != nowhere)
@@ -191,7 +198,8 @@ place_map::is_fixed_in_frame (const_rtx x) const
          && !TREE_ADDRESSABLE (parameter) && !MEM_VOLATILE_P (x)
          && !written_parameters.count (parameter) && !crtl->tail_call_emit
          && DECL_INCOMING_RTL (parameter)
-         && MEM_P (DECL_INCOMING_RTL (parameter)) && extent_from_base (x);
+         && MEM_P (DECL_INCOMING_RTL (parameter)) && extent_from_base (x)
+         && extent_from_base (x)->first >= end_of_stores;
 }
 
 place

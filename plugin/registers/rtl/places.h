@@ -44,6 +44,7 @@ public:
   place_set slots_under (const_rtx memory) const;
 
 private:
+  void note_store (const_rtx memory);
   void find_slots ();
 
   std::vector<unsigned> regnos;
@@ -54,6 +55,8 @@ private:
   bool has_steady_frame = false;
   /* The parameters that are written where they lie on the stack.  */
   std::set<const_tree> written_parameters;
+  /* The frame is written only below this offset.  */
+  HOST_WIDE_INT end_of_stores = HOST_WIDE_INT_MIN;
 };
 
 /* Whether X is a spill slot, or a part of one.  */

@@ -25,7 +25,7 @@ namespace
 {
 
 const tuning search_rounds{
-  "registers-rounds", 4, 0, 1000,
+  "registers-rounds", 8, 0, 1000,
   "how often the search for better registers goes over a function; 0 never"
 };
 
@@ -59,7 +59,11 @@ commit (const reading &source, const place_map &places, saved_registers &saves,
         int gain)
 {
   write_function (source, places);
-  saves.update (places_in_use (source.function, &web::home),
+  /* A callee with another convention may be why a register is saved.  */
+  place_set clobbered = 0;
+  for (const step &each : source.function.steps)
+    clobbered |= each.clobbers;
+  saves.update (places_in_use (source.function, &web::home) & ~clobbered,
                 places_in_use (source.function, &web::at));
   /* Later passes trust the notes on dead and unused registers.  */
   df_note_add_problem ();

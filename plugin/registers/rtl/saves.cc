@@ -71,6 +71,10 @@ saved_registers::saved_registers (const place_map &places,
     else
       is_restricted = true;
   });
+  for_each_place (available & places.all_registers (), [&] (place each) {
+    if (processor::is_better_free (places.regno_at (each)))
+      available &= ~only (each);
+  });
   if (!may_change)
     return;
   first_layout = lay_out_frame ();

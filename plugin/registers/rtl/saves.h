@@ -21,7 +21,8 @@ public:
   /* The price of prologue and epilogue if the function uses USED.  */
   int price (place_set used);
 
-  /* The function has changed from using BEFORE to using AFTER.  */
+  /* The function now uses AFTER.  Those of BEFORE were saved only because it
+     used them.  */
   void update (place_set before, place_set after);
 
 private:

@@ -25,6 +25,12 @@ is_short_register (unsigned)
   return true;
 }
 
+bool
+is_better_free (unsigned regno)
+{
+  return regno == IP0_REGNUM || regno == IP1_REGNUM;
+}
+
 int
 length (rtx_insn *, bool)
 {

@@ -252,6 +252,12 @@ is_short_register (unsigned regno)
   return TARGET_ARM || regno <= LAST_LO_REGNUM;
 }
 
+bool
+is_better_free (unsigned)
+{
+  return false;
+}
+
 int
 length (rtx_insn *insn, bool flags_are_live)
 {

@@ -45,6 +45,12 @@ is_short_register (unsigned regno)
   return LEGACY_INT_REGNO_P (regno);
 }
 
+bool
+is_better_free (unsigned)
+{
+  return false;
+}
+
 int
 length (rtx_insn *insn, bool)
 {

@@ -23,6 +23,12 @@ is_short_register (unsigned)
   return true;
 }
 
+bool
+is_better_free (unsigned)
+{
+  return false;
+}
+
 int
 length (rtx_insn *insn, bool)
 {

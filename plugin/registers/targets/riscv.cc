@@ -149,6 +149,12 @@ is_short_register (unsigned regno)
   return !TARGET_RVC || IN_RANGE (regno, 8, 15);
 }
 
+bool
+is_better_free (unsigned regno)
+{
+  return regno == T0_REGNUM || regno == T1_REGNUM;
+}
+
 int
 length (rtx_insn *insn, bool)
 {

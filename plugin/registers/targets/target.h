@@ -19,6 +19,9 @@ unsigned kind_of_register (unsigned regno);
 /* Whether every short encoding can name REGNO.  */
 bool is_short_register (unsigned regno);
 
+/* Whether a call of an outlined body needs REGNO to be free.  */
+bool is_better_free (unsigned regno);
+
 /* The bytes that INSN will take.  It need not be right about instructions
    whose length no choice of registers can change.  */
 int length (rtx_insn *insn, bool flags_are_live);
