@@ -37,13 +37,21 @@ insn_names_frame (const rtx_insn *insn)
          || (CALL_P (insn) && names_frame (CALL_INSN_FUNCTION_USAGE (insn)));
 }
 
+/* GCC expects a parameter or a result to have RTL.  A pseudo that no
+   instruction names says that it is nowhere.  */
 void
 forget_variables (tree first)
 {
   for (tree each = first; each; each = DECL_CHAIN (each))
     if (HAS_RTL_P (each) && DECL_RTL_SET_P (each)
         && names_frame (DECL_RTL (each)))
-      SET_DECL_RTL (each, nullptr);
+      {
+        const machine_mode mode = GET_MODE (DECL_RTL (each));
+        SET_DECL_RTL (each, VAR_P (each) ? nullptr
+                            : mode == BLKmode
+                                ? gen_rtx_MEM (mode, gen_reg_rtx (Pmode))
+                                : gen_reg_rtx (mode));
+      }
 }
 
 void
