@@ -37,6 +37,14 @@ link_place (const place_map &places)
   return link ? only (places.of_register (*link)) : 0;
 }
 
+/* An interrupt handler may use only what it saves, even of the registers that a
+   call may clobber.  */
+bool
+target_allows ([[maybe_unused]] unsigned regno)
+{
+  return HARD_REGNO_RENAME_OK (regno, regno);
+}
+
 bool
 has_plain_frame ()
 {
@@ -65,8 +73,7 @@ saved_registers::saved_registers (const place_map &places,
       saved_at_first |= only (each) & callee_saved;
     else if (only (each) & (callee_saved | link_place (places)))
       return;
-    /* An interrupt handler saves even what a call may clobber.  */
-    if (HARD_REGNO_RENAME_OK (regno, regno))
+    if (target_allows (regno))
       available |= only (each);
     else
       is_restricted = true;
@@ -103,7 +110,7 @@ saved_registers::offer_more ()
     {
       const place next = __builtin_ctzll (callee_saved & ~saved);
       const unsigned regno = places.regno_at (next);
-      if (!HARD_REGNO_RENAME_OK (regno, regno)
+      if (!target_allows (regno)
           || (!is_free && !keeps_layout (saved | only (next))))
         break;
       saved |= only (next);
