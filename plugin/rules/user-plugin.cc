@@ -17,6 +17,7 @@
 #include "rules/rtl/window.cc"
 #include "rules/rule.cc"
 #include "support/attribute.cc"
+#include "support/compiler-copy.cc"
 #include "support/gate.cc"
 #include "support/options.cc"
 #include "support/pass.cc"
