@@ -22,7 +22,9 @@ enum class pace
 {
   same,
   /* More instructions are executed, so it is for -Oz alone.  */
-  slower
+  slower,
+  /* It stands in for such a row at -Os.  */
+  milder
 };
 
 struct row
@@ -55,7 +57,7 @@ constexpr row rows[] = {
   { "-fno-tree-reassoc", pace::same },
   { "-fno-tree-vrp", pace::same },
   { "-fschedule-insns", pace::same },
-  { "-fno-caller-saves", pace::same, riscv | x86 },
+  { "-fno-caller-saves", pace::slower, riscv | x86 },
   { "-fno-move-loop-invariants", pace::slower, all },
   { "-fno-if-conversion2", pace::same },
   { "-fno-gcse", pace::same },
@@ -71,7 +73,8 @@ constexpr row rows[] = {
   { "-flive-range-shrinkage", pace::same },
   { "-fno-crossjumping", pace::same },
   { "-fno-cprop-registers", pace::same },
-  { "--param=max-jump-thread-duplication-stmts=3", pace::same, all, true },
+  { "--param=max-jump-thread-duplication-stmts=3", pace::slower, all, true },
+  { "--param=max-jump-thread-duplication-stmts=7", pace::milder, all, true },
   { "--param=case-values-threshold=12", pace::slower, riscv | x86 },
   { "-fno-tree-tail-merge", pace::same, all },
   { "-fno-schedule-insns2", pace::same, thumb2 },
@@ -124,7 +127,8 @@ allowed_rows ()
 {
   row_set allowed;
   for (size_t i = 0; i < row_count (); i++)
-    allowed[i] = optimize_size > 1 || rows[i].speed == pace::same;
+    allowed[i]
+        = rows[i].speed != (optimize_size > 1 ? pace::milder : pace::slower);
   return allowed;
 }
 
