@@ -1,6 +1,6 @@
 /* Each form of body computes what the copies did, and saves bytes.  */
 /* { dg-each-options "-Oz" "-Os -fno-omit-frame-pointer -fasynchronous-unwind-tables" "-Oz -ffunction-sections -Wl,--gc-sections" "-Oz -g -fverbose-asm" } */
-/* { dg-peepx disable=outline-early,outline-late } */
+/* { dg-peepx disable=outline-early,outline-late,registers } */
 /* { dg-final { scan-remark "call of peepx.outlined" } } */
 /* { dg-final { scan-remark "jump to peepx.outlined" on i386 aarch64 riscv } } */
 /* { dg-final { scan-assembler {\.size\s+peepx\.outlined\.0\.\w{8},} } } */
