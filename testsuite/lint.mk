@@ -5,11 +5,11 @@ GENERATOR_TEST_CODE = testsuite/gen/fuzz.cc testsuite/prove/compare-folding.cc \
 TEST_CODE = $(GENERATOR_TEST_CODE) testsuite/prove/folding-oracle.cc \
   testsuite/scalarize/support/verifier.cc $(UNIT_TEST_CODE)
 CXX_FILES = $(shell cd $(srcdir) && find gen plugin -name '*.cc' -o -name '*.h') $(TEST_CODE)
-scripts_for = $(shell cd $(srcdir) && grep -rlE '^$(hash)!.*$1$$' bootstrap .ci contrib testsuite tools)
+scripts_for = $(shell cd $(srcdir) && grep -rlE '^$(hash)!.*$1$$' bootstrap .ci contrib plugin/loader testsuite tools)
 PYTHON_FILES = $(sort $(call scripts_for,python3) $(shell cd $(srcdir) && find testsuite tools -name '*.py'))
 
 # These are older than the rule that Python has types. Add nothing here.
-UNTYPED_FILES = tools/peepx-bisect tools/peepx-report $(addprefix testsuite/, \
+UNTYPED_FILES = tools/peepx-bisect $(addprefix testsuite/, \
   bench/calibrate-outliner bench/compile-cost bench/scalarize-table bench/scaling \
   bench/size bench/speed corpus/corpus.py corpus/preprocess corpus/round-trip gen/constants.py \
   gen/random-rules.py gen/round-trip.py md/check-md outline-machine/backtrace.py \

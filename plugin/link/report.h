@@ -1,5 +1,5 @@
 /* The report of an image: what it takes, and what plain GCC's would, by region,
-   file and symbol.  doc/reports.md describes the format.  */
+   file and function.  doc/reports.md describes the format.  */
 
 #pragma once
 
