@@ -1,5 +1,5 @@
 # The link step, the library that it preloads into the linker, and the specs
-# file that runs it. All three lie beside the plugin.
+# file that runs it. plugin/loader/local.mk installs the last.
 plugin_PROGRAMS += peepx-link peepx-redirect.so
 
 peepx_link_CPPFLAGS = -I. -I$(srcdir)/plugin
@@ -43,11 +43,12 @@ EXTRA_DIST += %D%/peepx.specs.in
 CLEANFILES += peepx.specs
 noinst_DATA = peepx.specs
 
-# Prints the specs for the files in the folder $1. A backslash keeps a space or
-# a percent sign in a spec from meaning anything.
-specs_for = folder=`printf '%s\n' '$1' | sed 's/[ %|\\]/\\\\&/g; s/[&|\\]/\\\\&/g'` && \
-  sed -e "s|@folder[@]|$$folder|" -e "s|@checksum[@]|`cksum < peepx.so`|" \
-    $(srcdir)/%D%/peepx.specs.in
+# Prints the specs for the plugin $1 and the link step $2. A backslash keeps a
+# space or a percent sign in a spec from meaning anything.
+in_spec = $$(printf '%s\n' '$1' | sed 's/[ %|\\]/\\&/g; s/[&|\\]/\\&/g')
+specs_for = plugin=$(call in_spec,$1) linker=$(call in_spec,$2) && \
+  sed -e "s|@plugin[@]|$$plugin|" -e "s|@linker[@]|$$linker|" \
+    -e "s|@checksum[@]|`cksum < peepx.so`|" $(srcdir)/%D%/peepx.specs.in
 
 peepx.specs: %D%/peepx.specs.in peepx.so peepx-link peepx-redirect.so
-	$(AM_V_GEN)$(call specs_for,$(abs_builddir)) > $@
+	$(AM_V_GEN)$(call specs_for,$(abs_builddir)/peepx.so,$(abs_builddir)/peepx-link) > $@

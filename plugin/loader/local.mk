@@ -1,4 +1,4 @@
-EXTRA_DIST += plugin/loader/loader.cc
+EXTRA_DIST += plugin/loader/loader.cc plugin/loader/link
 CLEANFILES += loader.so configuration
 plugin_DATA = configuration
 
@@ -11,27 +11,37 @@ loader.so: plugin/loader/loader.cc peepx.so
 configuration: Makefile
 	$(AM_V_GEN)LC_ALL=C '$(TARGET_GCC)' -v 2>&1 | sed -n 's/^Configured with: //p' > $@
 
-# GCC looks for -fplugin=peepx in its own plugin folder, and dlopen looks for
-# peepx.so in /usr/lib but not in /usr/local/lib. An installation for the whole
-# system gets a link in each; any other stays inside its prefix.
+# GCC looks for -fplugin=peepx in its own plugin folder, and for peepx.specs in
+# the one above. dlopen looks for peepx.so in /usr/lib but not in /usr/local/lib.
+# An installation for the whole system gets a link in each; any other stays
+# inside its prefix.
 SYSTEM_WIDE = $(filter /usr /usr/local,$(prefix:%/=%))
-COMPILER_LINK = $(if $(SYSTEM_WIDE)$(filter $(prefix:%/=%)/%,$(TARGET_PLUGIN_DIR)),$(TARGET_PLUGIN_DIR)/peepx.so)
+COMPILER_LINKS = $(if $(SYSTEM_WIDE)$(filter $(prefix:%/=%)/%,$(TARGET_PLUGIN_DIR)),\
+  $(TARGET_PLUGIN_DIR)/peepx.so $(dir $(TARGET_PLUGIN_DIR))peepx.specs)
 SYSTEM_LINK = $(if $(SYSTEM_WIDE),$(filter-out $(libdir)/peepx.so,/usr/lib/peepx.so))
 
+# These serve the builds for all compilers.
 install-data-local: loader.so
-	$(MKDIR_P) '$(DESTDIR)$(libdir)'
+	$(MKDIR_P) '$(DESTDIR)$(pkglibdir)'
 	$(INSTALL_PROGRAM) loader.so '$(DESTDIR)$(libdir)/peepx.so'
-	for link in $(COMPILER_LINK) $(SYSTEM_LINK); do \
+	$(INSTALL_SCRIPT) $(srcdir)/plugin/loader/link '$(DESTDIR)$(pkglibdir)/link'
+	$(call specs_for,$(libdir)/peepx.so,$(pkglibdir)/link) > '$(DESTDIR)$(libdir)/peepx.specs'
+	chmod 644 '$(DESTDIR)$(libdir)/peepx.specs'
+	for link in $(COMPILER_LINKS) $(SYSTEM_LINK); do \
 	  $(MKDIR_P) "$(DESTDIR)`dirname $$link`" && \
-	  $(LN_S) -f '$(libdir)/peepx.so' "$(DESTDIR)$$link" || exit; \
+	  $(LN_S) -f "$(libdir)/`basename $$link`" "$(DESTDIR)$$link" || exit; \
 	done
-	@test -n '$(COMPILER_LINK)' || echo \
-	  "Use -fplugin=$(libdir)/peepx.so, or set LD_LIBRARY_PATH=$(libdir) for -fplugin=peepx.so."
 
-# The loader stays as long as a build for another compiler does.
+install-data-hook:
+	@test -n '$(strip $(COMPILER_LINKS))' || printf '%s\n' \
+	  "Compile and link with '--specs=$(libdir)/peepx.specs'." \
+	  "For the plugin alone use '-fplugin=$(libdir)/peepx.so'."
+
+# They stay as long as a build for another compiler does.
 uninstall-hook:
-	rm -f $(COMPILER_LINK:%='$(DESTDIR)%')
+	for link in $(COMPILER_LINKS); do rm -f "$(DESTDIR)$$link"; done
+	ls '$(DESTDIR)$(pkglibdir)'/*/*/configuration > /dev/null 2>&1 || \
+	  rm -f '$(DESTDIR)$(libdir)/peepx.so' '$(DESTDIR)$(libdir)/peepx.specs' \
+	    '$(DESTDIR)$(pkglibdir)/link' $(SYSTEM_LINK:%='$(DESTDIR)%')
 	-rmdir '$(DESTDIR)$(plugindir)' '$(DESTDIR)$(pkglibdir)/$(TARGET_TRIPLE)' \
 	  '$(DESTDIR)$(pkglibdir)' 2> /dev/null
-	ls '$(DESTDIR)$(pkglibdir)'/*/*/configuration > /dev/null 2>&1 || \
-	  rm -f '$(DESTDIR)$(libdir)/peepx.so' $(SYSTEM_LINK:%='$(DESTDIR)%')

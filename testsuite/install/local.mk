@@ -4,6 +4,7 @@ RELEASE_CROSS_GCC = arm-none-eabi-gcc
 
 installcheck-local:
 	@$(srcdir)/testsuite/install/main-job '$(TARGET_GCC)' -fplugin='$(libdir)/peepx.so'
+	@$(srcdir)/testsuite/install/main-job '$(TARGET_GCC)' --specs='$(libdir)/peepx.specs'
 
 check-release: dist deb
 	@MAKE='$(MAKE)' '$(abs_srcdir)/testsuite/install/check-release' '$(abs_srcdir)' \
@@ -14,4 +15,7 @@ check-release: dist deb
 check-browser: all
 	@$(PYTHON) -B $(srcdir)/testsuite/reports/in-browser '$(TARGET_GCC)' '$(abs_builddir)'
 
-PHONY_TARGETS += check-release check-browser
+check-library: all
+	@'$(abs_srcdir)/testsuite/install/check-library' '$(TARGET_GCC)' '$(abs_builddir)'
+
+PHONY_TARGETS += check-release check-browser check-library

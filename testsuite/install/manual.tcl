@@ -1,11 +1,5 @@
 # The manual's commands and lists, against the installation in $prefix.
 
-# The texts of the blocks of PAGE that are marked with LANGUAGE.
-proc examples { page language } {
-    set blocks [regexp -all -inline "(?s)```$language\n(.*?)```" [read_file $::srcdir/../$page]]
-    return [lmap { whole text } $blocks { set text }]
-}
-
 # A project with the files that the examples name. Its test objects to outlining.
 file mkdir manual/bin
 cd manual
@@ -23,7 +17,8 @@ foreach page { README.md doc/using.md doc/reports.md } {
         # .ci/run and `make check-release` follow the steps that build peepx.
         if { [regexp {bootstrap|configure} $commands] } { continue }
         check_result "example [incr count] of $page runs" \
-            [run_command env PATH=[pwd]/bin:$prefix/bin:$env(PATH) LD_LIBRARY_PATH=$prefix/lib sh -ec $commands] 0 {}
+            [run_command env PATH=[pwd]/bin:$prefix/bin:$env(PATH) LD_LIBRARY_PATH=$prefix/lib \
+                 LIBRARY_PATH=$prefix/lib sh -ec $commands] 0 {}
     }
     check "$page has an example" { $count > 0 }
 }

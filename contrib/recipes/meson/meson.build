@@ -1,3 +1,3 @@
-project('app', 'c', default_options: ['optimization=s'])
+project('app', 'c')
 
-executable('app', '../app.c', dependencies: dependency('peepx'))
+executable('app', '../app.c', c_args: '-Oz', dependencies: dependency('peepx'))
