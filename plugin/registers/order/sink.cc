@@ -307,10 +307,13 @@ sink_computations ()
     moved++;
     return true;
   };
+  /* What an earlier pass found out about pointers may no longer hold.  */
+  init_alias_analysis ();
   basic_block block;
   FOR_EACH_BB_FN (block, cfun)
     if (!sinker (block).run (may_move))
       break;
+  end_alias_analysis ();
   if (moved)
     remark_done (pass_id::registers, current_function_decl, UNKNOWN_LOCATION,
                  "moved " + std::to_string (moved)
