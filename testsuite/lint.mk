@@ -16,7 +16,8 @@ UNTYPED_FILES = tools/peepx-bisect $(addprefix testsuite/, \
   outline-machine/check-lengths random/nests.py random/repeats.py random/vectors.py \
   reports/in-browser rules/cases-to-c)
 
-PRODUCT_CODE = $(filter %.cc,$(peepx_gen_SOURCES) $(libplain_a_SOURCES) $(peepx_so_SOURCES))
+PRODUCT_CODE = $(filter %.cc,$(peepx_gen_SOURCES) $(libplain_a_SOURCES) $(peepx_so_SOURCES) \
+  $(peepx_link_SOURCES) $(peepx_redirect_so_SOURCES))
 PRODUCT_FOLDERS = $(sort $(dir $(PRODUCT_CODE)))
 SEPARATE_CODE = $(filter %/other.cc %/loader.cc %/user-plugin.cc,$(CXX_FILES)) $(filter %.cc,$(TEST_CODE))
 
