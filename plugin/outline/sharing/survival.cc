@@ -1,5 +1,6 @@
 #include "outline/sharing/survival.h"
 
+#include "support/environment.h"
 #include "support/options.h"
 
 namespace peepx
@@ -10,15 +11,21 @@ namespace
 const tuning comdat_percent{ "outline-comdat-percent", 50, 0, 100,
                              "how much of a saving counts in a function that "
                              "other units may have too" };
+const tuning collected_percent{ "outline-collected-percent", 90, 0, 100,
+                                "how much of a saving counts in firmware under "
+                                "-ffunction-sections, where the linker drops unused functions" };
 
 } // namespace
 
 int
 survival_percent (tree fndecl)
 {
+  if (in_lto_p || options ().stress)
+    return 100;
   /* A section for each function is asked for in order to collect them.  */
-  if (!DECL_ONE_ONLY (fndecl) || flag_function_sections || in_lto_p
-      || options ().stress)
+  if (flag_function_sections)
+    return is_firmware () ? collected_percent.get () : 100;
+  if (!DECL_ONE_ONLY (fndecl))
     return 100;
   const char *file = DECL_SOURCE_FILE (fndecl);
   return file && strcmp (file, main_input_filename) == 0

@@ -128,6 +128,7 @@ private:
   void connect_label (entry &label);
   void describe_entry (position at);
   bool suits_phase (gimple *stmt, description &what) const;
+  bool shares_base (const value &what);
   void record (position at, description &what);
   void record_handler (entry &call);
   void record_uses (position at);
@@ -148,6 +149,7 @@ private:
   /* Positions, by SSA version and by block index.  */
   std::vector<position> m_definitions, m_labels;
   std::unordered_map<edge, unsigned> m_links;
+  std::set<HOST_WIDE_INT> m_device_windows;
 };
 
 /* Whether control reaches NEXT only by running off the end of BLOCK.  */
@@ -400,6 +402,17 @@ function_lister::suits_phase (gimple *stmt, description &what) const
   return true;
 }
 
+/* Whether the pass `constants' will reach the device register WHAT from a base
+   that the function has loaded for another.  */
+bool
+function_lister::shares_base (const value &what)
+{
+  constexpr int window_bits = 7;
+  return what.kind == value_kind::absolute && what.use == role::address
+         && pass_enabled (pass_id::constants, cfun->decl)
+         && !m_device_windows.insert (what.offset >> window_bits).second;
+}
+
 /* Completes the shape with the values that must not differ, and with the
    sharing class, so that functions which may not share never match.  */
 void
@@ -417,7 +430,7 @@ function_lister::record (position at, description &what)
       each.number = m_numbers.of_tree (each.base);
       if (each.kind == value_kind::name)
         each.definition = m_definitions[SSA_NAME_VERSION (each.base)];
-      each.item_here = value_item (each, each.use);
+      each.item_here = shares_base (each) ? item::nothing : value_item (each, each.use);
       value whole = each;
       whole.offset = 0;
       each.item_moved = value_item (whole, role::argument);
