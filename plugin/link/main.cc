@@ -36,6 +36,7 @@ link_plain_code (const inputs &files, linker &link)
       objects[id] = files.objects[id].plain.object;
   linked_choice plain = { files.substitute (objects, "plain"), {} };
   plain.link = link.try_with (plain.changes);
+  files.split_at_markers (plain.link.map);
   return plain;
 }
 
@@ -74,7 +75,7 @@ try_to_optimize (inputs &files, linker &link, const trial_link &first,
 substitution
 choose_objects (linker &link, request &asked, const fs::path &folder)
 {
-  const linked_choice given = { {}, link.try_with ({}) };
+  linked_choice given = { {}, link.try_with ({}) };
   if (given.link.image.type == ET_REL)
     throw refusal ("the link is partial");
   if (error_besides_size (given.link, true))
@@ -84,6 +85,7 @@ choose_objects (linker &link, request &asked, const fs::path &folder)
           files.objects.begin (), files.objects.end (),
           [] (const object_file &object) { return object.unit.has_value (); }))
     throw refusal ("no object was compiled at -Os or -Oz with peepx.specs");
+  files.split_at_markers (given.link.map);
   const std::set<std::string> data_symbols = symbols_used_as_data (files);
   const bool is_given_right = std::none_of (
       files.objects.begin (), files.objects.end (),
@@ -111,7 +113,7 @@ choose_objects (linker &link, request &asked, const fs::path &folder)
                      + std::to_string (plain.link.image.flash_bytes ()));
   if (const std::optional<std::string> fault
       = write_reports (asked, files, best->link, plain.link))
-    throw std::runtime_error (*fault);
+    asked.report_fault = fault;
   return best->changes;
 }
 
@@ -119,20 +121,26 @@ int
 link_image (const words &arguments)
 {
   request asked (arguments);
-  if (asked.is_off)
-    return run ({ asked.linker_command });
-  const temporary_folder work;
-  linker link (asked.linker_command, work.path);
+  std::optional<temporary_folder> work;
+  std::optional<linker> link;
   substitution changes;
   try
     {
-      changes = choose_objects (link, asked, work.path);
+      if (const std::optional<std::string> stream = asked.stream_input ())
+        throw refusal (*stream + " can be read only once");
+      if (!asked.is_off)
+        {
+          link.emplace (asked.linker_command, work.emplace ().path);
+          changes = choose_objects (*link, asked, work->path);
+        }
     }
-  catch (const refusal &reason)
+  catch (const std::exception &reason)
     {
       asked.remark_missed (std::string ("image left alone: ") + reason.what ());
     }
-  return link.link_with (changes);
+  if (asked.report_fault)
+    throw std::runtime_error (*asked.report_fault);
+  return link ? link->link_with (changes) : run ({ asked.linker_command });
 }
 
 } // namespace

@@ -108,6 +108,24 @@ request::read_option (const std::string &word)
   stress |= key == "stress";
 }
 
+std::optional<std::string>
+request::stream_input () const
+{
+  for (const std::string &word : linker_command)
+    {
+      /* A file may follow an option, as in -T/dev/stdin.  */
+      const std::string path
+          = word[0] == '-'
+                ? word.substr (std::min (word.find ('/'), word.size ()))
+                : word;
+      std::error_code ignored;
+      if (path != output && path != "/dev/null" && !has (word, "-Map")
+          && fs::is_other (path, ignored))
+        return path;
+    }
+  return std::nullopt;
+}
+
 bool
 request::excludes (const std::string &name) const
 {

@@ -22,12 +22,15 @@ struct request
   /* Whether `exclude' names this function or file.  */
   bool excludes (const std::string &name) const;
 
+  /* An input of the linker that is a pipe or a device, if there is one.  */
+  std::optional<std::string> stream_input () const;
+
   words linker_command;
   std::string driver, output = "a.out";
   bool is_off = false, stress = false;
   /* The linker lists the files that it has read, which must all last.  */
   bool lists_dependencies = false;
-  std::optional<std::string> report_folder;
+  std::optional<std::string> report_folder, report_fault;
   words excluded, remarks;
 
 private:

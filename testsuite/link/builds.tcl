@@ -36,7 +36,7 @@ proc is_board {} { expr { [dict get $::system units] ne "" } }
 
 proc drive { args } {
     return [run_command $::peepx_gcc {*}[dict get $::system flags] -Oz -ffunction-sections \
-                -fdata-sections {*}$args]
+                -fdata-sections -fno-ipa-icf {*}$args]
 }
 
 # Compiles UNITS into FOLDER, and returns the objects.

@@ -32,12 +32,14 @@ image::image (inputs &files, const symbol_table &symbols,
   code.has_eh_frame = balance > 0;
   if (!has_short_forms (first.image, code.has_eh_frame))
     scripts = nullptr;
+  add_zones (first.map, live, scripts);
   numbering numbers;
   for (const live_function &function : live)
     {
       if (numbers.object != function.place.object)
         numbers = begin_object (function.place.object);
-      add_function (numbers, function, add_zone (*function.zone, scripts));
+      add_function (numbers, function,
+                    m_zone_numbers.at (function.zone->name ()));
     }
   for (zone &each : zones)
     for (const output_section &output : first.map.outputs)
@@ -60,36 +62,48 @@ image::begin_object (object_id id)
   return numbers;
 }
 
-unsigned
-image::add_zone (const link::statement &taken_by, const script_editor *scripts)
+/* The parts of a statement get their numbers in order.  */
+void
+image::add_zones (const link_map &first, const std::vector<live_function> &live,
+                  const script_editor *scripts)
 {
-  const auto [entry, is_new] = m_zone_numbers.try_emplace (
-      { taken_by.output_section, taken_by.text }, zones.size ());
-  if (is_new)
-    zones.push_back ({ taken_by, scripts && scripts->may_order (taken_by),
-                       routine_id (functions.size ()) });
-  return entry->second;
+  std::map<std::pair<std::string, std::string>, bool> is_ordered;
+  for (const live_function &function : live)
+    if (const auto [entry, is_new] = is_ordered.try_emplace (
+            { function.zone->output_section, function.zone->text });
+        is_new)
+      entry->second = scripts && scripts->may_order (*function.zone);
+  const auto add = [&] (const link::statement &taken_by) {
+    if (const auto known
+        = is_ordered.find ({ taken_by.output_section, taken_by.text });
+        known != is_ordered.end ()
+        && m_zone_numbers.try_emplace (taken_by.name (), zones.size ()).second)
+      zones.push_back ({ taken_by, known->second });
+  };
+  std::for_each (first.statements.begin (), first.statements.end (), add);
+  for (const live_function &function : live)
+    add (*function.zone);
 }
 
 bool
-image::is_within (const definition &place, unsigned number, int reach) const
+image::is_within (const std::optional<definition> &place, unsigned number,
+                  int reach) const
 {
-  const input_section &section
-      = *files.objects[place.object].place_of (place.section);
-  return std::max (zones[number].end, section.address + section.size)
-             - std::min (zones[number].begin, section.address)
-         <= uint64_t (reach);
+  uint64_t begin = zones[number].begin, end = zones[number].end;
+  if (place)
+    {
+      const input_section &section
+          = *files.objects[place->object].place_of (place->section);
+      begin = std::min (begin, section.address);
+      end = std::max (end, section.address + section.size);
+    }
+  return end - begin <= uint64_t (reach);
 }
 
 std::optional<unsigned>
-image::zone_at (const object_file &object, uint32_t section) const
+image::zone_of (const link::statement &taken_by) const
 {
-  const input_section *place = object.place_of (section);
-  if (!place)
-    return std::nullopt;
-  const link::statement &taken_by = object.linked->map.statement_of (*place);
-  const auto found
-      = m_zone_numbers.find ({ taken_by.output_section, taken_by.text });
+  const auto found = m_zone_numbers.find (taken_by.name ());
   return found == m_zone_numbers.end () ? std::nullopt
                                         : std::optional (found->second);
 }

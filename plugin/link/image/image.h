@@ -1,8 +1,8 @@
 /* The records of all live functions as one program, for the machine outliner.
 
-   A zone is what one statement of the script has taken.  Only functions of one
-   zone share anything, so shared code lies in the memory of all its users,
-   however the script has chosen those.  */
+   A zone is what one statement of the script has taken, or one part of that.
+   Only functions of one zone share anything, so shared code lies in the memory
+   of all its users, however the script has chosen those.  */
 
 #pragma once
 
@@ -20,7 +20,7 @@ struct zone
   /* Whether we choose the order of its sections.  Each body then has its own.
    */
   bool is_ordered;
-  routine_id some_function;
+
   /* The addresses of its output section, in the first link.  */
   uint64_t begin = 0, end = 0;
 };
@@ -57,10 +57,12 @@ public:
   {
     return *m_targets[code.routines[id].domain];
   }
-  /* Whether PLACE is at most REACH bytes from anything in ZONE.  */
-  bool is_within (const definition &place, unsigned zone, int reach) const;
-  /* Nothing unless some live function is there.  */
-  std::optional<unsigned> zone_at (const object_file &, uint32_t section) const;
+  /* Whether PLACE, or else ZONE itself, is at most REACH bytes from anything in
+     ZONE.  */
+  bool is_within (const std::optional<definition> &place, unsigned zone,
+                  int reach) const;
+  /* Nothing unless that statement has taken some live function.  */
+  std::optional<unsigned> zone_of (const statement &) const;
 
   inputs &files;
   const symbol_table &symbols;
@@ -88,7 +90,8 @@ private:
   };
 
   numbering begin_object (object_id);
-  unsigned add_zone (const statement &, const script_editor *scripts);
+  void add_zones (const link_map &, const std::vector<live_function> &,
+                  const script_editor *scripts);
   unsigned add_domain (numbering &, unsigned stored_domain, unsigned zone);
   machine::operation_id add_operation (numbering &, unsigned domain,
                                        machine::operation_id stored);
@@ -97,7 +100,7 @@ private:
   std::string name_for (const definition &twin, object_id user);
 
   const twin_map &m_twins;
-  std::map<std::pair<std::string, std::string>, unsigned> m_zone_numbers;
+  std::map<std::string, unsigned> m_zone_numbers;
   std::map<std::pair<unsigned, std::string>, unsigned> m_domain_numbers;
   std::vector<unsigned> m_domain_zones;
   std::vector<std::shared_ptr<machine::stored_target>> m_targets;

@@ -32,17 +32,21 @@ symbol_table::symbol_table (const inputs &files)
         if (!symbol.name.empty () && symbol.type != STT_FILE)
           {
             m_names[id].emplace (symbol.name, &symbol);
+            if (symbol.is_defined && symbol.binding == STB_GLOBAL)
+              m_strong.insert (symbol.name);
             note_wrapper (symbol);
           }
       if (const auto [values, is_new] = m_values.try_emplace (object.linked);
           is_new)
         for (const elf_symbol &symbol : object.linked->image.symbols)
           {
-            values->second.emplace (symbol.name, symbol.value);
+            values->second.emplace (
+                symbol.name, offset_of (object.linked->image.machine, symbol));
             note_wrapper (symbol);
           }
-      add_definitions (id);
     }
+  for (object_id id = 0; id < files.objects.size (); id++)
+    add_definitions (id);
 }
 
 /* Weak symbols, scripts and --defsym all have a say in which definition counts.
@@ -55,29 +59,44 @@ symbol_table::add_definitions (object_id id)
   const bool may_be_interposed
       = object.linked->image.type == ET_DYN
         && !object.linked->image.section_named (".interp");
+  /* By the value in the image.  Those that are not aliases cannot all be there.
+   */
+  std::map<uint64_t, std::vector<definition>> claims;
   for (const elf_symbol &symbol : object.elf.symbols)
     {
-      if (symbol.binding == STB_LOCAL
-          || (may_be_interposed && symbol.visibility == STV_DEFAULT))
-        continue;
-      const std::optional<definition> own = own_definition (id, symbol);
-      if (!own)
+      const std::optional<definition> own
+          = symbol.name.empty () || symbol.name[0] == '$'
+                ? std::nullopt
+                : own_definition (id, symbol);
+      if (!own || symbol.type == STT_SECTION
+          || (symbol.binding == STB_WEAK && m_strong.count (symbol.name)))
         continue;
       /* Relaxation and outlining move all but the first of a section.  */
       const input_section &place = *object.place_of (symbol.section);
-      const uint64_t slack = own->offset == 0 ? 1 : place.size;
       const auto [first, end]
           = m_values.at (object.linked).equal_range (symbol.name);
-      if (std::any_of (first, end, [&] (const auto &entry) {
-            return entry.second - place.address <= slack;
-          }))
-        m_globals.emplace (symbol.name, *own);
+      for (auto entry = first; entry != end; ++entry)
+        if (entry->second - place.address < (own->offset == 0 ? 1 : place.size))
+          claims[entry->second].push_back (*own);
     }
+  for (const auto &[value, all] : claims)
+    if (std::all_of (all.begin (), all.end (),
+                     [first = all[0]] (const definition &each) {
+                       return each.key () == first.key ();
+                     }))
+      for (const definition &each : all)
+        if (each.symbol->binding != STB_LOCAL
+            && !(may_be_interposed && each.symbol->visibility == STV_DEFAULT))
+          m_globals.emplace (each.symbol->name, each);
 }
 
 const elf_symbol *
 symbol_table::find (object_id object, std::string_view name) const
 {
+  /* On x86 a dollar marks a constant.  */
+  if (m_files.objects[object].elf.machine == EM_X86_64
+      && machine::begins_with (name, "$"))
+    name.remove_prefix (1);
   const auto found = m_names[object].find (name);
   return found == m_names[object].end () ? nullptr : found->second;
 }
@@ -119,7 +138,7 @@ symbol_table::identity (object_id id, std::string_view word) const
      `.weakref' has made, or a register or a number.  */
   const bool is_private
       = symbol ? !is_universal (*symbol)
-               : machine::begins_with (word, ".L") || object.renames_symbols;
+               : machine::has (word, ".L") || object.renames_symbols;
   if (!is_private)
     return std::string (word);
   /* The linker makes one of equal strings in one output section anyway.  */
@@ -143,10 +162,7 @@ words_in (std::string_view text)
   std::vector<std::string_view> found;
   for (auto at = text.begin (); at != text.end ();)
     {
-      /* On x86 a dollar marks a constant.  */
-      const auto begin = std::find_if (at, text.end (), [] (char each) {
-        return is_part_of_word (each) && each != '$';
-      });
+      const auto begin = std::find_if (at, text.end (), is_part_of_word);
       at = std::find_if_not (begin, text.end (), is_part_of_word);
       if (at != begin)
         found.push_back (text.substr (begin - text.begin (), at - begin));

@@ -57,6 +57,8 @@ private:
   /* --wrap makes these mean one thing where they are defined, and another
      elsewhere.  */
   std::unordered_set<std::string> m_wrapped;
+  /* Those that have a definition which is not weak.  */
+  std::unordered_set<std::string_view> m_strong;
   /* For each trial link, the values of its image's symbols.  */
   std::map<const trial_link *,
            std::unordered_multimap<std::string_view, uint64_t>>

@@ -84,6 +84,7 @@ public:
 
 private:
   std::string spell (std::string_view word, bool is_callee);
+  std::string promises () const;
 
   const object_file &object;
   const symbol_table &symbols;
@@ -116,6 +117,30 @@ speller::spell (std::string_view word, bool is_callee)
   return '\2' + std::to_string (callee->object) + ' '
          + std::to_string (callee->section) + ' '
          + std::to_string (callee->offset);
+}
+
+/* What holds for the function beyond its text.  The outliner may use up any
+   register, stack and time that a function's own callers leave it.  */
+std::string
+speller::promises () const
+{
+  const bool is_timed
+      = std::any_of (record.code.begin (), record.code.end (),
+                     [] (auto &insn) { return insn.time.millionths > 0; });
+  std::string text
+      = function.zone->name () + object.code.domains[record.domain].identity ();
+  for (uint64_t fact : { record.origin->preserved, uint64_t (record.allowance),
+                         uint64_t (is_timed) })
+    text += std::to_string (fact) + ' ';
+  /* The assembler may have been told that a name stands for another.  */
+  for (const elf_relocation &relocation :
+       object.elf.sections[function.place.section].relocations)
+    if (const elf_symbol &symbol = object.elf.symbols[relocation.symbol];
+        symbol.binding != STB_LOCAL
+        && !(is_call (object.elf.machine, relocation.type)
+             && symbols.resolve (function.place.object, symbol)))
+      text += std::to_string (relocation.offset) + symbol.name + ' ';
+  return text;
 }
 
 std::string
@@ -153,8 +178,7 @@ speller::run ()
         text.append (copied, line.data () + line.size ()) += '\n';
     }
   /* A label that nothing here uses is there for debug information.  */
-  std::string whole = function.zone->output_section + function.zone->text
-                      + object.code.domains[record.domain].identity ();
+  std::string whole = promises ();
   for (size_t i = 0; i < lines.size (); i++)
     if (const auto used
         = numbers.find (lines[i].substr (0, lines[i].size () - 1));
@@ -193,8 +217,11 @@ fold_twins (const inputs &files, const symbol_table &symbols,
   std::map<section_key, usage> usages
       = usage_of_sections (files, symbols, functions);
   const auto may_go = [&] (const live_function *function) {
-    return usages[{ function->place.object, function->place.section }]
-           == usage::called;
+    const definition &place = function->place;
+    return usages[{ place.object, place.section }] == usage::called
+           && files.objects[place.object]
+                  .code.functions[function->index]
+                  .origin->may_fold;
   };
   std::vector<std::vector<const live_function *>> groups
       = candidates (files, functions);

@@ -205,6 +205,25 @@ link_map::find (const std::string &file, const std::string &name) const
                                                   : nullptr;
 }
 
+void
+link_map::split (const std::function<bool (const input_section &)> &is_marker)
+{
+  size_t whole = SIZE_MAX, current = 0;
+  for (input_section &section : sections)
+    {
+      if (section.statement != whole)
+        current = whole = section.statement;
+      else if (is_marker (section))
+        {
+          statement next = statements[current];
+          next.part++;
+          current = statements.size ();
+          statements.push_back (next);
+        }
+      section.statement = current;
+    }
+}
+
 std::optional<link_map>
 read_map (std::string_view text)
 {

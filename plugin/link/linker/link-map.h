@@ -10,6 +10,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -37,9 +38,12 @@ struct statement
 {
   std::string output_section, text;
 
-  bool operator== (const statement &other) const
+  /* A label among the sections may mark a range, so it begins a new part.  */
+  unsigned part = 0;
+
+  std::string name () const
   {
-    return output_section == other.output_section && text == other.text;
+    return output_section + ' ' + text + ' ' + std::to_string (part);
   }
 };
 
@@ -75,6 +79,9 @@ struct link_map
   {
     return statements[section.statement];
   }
+
+  /* Begins a new part of its statement with each section that IS_MARKER.  */
+  void split (const std::function<bool (const input_section &)> &is_marker);
 
   std::multimap<std::pair<std::string, std::string>, size_t> by_name;
 };

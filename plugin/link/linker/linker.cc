@@ -50,10 +50,6 @@ linker::linker (words command, fs::path work_folder)
     : m_command (std::move (command)), m_folder (std::move (work_folder))
 {
   m_environment = run_lto_once (m_command, m_folder);
-  /* LD_PRELOAD cannot name a file in a folder with spaces.  */
-  fs::create_symlink (fs::read_symlink ("/proc/self/exe")
-                          .replace_filename ("peepx-redirect.so"),
-                      m_folder / "redirect.so");
 }
 
 command
@@ -79,11 +75,21 @@ linker::command_for (const substitution &changes)
                                     / (std::to_string (file.st_dev) + '-'
                                        + std::to_string (file.st_ino)));
     }
-  const char *preloaded = getenv ("LD_PRELOAD");
+  /* LD_PRELOAD cannot name a file in a folder with spaces.  */
+  const auto put_first
+      = [&] (const std::string &variable, const std::string &item) {
+          const char *others = getenv (variable.c_str ());
+          link.environment.push_back (
+              variable + '=' + item
+              + (others && *others ? ':' + std::string (others) : ""));
+        };
+  const std::string library = "peepx-redirect.so";
+  fs::create_symlink (
+      fs::read_symlink ("/proc/self/exe").replace_filename (library),
+      folder / library);
+  put_first ("LD_LIBRARY_PATH", folder);
+  put_first ("LD_PRELOAD", library);
   link.environment.push_back ("PEEPX_SUBSTITUTES=" + folder.string ());
-  link.environment.push_back ("LD_PRELOAD="
-                              + (m_folder / "redirect.so").string () + ' '
-                              + (preloaded ? preloaded : ""));
   return link;
 }
 

@@ -113,7 +113,7 @@ script_editor::insert (const statement &wanted, const std::string &patterns)
 {
   for (script &each : m_scripts)
     for (const occurrence &place : occurrences (each.text, wanted))
-      each.insertions[place.offset] = patterns;
+      each.insertions[place.offset] += patterns;
 }
 
 void
@@ -137,11 +137,13 @@ script_editor::add_to (substitution &changes, const fs::path &folder) const
 
 std::string
 section_pattern (const std::string &path, const std::string &member,
-                 const std::string &section)
+                 bool is_also_member, const std::string &section)
 {
   std::string file = as_pattern (path);
   if (!member.empty ())
     file += ':' + as_pattern (member);
+  else if (is_also_member)
+    file.insert (0, ":");
   file.back () = '?';
   /* All on one line, so that the linker's messages give the user's lines.  */
   return " \"" + file + "\"(" + as_pattern (section) + ") ";

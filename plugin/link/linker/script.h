@@ -23,7 +23,7 @@ public:
   /* Whether the scripts have STATEMENT, and leave the order within it open.  */
   bool may_order (const statement &) const;
 
-  /* PATTERNS are to go before STATEMENT.  */
+  /* PATTERNS are to go before STATEMENT, after any that it has already.  */
   void insert (const statement &, const std::string &patterns);
 
   /* Writes the scripts that have changed into FOLDER.  */
@@ -43,8 +43,9 @@ private:
 
 /* A pattern for SECTION of the file PATH, or of its MEMBER.  It has a wildcard:
    the linker would load a file that is named in full, if it did not know it by
-   that very name.  */
+   that very name.  IS_ALSO_MEMBER says that some archive has a member called
+   PATH.  */
 std::string section_pattern (const std::string &path, const std::string &member,
-                             const std::string &section);
+                             bool is_also_member, const std::string &section);
 
 } // namespace peepx::link

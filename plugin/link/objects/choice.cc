@@ -89,9 +89,7 @@ misplaces_a_body (const object_file &object, const elf_file &elf,
             = map.find (object.name, elf.sections[index].name),
             *to = map.find (object.name, target);
         if (from && to
-            && (copied.count (index)
-                || map.statement_of (*from).output_section
-                       != map.statement_of (*to).output_section))
+            && (copied.count (index) || from->statement != to->statement))
           return true;
       }
   return false;

@@ -41,10 +41,33 @@ inputs::read (const std::string &name, const trial_link &link)
         if (const auto bytes = library->second.member (object.member))
           elf = read_elf (*bytes);
       }
-  if (!elf || elf->type != ET_REL)
+  if (elf ? elf->type != ET_REL : object.member.empty ())
     return;
-  object.elf = std::move (*elf);
+  object.elf = std::move (elf).value_or (elf_file ());
+  find_markers (object);
   objects.push_back (std::move (object));
+}
+
+void
+inputs::find_markers (const object_file &object)
+{
+  std::map<uint32_t, bool> has_function;
+  /* Names with a dollar tell a disassembler what is code.  */
+  for (const elf_symbol &symbol : object.elf.symbols)
+    if (symbol.section != 0 && symbol.type != STT_SECTION
+        && !symbol.name.empty () && symbol.name[0] != '$')
+      has_function[symbol.section] |= symbol.type == STT_FUNC;
+  for (const auto &[index, is_code] : has_function)
+    if (!is_code
+        && (object.member.empty () || object.elf.sections[index].size == 0))
+      m_markers.emplace (object.name, object.elf.sections[index].name);
+}
+
+void
+inputs::split_at_markers (link_map &map) const
+{
+  map.split (
+      [&] (const input_section &section) { return is_marker (section); });
 }
 
 /* Returns why the object's unit cannot be used, if it has one.  */
@@ -54,8 +77,15 @@ inputs::unpack (object_id id)
   object_file &object = objects[id];
   const elf_section *stored
       = object.elf.section_named (machine::stored_unit_section);
+  if (object.elf.sections.empty ())
+    return "its archive has another member of that name";
   if (!stored)
     return nullptr;
+  /* The linker could be given only one substitute for both.  */
+  if (object.member.empty () && fs::hard_link_count (object.path) > 1)
+    for (const object_file &other : objects)
+      if (&other != &object && fs::equivalent (other.path, object.path))
+        return "it is in the link under two names";
   if (!object.member.empty ()
       && !m_archives.at (fs::canonical (object.path)).is_rewritable ())
     return "its archive has a 64-bit index";
@@ -68,6 +98,9 @@ inputs::unpack (object_id id)
           is_plain ? object.unit->plain : object.unit->own);
       if (!code)
         return "its record is damaged";
+      /* That file may be another by now, and code is not compared.  */
+      if (machine::has (code->assembly, ".include \""))
+        return "its assembly includes a file";
       /* The labels of strings are kept, to find equal ones by.  */
       const std::optional<fs::path> path
           = is_plain ? assemble (id, code->assembly, "plain")

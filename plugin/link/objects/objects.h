@@ -3,6 +3,7 @@
 #pragma once
 
 #include <deque>
+#include <set>
 
 #include "link/linker/linker.h"
 #include "link/request.h"
@@ -25,7 +26,8 @@ struct object_file
 {
   /* As the map has it, and in its two parts.  MEMBER is empty for a file.  */
   std::string name, path, member;
-  /* For a carried unit, this comes to be that of the chosen compilation.  */
+  /* Empty if it cannot be told from another member.  For a carried unit, this
+   * comes to be that of the chosen compilation.  */
   elf_file elf;
   /* A link that had that code, and so says what becomes of each section.  */
   const trial_link *linked = nullptr;
@@ -60,12 +62,22 @@ public:
   substitution substitute (const std::map<object_id, fs::path> &objects,
                            const std::string &purpose) const;
 
+  /* Whether SECTION has symbols, but no function.  */
+  bool is_marker (const input_section &section) const
+  {
+    return m_markers.count ({ section.file, section.name });
+  }
+  void split_at_markers (link_map &map) const;
+
   std::deque<object_file> objects;
 
 private:
   void read (const std::string &name, const trial_link &link);
+  void find_markers (const object_file &);
   const char *unpack (object_id id);
 
+  /* By file and name.  */
+  std::set<std::pair<std::string, std::string>> m_markers;
   const fs::path m_folder;
   const std::string m_driver;
   /* By their canonical paths.  */

@@ -47,43 +47,74 @@ movable_sections (const image &whole, object_id id)
 plan::plan (const image &whole, const trial_link &first)
     : orders (whole.zones.size ()), pinned (whole.zones.size ())
 {
-  /* Pinned ones first, and all else as the linker has it.  */
-  std::vector<std::tuple<bool, size_t, piece_id>> keys;
+  std::map<std::pair<std::string_view, std::string_view>, piece_id> by_name;
+  std::map<std::string_view, object_id> objects;
+  std::vector<bool> is_movable;
   for (object_id id = 0; id < whole.files.objects.size (); id++)
     {
       const object_file &object = whole.files.objects[id];
+      objects[object.name] = id;
       const std::vector<bool> movable = movable_sections (whole, id);
       for (uint32_t index = 0; index < movable.size (); index++)
-        if (const std::optional<unsigned> zone = whole.zone_at (object, index);
-            zone && whole.zones[*zone].is_ordered
-            && object.elf.sections[index].size > 0)
-          {
-            const elf_section &section = object.elf.sections[index];
-            const input_section *place
-                = first.map.find (object.name, section.name);
-            sections[{ id, index }]
-                = add ({ id, section.name, *zone, int (section.alignment) });
-            keys.emplace_back (movable[index],
-                               place ? place - first.map.sections.data ()
-                                     : SIZE_MAX,
-                               pieces.size () - 1);
-          }
+        if (const input_section *place = object.place_of (index);
+            place && object.elf.sections[index].size > 0)
+          if (const auto zone
+              = whole.zone_of (object.linked->map.statement_of (*place));
+              zone && whole.zones[*zone].is_ordered)
+            {
+              by_name[{ object.name, place->name }] = sections[{ id, index }]
+                  = add ({ id, place->name, *zone,
+                           int (object.elf.sections[index].alignment) });
+              is_movable.push_back (movable[index]);
+            }
     }
-  /* A boot loader may enter the image at its first byte.  */
-  std::vector<decltype (keys)::value_type *> firsts (orders.size ());
-  for (auto &key : keys)
-    if (auto *&known = firsts[pieces[std::get<piece_id> (key)].zone];
-        !known || std::get<1> (key) < std::get<1> (*known))
-      known = &key;
-  for (auto *key : firsts)
-    if (key)
-      std::get<bool> (*key) = false;
-  std::sort (keys.begin (), keys.end ());
-  for (const auto &[is_movable, rank, id] : keys)
+  std::vector<piece_id> listed;
+  std::set<size_t> begun;
+  for (const input_section &section : first.map.sections)
     {
-      orders[pieces[id].zone].push_back (id);
-      pinned[pieces[id].zone] += !is_movable;
+      const auto zone = whole.zone_of (first.map.statement_of (section));
+      const auto object = objects.find (section.file);
+      if (!zone || !whole.zones[*zone].is_ordered || object == objects.end ())
+        continue;
+      const bool is_marker = whole.files.is_marker (section);
+      const bool is_ambiguous = !first.map.find (section.file, section.name) || whole.files.objects[object->second].elf.sections.empty ();
+      if (is_ambiguous || (is_marker && section.size == 0))
+        if (by_name.try_emplace ({ section.file, section.name }, pieces.size ())
+                .second)
+          is_movable.resize (add ({ object->second, section.name, *zone }) + 1);
+      const auto known = by_name.find ({ section.file, section.name });
+      if (known == by_name.end ())
+        continue;
+      /* One pattern takes all of that name.  We know only what the map says. */
+      if (is_ambiguous)
+        pieces[known->second].size += section.size + section.size / 8 + 16;
+      /* A boot loader may enter the image at its first byte.  */
+      if (begun.insert (*zone).second || is_marker)
+        is_movable[known->second] = false;
+      listed.push_back (known->second);
     }
+  set_orders (std::move (listed), is_movable);
+}
+
+/* Those that must stay come first.  LISTED has the linker's order, but lacks
+   the pieces that only plain GCC's code has.  */
+void
+plan::set_orders (std::vector<piece_id> listed,
+                  const std::vector<bool> &is_movable)
+{
+  for (piece_id id = 0; id < pieces.size (); id++)
+    listed.push_back (id);
+  std::stable_partition (listed.begin (), listed.end (),
+                         [&] (piece_id id) { return !is_movable[id]; });
+  std::vector<bool> is_placed (pieces.size ());
+  for (piece_id id : listed)
+    if (!is_placed[id])
+      {
+        is_placed[id] = true;
+        orders[pieces[id].zone].push_back (id);
+        pinned[pieces[id].zone]
+            += !is_movable[id] || pinned[pieces[id].zone] == 0;
+      }
 }
 
 piece_id

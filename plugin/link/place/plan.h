@@ -133,6 +133,10 @@ public:
   std::map<std::pair<object_id, uint32_t>, piece_id> sections;
   /* Pairs of which the first runs on into the second.  */
   std::vector<std::pair<piece_id, piece_id>> joints;
+
+private:
+  void set_orders (std::vector<piece_id> listed,
+                   const std::vector<bool> &is_movable);
 };
 
 /* Finds all that depends on distances, and sets the sizes in PLACES.  */

@@ -96,6 +96,27 @@ text_of (image &whole, object_id id,
          + undefined_symbols (object.elf) + names.ranges.text ();
 }
 
+/* One of our patterns might take a section that it was not meant for.  */
+bool
+keeps_output_sections (const inputs &files, const link_map &map)
+{
+  std::map<std::string_view, const link_map *> earlier;
+  for (const object_file &object : files.objects)
+    earlier[object.name] = &object.linked->map;
+  return std::all_of (
+      map.sections.begin (), map.sections.end (),
+      [&] (const input_section &section) {
+        const auto old = earlier.find (section.file);
+        const input_section *was
+            = old == earlier.end ()
+                  ? nullptr
+                  : old->second->find (section.file, section.name);
+        return !was
+               || old->second->statement_of (*was).output_section
+                      == map.statement_of (section).output_section;
+      });
+}
+
 /* GNU ld does not check that a short load of Thumb's reaches its literal.  */
 bool
 loads_reach (const image &whole, const rewritten &made, const link_map &map)
@@ -158,6 +179,9 @@ rewrite (image &whole, const plan &places, script_editor scripts,
     objects[id] = *object;
   });
   substitution changes = whole.files.substitute (objects, "new");
+  std::set<std::string> members;
+  for (const object_file &object : whole.files.objects)
+    members.insert (object.member);
   for (unsigned zone = 0; zone < places.orders.size (); zone++)
     {
       std::string patterns;
@@ -166,6 +190,7 @@ rewrite (image &whole, const plan &places, script_editor scripts,
           const object_file &object
               = whole.files.objects[places.pieces[id].object];
           patterns += section_pattern (object.path, object.member,
+                                       members.count (object.path),
                                        places.pieces[id].section);
         }
       if (!patterns.empty ())
@@ -180,6 +205,8 @@ follows_plan (const image &whole, const plan &places, const rewritten &made,
               const trial_link &link)
 {
   if (whole.processor == EM_ARM && !loads_reach (whole, made, link.map))
+    return false;
+  if (!keeps_output_sections (whole.files, link.map))
     return false;
   const auto find = [&] (piece_id id) {
     return link.map.find (whole.files.objects[places.pieces[id].object].name,

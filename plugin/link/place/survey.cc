@@ -69,12 +69,14 @@ surveyor::note (const reference &at, const snippet &code, bool leaves)
         = far_load_for (whole.processor, code))
       {
         const std::vector<std::string_view> parts = words_in (*op.literal);
-        const std::string identity
-            = !op.names_symbol || parts.empty ()
-                  ? *op.literal
-                  : replaced (*op.literal, parts[0],
-                              whole.symbols.identity (image::object_of (owner),
-                                                      parts[0]));
+        const object_id object = image::object_of (owner);
+        std::string identity = *op.literal;
+        /* A name that the object does not list is one of the assembler's.  */
+        if (op.names_symbol && !parts.empty ())
+          identity = whole.symbols.find (object, parts[0])
+                         ? replaced (*op.literal, parts[0],
+                                     whole.symbols.identity (object, parts[0]))
+                         : std::to_string (object) + ':' + identity;
         found.loads.push_back (
             { at, identity,
               owner.origin ? std::to_string (insn.label) : *op.literal,
@@ -98,13 +100,8 @@ surveyor::note (const reference &at, const snippet &code, bool leaves)
   call.leaves = leaves;
   const bool stays_long
       = (!call.body && !call.callee)
-        || !whole.is_within (
-            call.callee.value_or (
-                whole
-                    .functions[whole.zones[whole.zone_of (at.owner)]
-                                   .some_function]
-                    .place),
-            whole.zone_of (at.owner), transfer_forms::middle_reach);
+        || !whole.is_within (call.callee, whole.zone_of (at.owner),
+                             transfer_forms::middle_reach);
   if (stays_long)
     call.forms.middle = call.forms.relay = "";
   const int bytes = call.code.bytes

@@ -148,7 +148,9 @@ in_parallel (size_t count, const std::function<void (size_t)> &work)
 
 temporary_folder::temporary_folder ()
 {
-  std::string name = fs::absolute (fs::temp_directory_path ()) / "peepx-XXXXXX";
+  std::error_code fault;
+  const fs::path chosen = fs::temp_directory_path (fault);
+  std::string name = fs::absolute (fault ? "/tmp" : chosen) / "peepx-XXXXXX";
   if (!mkdtemp (name.data ()))
     throw refusal ("cannot make " + name + ": " + strerror (errno));
   path = name;

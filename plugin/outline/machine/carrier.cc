@@ -44,6 +44,38 @@ struct carrier_state
 };
 carrier_state &carrier = *new carrier_state;
 
+/* The options that -Wa has given, but for those that name files, as listings
+   do: these must not be written again, and would tie the object to its folder.
+   Nothing if there is one whose effect we do not know.  */
+std::optional<std::vector<std::string>>
+options_passed_to_assembler ()
+{
+  const char *given = getenv ("COLLECT_AS_OPTIONS");
+  const std::unique_ptr<char *, decltype (&freeargv)> all (
+      buildargv (given ? given : ""), freeargv);
+  std::vector<std::string> kept;
+  for (char **word = all.get (); *word && **word; word++)
+    {
+      const auto is = [&] (std::initializer_list<const char *> starts) {
+        return std::any_of (starts.begin (), starts.end (), [&] (auto start) {
+          return begins_with (*word, start);
+        });
+      };
+      const bool takes_next = is_one_of (*word, { "--defsym", "--MD", "-I",
+                                                  "--debug-prefix-map" })
+                              && word[1];
+      if (is ({ "-m", "--no", "--defsym" }))
+        kept.push_back (std::string ("-Wa,") + *word
+                        + (takes_next ? std::string ("=") + word[1] : ""));
+      else if (!is ({ "-a", "-I", "-W", "-g", "--g", "--MD", "--warn",
+                      "--fatal-warnings", "--debug-prefix-map",
+                      "--compress-debug", "--listing" }))
+        return std::nullopt;
+      word += takes_next;
+    }
+  return kept;
+}
+
 const char *
 refusal_to_carry ()
 {
@@ -52,6 +84,8 @@ refusal_to_carry ()
   /* A copy would delete the notes that it cannot write.  */
   if (flag_test_coverage)
     return "it measures coverage";
+  if (!options_passed_to_assembler ())
+    return "the assembler has an option that peepx does not know";
   if (options ().limit)
     return "the option limit counts only the changes of a compilation";
   return nullptr;
@@ -119,25 +153,18 @@ end_copy ()
          || fclose (out) != 0);
 }
 
-/* Those that say what the text means.  Others name files, as listings do, which
-   must not be written again and would tie the object to its folder.  */
+/* Those that say what the text means.  */
 std::vector<std::string>
 assembler_options ()
 {
-  std::vector<std::string> words;
+  std::vector<std::string> words = *options_passed_to_assembler ();
   for (unsigned i = 1; i < save_decoded_options_count; i++)
     if (const char *word = save_decoded_options[i].canonical_option[0];
         begins_with (word, "-m") || begins_with (word, "-gz"))
       words.emplace_back (word);
   if (debug_info_level > DINFO_LEVEL_NONE && dwarf_debuginfo_p ())
     words.push_back ("-gdwarf-" + std::to_string (dwarf_version));
-  const char *given = getenv ("COLLECT_AS_OPTIONS");
-  char **const passed = buildargv (given ? given : "");
-  for (char **word = passed; *word; word++)
-    if (begins_with (*word, "-m") || begins_with (*word, "--no")
-        || begins_with (*word, "--defsym="))
-      words.push_back (std::string ("-Wa,") + *word);
-  freeargv (passed);
+
   return words;
 }
 

@@ -2,7 +2,7 @@
 
 OPEN (open_a, 11)
 MIX (mix_a)
-static KEEP MIX (private_mix)
+static __attribute__ ((noinline)) MIX (private_mix)
 FILL (erase, 1)
 FILL (wipe, 2)
 

@@ -283,6 +283,10 @@ struct function_origin
   size_t begin = 0, end = 0;
   /* Its `layout_bytes', as GCC wrote it.  */
   int layout_bytes = 0;
+  /* The registers that its callers may rely on it to leave alone.  */
+  register_set preserved = 0;
+  /* Whether its calls may go to an identical function.  */
+  bool may_fold = true;
   /* Whether it has changed in another way than by gaining sites.  */
   bool is_revised = false;
   /* What it has lost in shorten/.  */

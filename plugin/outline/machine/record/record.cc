@@ -361,7 +361,10 @@ recorder::finish ()
         && entries[i]->operation == program::fence)
       nodes[*nodes[i].target].exposed = true;
 
-  const register_set preserved = preserved_registers (machine);
+  const register_set preserved = function.origin->preserved
+      = preserved_registers (machine);
+  function.origin->may_fold
+      = !lookup_attribute ("no_icf", DECL_ATTRIBUTES (current_function_decl));
   for (size_t i = 0; i < nodes.size (); i++)
     {
       if (!entries[i])

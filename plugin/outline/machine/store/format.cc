@@ -91,7 +91,7 @@ template <typename Codec>
 void
 fields (Codec &code, function_origin &it)
 {
-  code (it.slots, it.words, it.begin, it.end);
+  code (it.slots, it.words, it.begin, it.end, it.preserved, it.may_fold);
 }
 
 template <typename Codec>
