@@ -42,12 +42,27 @@ by_shared_index (unsigned long x, const int *cells)
   return y + cells[x + 1];
 }
 
+/* With no check of the range, the lowest case may go into the address.  */
+__attribute__ ((noipa)) static int
+without_default (long x, int y)
+{
+  switch (x)
+    {
+      CASES (10) CASES (13) CASES (16) CASES (19) CASES (22) CASES (25)
+    default:
+      __builtin_unreachable ();
+    }
+  return y;
+}
+
 int
 main (void)
 {
   int cells[24];
   for (int i = 0; i < 24; i++)
     cells[i] = step (i);
+  for (int i = 10; i < 28; i++)
+    printf ("%d\n", without_default (i, i));
   for (int i = -2; i < 24; i++)
     printf ("%d %d\n", by_int (i, i + 5), by_shared_index (i, cells));
 }

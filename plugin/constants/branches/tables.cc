@@ -42,21 +42,24 @@ reads_of (const_rtx reg, const_rtx value)
 class dispatch
 {
 public:
-  dispatch (rtx_insn *jump, rtx_jump_table_data *table);
+  dispatch (rtx_insn *jump, rtx_code_label *label, rtx_jump_table_data *table);
 
-  /* Makes the change if it is possible.  LABEL is the table's.  */
-  bool narrow (rtx_code_label *label);
+  /* Makes the change if it is possible.  */
+  bool narrow ();
 
 private:
   bool is_dead_after (const_rtx reg, rtx_insn *insn) const;
   rtx_insn *feeder (const_rtx reg, rtx_insn *user) const;
   bool find_load ();
-  bool rescale (rtx *place, rtx_insn *user, int depth);
+  bool is_table (const_rtx x, rtx_insn *user) const;
+  bool rescale_index (rtx x, rtx_insn *user);
+  bool rescale ();
   rtx free_register (const_rtx taken) const;
   rtx_insn *adding_anchor (rtx target, const std::string &name) const;
   rtx load_halfword (rtx target);
 
   rtx_insn *const jump;
+  rtx_code_label *const label;
   rtx_jump_table_data *const table;
   const basic_block bb;
   const int entry_bytes;
@@ -68,8 +71,9 @@ private:
   rtx_insn *scaling = nullptr;
 };
 
-dispatch::dispatch (rtx_insn *jump, rtx_jump_table_data *table)
-    : jump (jump), table (table), bb (BLOCK_FOR_INSN (jump)),
+dispatch::dispatch (rtx_insn *jump, rtx_code_label *label,
+                    rtx_jump_table_data *table)
+    : jump (jump), label (label), table (table), bb (BLOCK_FOR_INSN (jump)),
       entry_bytes (GET_MODE_SIZE (table->get_data_mode ()))
 {
 }
@@ -121,43 +125,70 @@ dispatch::find_load ()
     return try_load (jump) || try_load (last);
   sum = last;
   const_rtx terms = sum ? SET_SRC (single_set (sum)) : pc_rtx;
-  return GET_CODE (terms) == PLUS
-         && (try_load (feeder (XEXP (terms, 0), sum))
-             || try_load (feeder (XEXP (terms, 1), sum)));
+  if (GET_CODE (terms) == PLUS)
+    for (int side : { 0, 1 })
+      if (is_table (XEXP (terms, side), sum))
+        return try_load (feeder (XEXP (terms, 1 - side), sum));
+  return false;
 }
 
-/* Finds in the address at PLACE, or in what feeds it, the index times the size
-   of an entry.  Adds to the pending changes that it is to be times two.  */
+/* Whether USER reads X as the very address of the table.  */
 bool
-dispatch::rescale (rtx *place, rtx_insn *user, int depth)
+dispatch::is_table (const_rtx x, rtx_insn *user) const
 {
-  rtx x = *place;
+  if (REG_P (x))
+    {
+      rtx_insn *insn = prev_nonnote_nondebug_insn_bb (user);
+      while (insn && NONJUMP_INSN_P (insn) && !reg_set_p (x, insn))
+        insn = prev_nonnote_nondebug_insn_bb (insn);
+      if (!insn || !NONJUMP_INSN_P (insn) || !overwrites (insn, x))
+        return false;
+      x = SET_SRC (single_set (insn));
+      if (GET_CODE (x) == LO_SUM)
+        x = XEXP (x, 1);
+    }
+  return GET_CODE (x) == LABEL_REF && label_ref_label (x) == label;
+}
+
+/* If USER reads X as an index times the size of an entry, adds to the pending
+   changes that it is to be times two.  */
+bool
+dispatch::rescale_index (rtx x, rtx_insn *user)
+{
+  if (rtx_insn *source = feeder (x, user))
+    x = SET_SRC (single_set (user = source));
   const int shift = exact_log2 (entry_bytes);
   const auto change_to = [&] (int number) {
     scaling = user;
     return validate_change (user, &XEXP (x, 1), GEN_INT (number), true);
   };
-  switch (GET_CODE (x))
-    {
-    case MULT:
-      return XEXP (x, 1) == GEN_INT (entry_bytes) && change_to (2);
-    case ASHIFT:
-      return XEXP (x, 1) == GEN_INT (shift) && change_to (1);
-    case LSHIFTRT:
-      /* This also extends an index of 32 bits.  */
-      if (rtx_insn *first = feeder (XEXP (x, 0), user))
-        return GET_CODE (SET_SRC (single_set (first))) == ASHIFT
-               && XEXP (SET_SRC (single_set (first)), 1) == GEN_INT (32)
-               && XEXP (x, 1) == GEN_INT (32 - shift) && change_to (31);
-      return false;
-    case PLUS:
-      return rescale (&XEXP (x, 0), user, depth)
-             || rescale (&XEXP (x, 1), user, depth);
-    default:
-      rtx_insn *const source = depth < 2 ? feeder (x, user) : nullptr;
-      return source
-             && rescale (&SET_SRC (single_set (source)), source, depth + 1);
-    }
+  if (GET_CODE (x) == MULT)
+    return XEXP (x, 1) == GEN_INT (entry_bytes) && change_to (2);
+  if (GET_CODE (x) == ASHIFT)
+    return XEXP (x, 1) == GEN_INT (shift) && change_to (1);
+  /* This pair of shifts also extends an index of 32 bits.  */
+  rtx_insn *const first
+      = GET_CODE (x) == LSHIFTRT ? feeder (XEXP (x, 0), user) : nullptr;
+  return first && GET_CODE (SET_SRC (single_set (first))) == ASHIFT
+         && XEXP (SET_SRC (single_set (first)), 1) == GEN_INT (32)
+         && XEXP (x, 1) == GEN_INT (32 - shift) && change_to (31);
+}
+
+/* The address of the entry must be the table and the index, and no more.  With
+   no check of the range, GCC may have folded the lowest case into it.  */
+bool
+dispatch::rescale ()
+{
+  rtx address = XEXP (entry, 0);
+  rtx_insn *user = load;
+  if (rtx_insn *source = feeder (address, user))
+    address = SET_SRC (single_set (user = source));
+  if (GET_CODE (address) != PLUS)
+    return false;
+  for (int side : { 0, 1 })
+    if (is_table (XEXP (address, side), user))
+      return rescale_index (XEXP (address, 1 - side), user);
+  return false;
 }
 
 /* A register other than TAKEN that may be overwritten just before the jump.  */
@@ -224,7 +255,7 @@ dispatch::load_halfword (rtx target)
 }
 
 bool
-dispatch::narrow (rtx_code_label *label)
+dispatch::narrow ()
 {
   if (!find_load ())
     return false;
@@ -237,7 +268,7 @@ dispatch::narrow (rtx_code_label *label)
             : label_name ("L", CODE_LABEL_NUMBER (XEXP (
                                    RTVEC_ELT (table->get_labels (), 0), 0)));
   rtx_insn *const added = target ? adding_anchor (target, anchor) : nullptr;
-  const bool is_scaled = added && rescale (&XEXP (entry, 0), load, 0);
+  const bool is_scaled = added && rescale ();
   rtx new_load = is_scaled ? load_halfword (target) : nullptr;
   if (!is_scaled || !verify_changes (0)
       || (new_load && insn_invalid_p (make_insn_raw (new_load), false))
@@ -259,6 +290,17 @@ dispatch::narrow (rtx_code_label *label)
   return true;
 }
 
+/* One line of an asm may come to any number of bytes.  */
+bool
+is_asm_with_text (rtx pattern)
+{
+  if (const_rtx operands = extract_asm_operands (pattern))
+    return *ASM_OPERANDS_TEMPLATE (operands);
+  if (GET_CODE (pattern) == PARALLEL)
+    pattern = XVECEXP (pattern, 0, 0);
+  return GET_CODE (pattern) == ASM_INPUT && *XSTR (pattern, 0);
+}
+
 /* Whether any two places in the function are within a signed halfword.  GCC's
    lengths for x86 are not always upper bounds, so there is a margin.  */
 bool
@@ -268,7 +310,9 @@ is_small_enough ()
   int bytes = 0;
   for (rtx_insn *insn = get_insns (); insn && bytes <= most_bytes;
        insn = NEXT_INSN (insn))
-    if (NONDEBUG_INSN_P (insn))
+    if (NONDEBUG_INSN_P (insn) && is_asm_with_text (PATTERN (insn)))
+      return false;
+    else if (NONDEBUG_INSN_P (insn))
       bytes += std::max (get_attr_length (insn), least_length);
   return bytes <= most_bytes;
 }
@@ -305,9 +349,9 @@ narrow_jump_tables (function *fn)
       if (!*fits)
         remark_missed (
             pass_id::constants, fn->decl, where,
-            "the function is too large for a jump table of halfwords");
-      else if (dispatch (BB_END (bb), table)
-                   .narrow (as_a<rtx_code_label *> (label)))
+            "the function may be too large for a jump table of halfwords");
+      else if (dispatch (BB_END (bb), as_a<rtx_code_label *> (label), table)
+                   .narrow ())
         remark_done (pass_id::constants, fn->decl, where,
                      "gave a jump table two bytes for each case, to save about "
                          + std::to_string (saving) + " bytes");

@@ -113,7 +113,10 @@ value
 register_state::of_register (unsigned regno, machine_mode mode) const
 {
   const value &held = registers[regno];
-  if (held.is_number () && size_of (mode) < size_of (held.mode))
+  /* GCC may likewise count on the bits above a narrow constant.  */
+  if (held.is_number () && size_of (mode) < size_of (held.mode)
+      && (may_have_base (mode)
+          || held.offset == trunc_int_for_mode (held.offset, mode)))
     return number (held.offset, mode);
   return held.mode == mode ? held : value ();
 }

@@ -2,7 +2,7 @@
 
 #define KEEP __attribute__ ((noipa))
 
-KEEP int
+KEEP static int
 far_away (int a)
 {
   return a + 1;
@@ -20,19 +20,20 @@ beyond_an_asm (int a)
   return far_away (a + 2);
 }
 
-__attribute__ ((weak)) int
+/* Whoever links may weaken it, and bring another.  */
+KEEP int
 replaceable (int a)
 {
   return a + 3;
 }
 
 KEEP int
-to_a_weak_function (int a)
+to_an_exported_function (int a)
 {
   return replaceable (a + 4);
 }
 
-KEEP int
+KEEP static int
 fifth (int a, int b, int c, int d, int e)
 {
   return a + b + c + d + e;
@@ -44,13 +45,13 @@ with_stack_argument (int a)
   return fifth (a, 1, 2, 3, 4);
 }
 
-KEEP int
+KEEP static int
 load (int *p)
 {
   return *p;
 }
 
-KEEP int
+KEEP static int
 with_a_local (int a)
 {
   return load (&a);
@@ -66,7 +67,7 @@ int
 main (void)
 {
   int seven = 7;
-  return !(beyond_an_asm (1) == 4 && to_a_weak_function (1) == 8
+  return !(beyond_an_asm (1) == 4 && to_an_exported_function (1) == 8
            && with_stack_argument (1) == 11 && after_another_call (&seven) == 7);
 }
 

@@ -17,12 +17,12 @@ takes_no_room (std::string_view directive)
   return begins_with (directive, ".cfi_")
          || is_one_of (
              directive,
-             { ".loc",       ".file",   ".type",        ".size",
-               ".global",    ".hidden", ".protected",   ".internal",
-               ".set",       ".syntax", ".code",        ".thumb",
-               ".thumb_set", ".arch",   ".cpu",         ".fpu",
-               ".fnstart",   ".fnend",  ".cantunwind",  ".save",
-               ".pad",       ".setfp",  ".personality", ".eabi_attribute" });
+             { ".loc",    ".file",        ".type",          ".size",
+               ".hidden", ".protected",   ".internal",      ".set",
+               ".syntax", ".code",        ".thumb",         ".thumb_set",
+               ".arch",   ".cpu",         ".fpu",           ".fnstart",
+               ".fnend",  ".cantunwind",  ".save",          ".pad",
+               ".setfp",  ".personality", ".eabi_attribute" });
 }
 
 } // namespace
@@ -37,8 +37,8 @@ unit_distances::read_directive (std::string_view line)
   const std::optional<long> power = number_in (first);
   if (is_one_of (name, { ".text", ".data", ".bss", ".section" }))
     section = name == ".section" ? first : name;
-  else if (name == ".weak")
-    weak_symbols.insert (first);
+  else if (name == ".weak" || name == ".global")
+    exported.insert (first);
   else if (name == ".thumb_func")
     next_is_function = true;
   else if (is_one_of (name, { ".align", ".p2align" }) && power && *power < 16)
@@ -102,7 +102,7 @@ unit_distances::is_within (int reach, routine_id id,
 {
   const auto found = functions.find (symbol);
   const auto &[start, end] = extents[id];
-  return found != functions.end () && !weak_symbols.count (symbol)
+  return found != functions.end () && !exported.count (symbol)
          && found->second.section == start.section
          && end.section == start.section
          && found->second.address - start.address <= reach

@@ -17,8 +17,9 @@ public:
   unit_distances (std::string_view text, const program &unit,
                   const std::vector<cluster> &clusters, const target &machine);
 
-  /* Whether SYMBOL is a function that no other can replace, and lies in the
-     section of the function ID, within REACH of all of it.  */
+  /* Whether SYMBOL is a function that lies in the section of the function ID,
+     within REACH of all of it.  It must be private to the unit: a short jump
+     has no relocation, so no linker could put another in its place.  */
   bool is_within (int reach, routine_id id, std::string_view symbol) const;
 
 private:
@@ -39,7 +40,7 @@ private:
   point last_symbol = {};
   bool next_is_function = false;
   std::unordered_map<std::string_view, point> functions;
-  std::set<std::string_view> weak_symbols;
+  std::set<std::string_view> exported;
   /* The start and the end of each function, by its routine_id.  */
   std::vector<std::pair<point, point>> extents;
 };
