@@ -114,7 +114,7 @@ choose_objects (linker &link, request &asked, const fs::path &folder)
   if (const std::optional<std::string> fault
       = write_reports (asked, files, best->link, plain.link))
     asked.report_fault = fault;
-  return best->changes;
+  return best == &plain ? files.plain_objects () : best->changes;
 }
 
 int

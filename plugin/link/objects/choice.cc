@@ -119,7 +119,7 @@ choose_compilations (inputs &files, const trial_link &plain,
           object.linked = &plain;
         }
       object.own.elf = object.plain.elf = {};
-      object.unit->own = object.unit->plain = {};
+      object.unit->own = {};
     }
 }
 

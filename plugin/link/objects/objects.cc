@@ -6,6 +6,37 @@
 namespace peepx::link
 {
 
+namespace
+{
+
+/* TEXT without the contents of GCC's debug sections, which are most of it, and
+   which no trial needs.  */
+std::string
+without_debug_data (std::string_view text)
+{
+  using machine::begins_with;
+  std::string kept;
+  bool is_in_debug_section = false;
+  for (std::string_view line : machine::lines_of (text))
+    {
+      const std::string_view word
+          = line.substr (0, line.find_first_of (" \t", 1));
+      if (is_in_debug_section
+              ? begins_with (word, ".L")
+                    || machine::is_one_of (
+                        word, { "\t.byte", "\t.2byte", "\t.4byte", "\t.8byte",
+                                "\t.uleb128", "\t.sleb128", "\t.string",
+                                "\t.ascii", "\t.value", "\t.long", "\t.quad" })
+              : word == "\t.loc")
+        continue;
+      is_in_debug_section = begins_with (line, "\t.section\t.debug_");
+      (kept += line) += '\n';
+    }
+  return kept;
+}
+
+} // namespace
+
 inputs::inputs (const trial_link &link, request &asked, fs::path work_folder)
     : m_folder (std::move (work_folder)), m_driver (asked.driver)
 {
@@ -102,9 +133,10 @@ inputs::unpack (object_id id)
       if (machine::has (code->assembly, ".include \""))
         return "its assembly includes a file";
       /* The labels of strings are kept, to find equal ones by.  */
+      const std::string text = without_debug_data (code->assembly);
       const std::optional<fs::path> path
-          = is_plain ? assemble (id, code->assembly, "plain")
-                     : assemble (id, code->assembly, "own", { "-Wa,-L" });
+          = is_plain ? assemble (id, text, "plain", { "-g0" })
+                     : assemble (id, text, "own", { "-g0", "-Wa,-L" });
       std::optional<elf_file> elf
           = path ? read_elf (read_file (*path)) : std::nullopt;
       if (!elf)
@@ -137,6 +169,26 @@ inputs::assemble (object_id id, std::string_view text,
   const int status = run ({ arguments, {}, "/dev/null", stem + ".errors" });
   fs::remove (stem + ".s");
   return status == 0 ? std::optional (stem + ".o") : std::nullopt;
+}
+
+substitution
+inputs::plain_objects () const
+{
+  std::vector<std::optional<fs::path>> paths (objects.size ());
+  in_parallel (objects.size (), [&] (size_t id) {
+    if (objects[id].unit)
+      paths[id] = assemble (id,
+                            machine::unpack_code (objects[id].unit->plain)
+                                .value ()
+                                .assembly,
+                            "whole")
+                      .value ();
+  });
+  std::map<object_id, fs::path> made;
+  for (object_id id = 0; id < objects.size (); id++)
+    if (paths[id])
+      made[id] = *paths[id];
+  return substitute (made, "whole");
 }
 
 substitution

@@ -15,7 +15,7 @@ namespace peepx::link
 /* An index into `inputs::objects'.  */
 using object_id = uint32_t;
 
-/* One compilation of a unit, assembled as it is stored.  */
+/* One compilation of a unit, assembled without its debug information.  */
 struct compilation
 {
   elf_file elf;
@@ -61,6 +61,9 @@ public:
   /* For a link with these OBJECTS in place of the user's.  */
   substitution substitute (const std::map<object_id, fs::path> &objects,
                            const std::string &purpose) const;
+
+  /* For a link of plain GCC's code, with its debug information.  */
+  substitution plain_objects () const;
 
   /* Whether SECTION has symbols, but no function.  */
   bool is_marker (const input_section &section) const
