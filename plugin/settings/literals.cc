@@ -69,6 +69,24 @@ review_call (const gcall *call)
       keep_padding (gimple_call_arg (call, i));
 }
 
+/* VALUE initializes an object of TYPE.  */
+void
+review_initializer (tree value, tree type)
+{
+  unsigned i;
+  tree index, element;
+  if (TREE_CODE (value) == CONSTRUCTOR)
+    {
+      FOR_EACH_CONSTRUCTOR_ELT (CONSTRUCTOR_ELTS (value), i, index, element)
+        review_initializer (element,
+                            TREE_TYPE (index && TREE_CODE (index) == FIELD_DECL
+                                           ? index
+                                           : element));
+    }
+  else if (!is_text_pointer (type))
+    keep_padding (value);
+}
+
 void
 review_function (cgraph_node *node)
 {
@@ -103,11 +121,16 @@ pack_literals ()
 void
 review_literals ()
 {
+  if (!alignment_by_target)
+    return;
+  varpool_node *variable;
+  FOR_EACH_STATIC_INITIALIZER (variable)
+  review_initializer (DECL_INITIAL (variable->decl),
+                      TREE_TYPE (variable->decl));
   cgraph_node *node;
-  if (alignment_by_target)
-    FOR_EACH_FUNCTION_WITH_GIMPLE_BODY (node)
-      if (node->get_fun () && node->get_fun ()->cfg)
-        review_function (node);
+  FOR_EACH_FUNCTION_WITH_GIMPLE_BODY (node)
+    if (node->get_fun () && node->get_fun ()->cfg)
+      review_function (node);
 }
 
 } // namespace peepx::settings

@@ -1,5 +1,7 @@
 #include "settings/proofs.h"
 
+#include "support/new-function.h"
+
 namespace peepx::settings
 {
 namespace
@@ -76,6 +78,9 @@ rests_on_proof (const gimple *stmt)
 bool
 needs_all_proofs (function *fn)
 {
+  /* It may lie in RAM, where a lost constant could mean a call of libgcc.  */
+  if (chosen_section (cgraph_node::get (fn->decl)))
+    return true;
   basic_block block;
   FOR_EACH_BB_FN (block, fn)
     {

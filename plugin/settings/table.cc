@@ -79,7 +79,7 @@ constexpr row rows[] = {
   { "-fno-tree-tail-merge", pace::same, all },
   { "-fno-schedule-insns2", pace::same, thumb2 },
   { "-fno-shrink-wrap", pace::slower, x86 | aarch64 },
-  { "-fno-tree-scev-cprop", pace::slower, all, true },
+  { "-fno-tree-scev-cprop", pace::slower },
   { "--param=max-completely-peel-times=2", pace::slower },
 };
 static_assert (std::size (rows) <= row_set ().size ());

@@ -6,6 +6,8 @@
 #include <stdint.h>
 
 char array[] = "odd!";
+const char *text = "ij";
+struct { const void *first, *second; } blocks = { "kl", "mn" };
 
 __attribute__ ((noipa)) int
 as_text (const char *text)
@@ -23,7 +25,8 @@ int
 main (void)
 {
   return as_text ("a") + as_text ("bc") + as_text ("d") != 'a' + 'b' + 'd' || misalignment ("ef")
-         || misalignment ("gh") || misalignment (array);
+         || misalignment ("gh") || misalignment (array)
+         || misalignment (blocks.first) || misalignment (blocks.second);
 }
 
 /* { dg-final { scan-assembler {\.rodata\.str1\.1} } } */
