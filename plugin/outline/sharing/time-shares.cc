@@ -18,6 +18,9 @@ const tuning slowdown{ "outline-slowdown-percent", 4, 0, 1000,
    or an inner loop counts for: it may itself be slowed by as much.  */
 constexpr double usual_callee = 20, longest_callee = 60;
 
+/* How many times as much a function that only directs work may slow down.  */
+constexpr double leniency = 6;
+
 /* Of the functions seen so far, by DECL_UID.  GCC compiles callees first.  */
 std::unordered_map<unsigned, double> function_times;
 
@@ -29,30 +32,41 @@ time_of_callee (tree callee)
   return known == function_times.end () ? usual_callee : known->second;
 }
 
-double
-time_of_block (basic_block block)
+struct work
 {
   double time = 0;
+  unsigned calls = 0;
+
+  void add_call (tree callee, unsigned arguments)
+  {
+    time += 1 + arguments + time_of_callee (callee);
+    calls++;
+  }
+};
+
+work
+work_of (basic_block block)
+{
+  work found;
   if (block->flags & BB_RTL)
     {
       rtx_insn *insn;
       FOR_BB_INSNS (block, insn)
         if (CALL_P (insn))
-          time += 1 + time_of_callee (get_call_fndecl (insn));
+          found.add_call (get_call_fndecl (insn), 0);
         else
-          time += active_insn_p (insn);
-      return time;
+          found.time += active_insn_p (insn);
+      return found;
     }
   for (auto at = gsi_start_nondebug_after_labels_bb (block); !gsi_end_p (at);
        gsi_next_nondebug (&at))
     if (const auto *call = dyn_cast<const gcall *> (gsi_stmt (at));
         call && !gimple_call_internal_p (call)
         && !is_inexpensive_builtin (gimple_call_fndecl (call)))
-      time += 1 + gimple_call_num_args (call)
-              + time_of_callee (gimple_call_fndecl (call));
+      found.add_call (gimple_call_fndecl (call), gimple_call_num_args (call));
     else
-      time += !gimple_clobber_p (gsi_stmt (at));
-  return time;
+      found.time += !gimple_clobber_p (gsi_stmt (at));
+  return found;
 }
 
 class loop *
@@ -89,13 +103,44 @@ times_of_turns ()
     {
       class loop *nest = loop_of (block);
       times[number_of (nest)]
-          += frequency_in (block, nest) * time_of_block (block);
+          += frequency_in (block, nest) * work_of (block).time;
       if (number_of (nest) && nest->header == block)
         times[number_of (loop_outer (nest))]
             += std::min (1.0, frequency_in (block, loop_outer (nest)))
                * usual_callee;
     }
   return times;
+}
+
+/* Whether a loop of the unit leads to NODE, through up to DEPTH calls.  */
+bool
+is_called_from_loop (const cgraph_node *node, unsigned depth)
+{
+  constexpr unsigned most_callers = 8;
+  unsigned seen = 0;
+  for (const cgraph_edge *call = node->callers; call; call = call->next_caller)
+    {
+      const_basic_block block
+          = call->call_stmt ? gimple_bb (call->call_stmt) : nullptr;
+      if (++seen > most_callers || (block && bb_loop_depth (block) > 0)
+          || (depth > 1 && is_called_from_loop (call->caller, depth - 1)))
+        return true;
+    }
+  return false;
+}
+
+/* Code that mostly calls other code, and that no known loop runs, seldom takes
+   much of a program's time.  */
+bool
+only_directs_work ()
+{
+  double calls = 0;
+  basic_block block;
+  FOR_EACH_BB_FN (block, cfun)
+    if (number_of (loop_of (block)) == 0)
+      calls += frequency_in (block, nullptr) * work_of (block).calls;
+  return calls >= 1.5
+         && !is_called_from_loop (cgraph_node::get (cfun->decl), 3);
 }
 
 /* Whether time in BLOCK is known not to matter.  */
@@ -123,6 +168,8 @@ time_shares ()
     loop_optimizer_init (AVOID_CFG_MODIFICATIONS);
   std::map<unsigned, double> times = times_of_turns ();
   function_times[DECL_UID (cfun->decl)] = std::min (times[0], longest_callee);
+  if (only_directs_work ())
+    times[0] *= leniency;
   block_shares shares;
   basic_block block;
   FOR_EACH_BB_FN (block, cfun)

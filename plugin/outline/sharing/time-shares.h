@@ -12,8 +12,10 @@
            fail ();      and here 0.02%
        }
 
-   Code that GCC knows to run once, or never, has no share.  Nor has any at -Oz,
-   or any that a real profile finds not to be hot.  */
+   A function that mostly calls others, and that no loop of the unit leads to,
+   has a much smaller share.  Code that GCC knows to run once, or never, has no
+   share.  Nor has any at -Oz, or any that a real profile finds not to be hot.
+ */
 
 #pragma once
 
