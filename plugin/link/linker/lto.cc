@@ -36,8 +36,10 @@ run_lto_once (words &arguments, const fs::path &work_folder)
         && fs::path (word).filename () == "lto-wrapper")
       {
         const std::string real = word.substr (option.size ());
-        word = std::string (option)
-               + fs::read_symlink ("/proc/self/exe").string ();
+        /* lld passes over this option only if it ends in that name.  */
+        const fs::path stand_in = work_folder / "lto-wrapper";
+        fs::create_symlink (fs::read_symlink ("/proc/self/exe"), stand_in);
+        word = std::string (option) + stand_in.string ();
         return { wrapper_variable + ('=' + real),
                  folder_variable + ('=' + (work_folder / "lto").string ()) };
       }
