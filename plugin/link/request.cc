@@ -1,5 +1,6 @@
 #include "link/request.h"
 
+#include <fstream>
 #include <iostream>
 #include <sstream>
 
@@ -81,16 +82,19 @@ void
 request::read_option (const std::string &word)
 {
   constexpr std::string_view ours = "-fplugin-arg-peepx-";
-  if (begins_with (word, "-fopt-info") && !has (word, "="))
+  const size_t sign = std::min (word.find ('='), word.size ());
+  const std::string value = word.substr (std::min (sign + 1, word.size ()));
+  if (const std::string kinds = word.substr (0, sign);
+      begins_with (kinds, "-fopt-info"))
     {
-      prints_missed |= has (word, "-missed") || has (word, "-all");
-      prints_done |= !has (word, "-missed") || has (word, "-optimized");
+      if (has (kinds, "-missed") || has (kinds, "-all"))
+        missed_file = value;
+      if (!has (kinds, "-missed") || has (kinds, "-optimized"))
+        done_file = value;
     }
   if (!begins_with (word, ours))
     return;
-  const size_t sign = std::min (word.find ('='), word.size ());
-  const std::string key = word.substr (ours.size (), sign - ours.size ()),
-                    value = word.substr (std::min (sign + 1, word.size ()));
+  const std::string key = word.substr (ours.size (), sign - ours.size ());
   words items;
   std::istringstream list (value);
   for (std::string item; std::getline (list, item, ',');)
@@ -134,20 +138,32 @@ request::excludes (const std::string &name) const
   });
 }
 
+/* GCC too appends to a file of remarks.  */
+void
+request::remark (const std::optional<std::string> &file, const char *kind,
+                 const std::string &text)
+{
+  remarks.push_back (text);
+  const std::string line
+      = output + ": " + kind + ": peepx: link: " + text + '\n';
+  if (file == "" || file == "stderr")
+    std::cerr << line;
+  else if (file == "stdout")
+    std::cout << line << std::flush;
+  else if (file)
+    std::ofstream (*file, std::ios::app) << line;
+}
+
 void
 request::remark_done (const std::string &text)
 {
-  remarks.push_back (text);
-  if (prints_done)
-    std::cerr << output << ": optimized: peepx: link: " << text << '\n';
+  remark (done_file, "optimized", text);
 }
 
 void
 request::remark_missed (const std::string &text)
 {
-  remarks.push_back (text);
-  if (prints_missed)
-    std::cerr << output << ": missed: peepx: link: " << text << '\n';
+  remark (missed_file, "missed", text);
 }
 
 } // namespace peepx::link

@@ -15,7 +15,7 @@ struct request
      --linker=PROGRAM, and the arguments for that.  */
   explicit request (const words &arguments);
 
-  /* These go to the standard error under -fopt-info, and into the report.  */
+  /* These go where -fopt-info says, and into the report.  */
   void remark_done (const std::string &text);
   void remark_missed (const std::string &text);
 
@@ -35,8 +35,11 @@ struct request
 
 private:
   void read_option (const std::string &word);
+  void remark (const std::optional<std::string> &file, const char *kind,
+               const std::string &text);
 
-  bool prints_done = false, prints_missed = false;
+  /* Where each kind of remark goes.  Empty stands for the standard error.  */
+  std::optional<std::string> done_file, missed_file;
 };
 
 } // namespace peepx::link

@@ -1,6 +1,6 @@
 /* A unit that reserves a register does not get the COMDAT body of one that
    uses it.  */
-/* { dg-options "-Os" } */
+/* { dg-options "-Oz" } */
 /* { dg-parts 3 } */
 /* { dg-peepx disable=outline-machine } */
 /* { dg-require-backend i386 } */

@@ -1,5 +1,5 @@
 /* Blocks of an else-if chain that differ in their callees become a loop too.  */
-/* { dg-each-options "-Oz" "-Os -fPIC" } */
+/* { dg-each-options "-Oz" "-Oz -fPIC" } */
 /* { dg-peepx disable=outline-machine,rules } */
 
 #include "check.h"

@@ -1,28 +1,27 @@
 /* The inner loop of a cipher, whose rounds repeat.  */
-#define ROUND                                                                  \
-  a = (a << 5 | a >> 27) + (b ^ key[0]);                                       \
-  b = (b >> 3) ^ (a + key[1]);                                                 \
-  key[0] = key[1] - a;                                                         \
-  __asm__ volatile ("nop" : "+r"(a), "+r"(b) : : "memory");
+#define ROUND(n)                                                               \
+  key[0] = (key[0] << 5) + (key[1] ^ key[2]);                                  \
+  key[1] = (key[1] >> 3) ^ key[0];                                             \
+  key[n] = n;
 
 void (*volatile hook) (void);
 
 __attribute__ ((noipa)) unsigned
-mix (unsigned a, unsigned b, unsigned *key, int count)
+mix (volatile unsigned *key, int count)
 {
   while (count--)
     {
-      ROUND ROUND ROUND ROUND ROUND ROUND ROUND ROUND
+      ROUND (2) ROUND (3) ROUND (4) ROUND (5) ROUND (6) ROUND (7) ROUND (8)
     }
   if (hook)
     hook ();
-  return a + b + key[0];
+  return key[0];
 }
 
 int
 main (void)
 {
-  unsigned key[2] = { 3, 5 };
-  __builtin_printf ("%u\n", mix (1, 2, key, 9));
+  unsigned key[9] = { 3, 5 };
+  __builtin_printf ("%u\n", mix (key, 9));
   return 0;
 }

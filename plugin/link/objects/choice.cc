@@ -82,6 +82,7 @@ misplaces_a_body (const object_file &object, const elf_file &elf,
         const elf_symbol &symbol = elf.symbols[relocation.symbol];
         const std::string &target = elf.sections[symbol.section].name;
         if (!elf.sections[index].is_code () || symbol.section == index
+            || !elf.sections[symbol.section].is_code ()
             || !machine::has (symbol.type == STT_SECTION ? target : symbol.name,
                               "peepx."))
           continue;
