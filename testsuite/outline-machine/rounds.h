@@ -2,7 +2,7 @@
 #define ROUND(n)                                                               \
   key[0] = (key[0] << 5) + (key[1] ^ key[2]);                                  \
   key[1] = (key[1] >> 3) ^ key[0];                                             \
-  key[n] = n;
+  key[n] = 0;
 
 void (*volatile hook) (void);
 

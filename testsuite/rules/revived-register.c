@@ -3,7 +3,7 @@
 /* { dg-do compile } */
 /* { dg-options "-Os" } */
 /* { dg-require-backend i386 } */
-/* { dg-peepx dump=rules } */
+/* { dg-peepx dump=rules disable=constants } */
 
 void
 use_twice (int *p, int *q, int n)
