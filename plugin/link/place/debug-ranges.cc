@@ -71,9 +71,11 @@ debug_ranges::text () const
   std::string ranges = ".Lpeepx_ranges:\n", lengths;
   for (unsigned i = 0; i < m_count; i++)
     {
-      const std::string begin = range_label ("begin", i), end = range_label ("end", i);
+      const std::string begin = range_label ("begin", i),
+                        end = range_label ("end", i);
       /* That byte is DW_RLE_start_end.  */
-      ranges += (is_5 ? "\t.byte\t6\n" : "") + address + begin + ',' + end + '\n';
+      ranges
+          += (is_5 ? "\t.byte\t6\n" : "") + address + begin + ',' + end + '\n';
       lengths += address + begin + ',' + end + '-' + begin + '\n';
     }
   const std::string abbreviations = "\t.4byte\t.Lpeepx_abbreviations\n";
@@ -82,22 +84,28 @@ debug_ranges::text () const
              : "\t.2byte\t4\n" + abbreviations + "\t.byte\t" + size + '\n';
   /* A compile_unit without children, and with the attributes stmt_list, low_pc,
      ranges, name and comp_dir.  */
-  return in_section (".debug_abbrev",
-                     ".Lpeepx_abbreviations:\n\t.byte\t1,0x11,0, 0x10,0x17, 0x11,0x01, "
-                     "0x55,0x17, 0x03,0x08, 0x1b,0x08, 0,0,0\n")
-         + in_section (".debug_info",
-                       with_length (".Lpeepx_unit",
-                                    header + "\t.byte\t1\n\t.4byte\t.Ldebug_line0\n" + address
-                                        + "0\n\t.4byte\t.Lpeepx_ranges\n"
-                                        + string_data (m_object->unit->source)
-                                        + string_data (m_object->unit->folder)))
-         + (is_5 ? in_section (".debug_rnglists",
-                               with_length (".Lpeepx_lists", "\t.2byte\t5\n\t.byte\t" + size + ",0\n\t.4byte\t0\n" + ranges + "\t.byte\t0\n"))
+  return in_section (
+             ".debug_abbrev",
+             ".Lpeepx_abbreviations:\n\t.byte\t1,0x11,0, 0x10,0x17, 0x11,0x01, "
+             "0x55,0x17, 0x03,0x08, 0x1b,0x08, 0,0,0\n")
+         + in_section (
+             ".debug_info",
+             with_length (".Lpeepx_unit",
+                          header + "\t.byte\t1\n\t.4byte\t.Ldebug_line0\n"
+                              + address + "0\n\t.4byte\t.Lpeepx_ranges\n"
+                              + string_data (m_object->unit->source)
+                              + string_data (m_object->unit->folder)))
+         + (is_5 ? in_section (
+                ".debug_rnglists",
+                with_length (".Lpeepx_lists", "\t.2byte\t5\n\t.byte\t" + size
+                                                  + ",0\n\t.4byte\t0\n" + ranges
+                                                  + "\t.byte\t0\n"))
                  : in_section (".debug_ranges", ranges + last))
-         + in_section (".debug_aranges",
-                       with_length (".Lpeepx_addresses",
-                                    "\t.2byte\t2\n\t.4byte\t.Lpeepx_unit\n\t.byte\t" + size
-                                        + ",0\n\t.4byte\t0\n" + lengths + last));
+         + in_section (
+             ".debug_aranges",
+             with_length (".Lpeepx_addresses",
+                          "\t.2byte\t2\n\t.4byte\t.Lpeepx_unit\n\t.byte\t"
+                              + size + ",0\n\t.4byte\t0\n" + lengths + last));
 }
 
 } // namespace peepx::link

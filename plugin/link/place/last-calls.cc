@@ -11,7 +11,8 @@ void
 skip_forwarding_bodies (image &whole)
 {
   for (machine::routine &body : whole.code.routines)
-    if (body.abi && body.code.size () == 2 && whole.code.operation_of (body.code[0]).body
+    if (body.abi && body.code.size () == 2
+        && whole.code.operation_of (body.code[0]).body
         && machine::short_sibcall_saving (whole.code, body) > 0)
       machine::end_in_sibcall (whole.code, body);
 }

@@ -77,7 +77,9 @@ plan::plan (const image &whole, const trial_link &first)
       if (!zone || !whole.zones[*zone].is_ordered || object == objects.end ())
         continue;
       const bool is_marker = whole.files.is_marker (section);
-      const bool is_ambiguous = !first.map.find (section.file, section.name) || whole.files.objects[object->second].elf.sections.empty ();
+      const bool is_ambiguous
+          = !first.map.find (section.file, section.name)
+            || whole.files.objects[object->second].elf.sections.empty ();
       if (is_ambiguous || (is_marker && section.size == 0))
         if (by_name.try_emplace ({ section.file, section.name }, pieces.size ())
                 .second)

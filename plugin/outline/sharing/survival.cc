@@ -11,9 +11,11 @@ namespace
 const tuning comdat_percent{ "outline-comdat-percent", 50, 0, 100,
                              "how much of a saving counts in a function that "
                              "other units may have too" };
-const tuning collected_percent{ "outline-collected-percent", 90, 0, 100,
-                                "how much of a saving counts in firmware under "
-                                "-ffunction-sections, where the linker drops unused functions" };
+const tuning collected_percent{
+  "outline-collected-percent", 90, 0, 100,
+  "how much of a saving counts in firmware under "
+  "-ffunction-sections, where the linker drops unused functions"
+};
 
 } // namespace
 

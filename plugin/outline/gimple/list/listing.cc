@@ -430,7 +430,8 @@ function_lister::record (position at, description &what)
       each.number = m_numbers.of_tree (each.base);
       if (each.kind == value_kind::name)
         each.definition = m_definitions[SSA_NAME_VERSION (each.base)];
-      each.item_here = shares_base (each) ? item::nothing : value_item (each, each.use);
+      each.item_here
+          = shares_base (each) ? item::nothing : value_item (each, each.use);
       value whole = each;
       whole.offset = 0;
       each.item_moved = value_item (whole, role::argument);
