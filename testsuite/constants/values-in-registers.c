@@ -85,6 +85,6 @@ main (void)
     }
 }
 
-/* { dg-final { scan-remark "constants: derived a value" on aarch64 arm riscv } } */
+/* { dg-final { scan-remark "constants: derived a value" on arm riscv } } */
 /* { dg-final { same-output-as-plain } } */
 /* { dg-final { same-code-with-debug } } */

@@ -1,6 +1,6 @@
 /* With this flag GCC leaves clobbers of constants among the instructions.  */
 /* { dg-do assemble } */
-/* { dg-options "-Os -mcpu=cortex-m4 -mthumb -mfloat-abi=soft -mslow-flash-data -fno-pie" } */
+/* { dg-options "-Oz -mcpu=cortex-m4 -mthumb -mfloat-abi=soft -mslow-flash-data -fno-pie" } */
 /* { dg-peepx disable=outline-early,outline-late } */
 /* { dg-require-backend arm } */
 

@@ -1,6 +1,6 @@
 /* A copy may hold whole loops and conditions, but no way in or out.  */
 /* { dg-options "-Oz" } */
-/* { dg-peepx disable=outline-early,outline-late } */
+/* { dg-peepx disable=outline-early,outline-late,settings } */
 /* { dg-final { scan-assembler {\.Lpeepx[0-9]+_[0-9]+:} } } */
 
 volatile unsigned tag, cell[8];

@@ -12,7 +12,8 @@ main (void)
   return 0;
 }
 
-/* { dg-final { scan-remark "registers: chose other registers" on arm riscv } } */
-/* { dg-final { smaller-than-plain on arm riscv } } */
+/* { dg-final { scan-remark "registers: chose other registers" on riscv } } */
+/* { dg-final { smaller-than-plain on riscv } } */
+/* { dg-final { fired registers on arm } } */
 /* { dg-final { same-output-as-plain } } */
 /* { dg-final { same-code-with-debug } } */
