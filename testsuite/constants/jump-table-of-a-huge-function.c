@@ -6,7 +6,7 @@
 volatile long long sink;
 
 #define X4(x) x x x x
-#define PADDING X4 (X4 (X4 (sink += x; sink ^= x;)))
+#define PADDING X4 (X4 (X4 (sink += x; sink ^= x; sink -= x; sink |= x;)))
 #define CASE(n) case n: x = sink + n; PADDING sink = n; return n + 1;
 
 __attribute__ ((noipa)) static int

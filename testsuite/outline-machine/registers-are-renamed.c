@@ -1,6 +1,6 @@
 /* The two families keep the same values in opposite registers.  */
 /* { dg-options "-Oz" } */
-/* { dg-peepx disable=outline-early,outline-late } */
+/* { dg-peepx disable=outline-early,outline-late,registers } */
 /* { dg-final { scan-remark "renamed registers" on i386 aarch64 riscv } } */
 /* { dg-final { same-code-with-debug } } */
 
