@@ -3,7 +3,7 @@
 /* { dg-do compile } */
 /* { dg-options "-Os" } */
 /* { dg-require-backend i386 } */
-/* { dg-peepx dump=rules disable=constants } */
+/* { dg-peepx dump=rules disable=constants,registers,settings } */
 
 void
 use_twice (int *p, int *q, int n)
