@@ -4,8 +4,8 @@
    A compiler sees one unit.  This step sees the image, by letting the user's
    own linker do its job several times:
 
-     1. Link the user's objects.  The map tells which sections survive, and
-   which statement of the script takes each. linker/
+     1. Link the user's objects, for a map of the sections that survive and of
+        the statement that takes each.                                  linker/
      2. Link plain GCC's code, which the objects carry too, and take the smaller
         compilation of each unit.                                       objects/
      3. Join the records of the surviving functions, and fold twins.      image/
