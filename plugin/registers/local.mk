@@ -14,6 +14,7 @@ peepx_so_SOURCES += \
   %D%/frame/align.cc %D%/frame/align.h \
   %D%/frame/drop.cc %D%/frame/drop.h \
   %D%/frame/epilogue.cc %D%/frame/epilogue.h \
+  %D%/frame/library-saves.cc %D%/frame/library-saves.h \
   %D%/frame/survey.cc %D%/frame/survey.h \
   %D%/order/sink.cc %D%/order/sink.h \
   %D%/rtl/describe.cc %D%/rtl/describe.h \

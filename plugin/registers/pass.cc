@@ -5,6 +5,7 @@
 #include "registers/frame/align.h"
 #include "registers/frame/drop.h"
 #include "registers/frame/epilogue.h"
+#include "registers/frame/library-saves.h"
 #include "registers/frame/survey.h"
 #include "registers/order/sink.h"
 #include "registers/rtl/reassign.h"
@@ -81,6 +82,7 @@ make_registers_early_pass (gcc::context *context)
 opt_pass *
 make_registers_late_pass (gcc::context *context)
 {
+  registers::guard_library_saves ();
   return make_registers_stage<after_prologue> (context, RTL_PASS,
                                                "peepx-registers-late");
 }
