@@ -17,6 +17,20 @@ is_compiler_copy ()
   return getpid () != real_compiler;
 }
 
+std::optional<std::string>
+output_of_child (pid_t child, int pipe)
+{
+  std::string text;
+  char block[BUFSIZ];
+  for (ssize_t count; (count = read (pipe, block, sizeof block)) > 0;)
+    text.append (block, count);
+  close (pipe);
+  int status;
+  if (child < 0 || waitpid (child, &status, 0) != child || status != 0)
+    return std::nullopt;
+  return text;
+}
+
 bool
 discard_output (int descriptor)
 {

@@ -46,22 +46,6 @@ become_sizing_script (int assembly, int figures)
   _exit (EXIT_FAILURE);
 }
 
-/* All that CHILD writes to CHANNEL, a pipe, if it then ends well.  */
-std::optional<std::string>
-output_of_child (pid_t child, const int channel[2])
-{
-  close (channel[1]);
-  std::string text;
-  char block[BUFSIZ];
-  for (ssize_t count; (count = read (channel[0], block, sizeof block)) > 0;)
-    text.append (block, count);
-  close (channel[0]);
-  int status;
-  if (child < 0 || waitpid (child, &status, 0) != child || status != 0)
-    return std::nullopt;
-  return text;
-}
-
 object_size
 parse_sizes (const std::string &figures)
 {
@@ -95,7 +79,9 @@ size_of_assembly (const std::string &assembly)
   const pid_t script = fork ();
   if (script == 0)
     become_sizing_script (fileno (file.get ()), figures[1]);
-  const std::optional<std::string> printed = output_of_child (script, figures);
+  close (figures[1]);
+  const std::optional<std::string> printed
+      = output_of_child (script, figures[0]);
   return printed ? std::optional (parse_sizes (*printed)) : std::nullopt;
 }
 
@@ -123,8 +109,9 @@ measure_copy (std::string (*verdict) ())
       targetm.asm_out.file_start ();
       return std::nullopt;
     }
+  close (channel[1]);
   /* A copy that stops early, as after an error, writes no verdict.  */
-  const std::optional<std::string> text = output_of_child (copy, channel);
+  const std::optional<std::string> text = output_of_child (copy, channel[0]);
   const size_t end = text ? text->find ('\0') : std::string::npos;
   if (end == std::string::npos)
     return std::nullopt;

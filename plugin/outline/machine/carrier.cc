@@ -124,15 +124,7 @@ start_copy (running_copy &copy)
 std::string
 result_of (const running_copy &copy)
 {
-  std::string bytes;
-  char block[BUFSIZ];
-  for (ssize_t count; (count = read (copy.pipe, block, sizeof block)) > 0;)
-    bytes.append (block, count);
-  close (copy.pipe);
-  int status;
-  return waitpid (copy.process, &status, 0) == copy.process && status == 0
-             ? bytes
-             : "";
+  return output_of_child (copy.process, copy.pipe).value_or ("");
 }
 
 std::string
