@@ -1,5 +1,5 @@
 AC_PREREQ([2.69])
-AC_INIT([peepx], [0.1.4])
+AC_INIT([peepx], [0.1.5])
 AC_CONFIG_SRCDIR([plugin/main.cc])
 AC_CONFIG_AUX_DIR([build-aux])
 AC_CONFIG_MACRO_DIRS([m4])

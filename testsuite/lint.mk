@@ -12,7 +12,7 @@ PYTHON_FILES = $(sort $(call scripts_for,python3) $(shell cd $(srcdir) && find t
 UNTYPED_FILES = tools/peepx-bisect $(addprefix testsuite/, \
   bench/calibrate-outliner bench/compile-cost bench/scalarize-table bench/scaling \
   bench/size bench/speed corpus/corpus.py corpus/preprocess corpus/round-trip gen/constants.py \
-  gen/random-rules.py gen/round-trip.py md/check-md outline-machine/backtrace.py \
+  gen/random-rules.py import/round-trip.py md/check-md outline-machine/backtrace.py \
   outline-machine/check-lengths random/nests.py random/repeats.py random/vectors.py \
   reports/in-browser rules/cases-to-c)
 

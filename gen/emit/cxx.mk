@@ -1,5 +1,6 @@
 peepx_gen_CPPFLAGS += -DPEEPX_RUN_TIME_DIR='"$(runtimedir)"'
 peepx_gen_SOURCES += \
+  gen/commands/plugins.cc \
   gen/emit/cxx.cc gen/emit/cxx.h \
   gen/emit/cxx-gimple.cc \
   gen/emit/cxx-matcher.cc gen/emit/cxx-matcher.h \

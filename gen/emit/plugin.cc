@@ -3,16 +3,9 @@
 #include "emit/cxx.h"
 #include "peepx-config.h"
 #include "policy/policy.h"
+#include "support/process.h"
 
-#include <fcntl.h>
-#include <spawn.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
-#include <cstring>
 #include <filesystem>
-#include <fstream>
-#include <sstream>
 
 namespace peepx
 {
@@ -20,65 +13,6 @@ namespace
 {
 
 namespace fs = std::filesystem;
-using command = std::vector<std::string>;
-
-class temporary_folder
-{
-public:
-  temporary_folder ()
-  {
-    std::error_code ignored;
-    std::string name = fs::temp_directory_path (ignored) / "peepx-XXXXXX";
-    if (mkdtemp (name.data ()))
-      path = name;
-  }
-  temporary_folder (const temporary_folder &) = delete;
-  ~temporary_folder ()
-  {
-    std::error_code ignored;
-    fs::remove_all (path, ignored);
-  }
-
-  fs::path path; // Empty if it could not be made.
-};
-
-// Runs WORDS, with no shell, and sends what it prints to OUTPUT.
-bool
-run (command words, const fs::path &output)
-{
-  std::vector<char *> argv;
-  for (std::string &word : words)
-    argv.push_back (word.data ());
-  argv.push_back (nullptr);
-
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init (&actions);
-  posix_spawn_file_actions_addopen (&actions, STDOUT_FILENO, output.c_str (),
-                                    O_WRONLY | O_CREAT | O_TRUNC, 0600);
-  pid_t child;
-  const int fault = posix_spawnp (&child, argv[0], &actions, nullptr,
-                                  argv.data (), environ);
-  posix_spawn_file_actions_destroy (&actions);
-  int status;
-  return fault == 0 && waitpid (child, &status, 0) == child && status == 0;
-}
-
-std::string
-contents_of (const fs::path &path)
-{
-  std::ostringstream text;
-  text << std::ifstream (path, std::ios::binary).rdbuf ();
-  return text.str ();
-}
-
-void
-append_words (command &words, const char *variable, const char *otherwise)
-{
-  const char *value = getenv (variable);
-  std::istringstream text (value && *value ? value : otherwise);
-  for (std::string word; text >> word;)
-    words.push_back (word);
-}
 
 // The run time's sources: beside the program in a build folder, and otherwise
 // where `make install' put them, even if the whole prefix has moved since.
@@ -100,7 +34,7 @@ std::optional<fs::path>
 find_gcc_headers (const std::string &driver, const fs::path &scratch,
                   diagnostics &errors)
 {
-  if (!run ({ driver, "-print-file-name=plugin" }, scratch / "answer"))
+  if (!run_process ({ driver, "-print-file-name=plugin" }, scratch / "answer"))
     {
       errors.error (driver, "cannot run this compiler");
       return std::nullopt;
@@ -173,7 +107,7 @@ build_plugin (const std::vector<rule_file> &files, const std::string &driver,
     return false;
 
   const fs::path plugin = scratch.path / "plugin.so";
-  command compile;
+  process_words compile;
   append_words (compile, "CXX", "g++");
   compile.insert (compile.end (),
                   { "-std=c++17", "-shared", "-fPIC", "-fno-rtti",
@@ -182,16 +116,16 @@ build_plugin (const std::vector<rule_file> &files, const std::string &driver,
                     "--version-script=" + (*run_time / "exports.map").string (),
                     *run_time / "rules/user-plugin.cc", "-o", plugin });
   append_words (compile, "CXXFLAGS", "");
-  if (!run (compile, scratch.path / "printed"))
+  if (!run_process (compile, scratch.path / "printed"))
     {
       errors.error (output, in_quotes (compile[0])
                                 + " could not compile the rules; any fault is "
                                   "most likely in their backquoted C++");
       return false;
     }
-  if (!run ({ driver, "-fplugin=" + plugin.string (), "-fsyntax-only", "-xc",
-              "/dev/null" },
-            scratch.path / "printed"))
+  if (!run_process ({ driver, "-fplugin=" + plugin.string (), "-fsyntax-only",
+                      "-xc", "/dev/null" },
+                    scratch.path / "printed"))
     {
       errors.error (output, in_quotes (driver) + " cannot load these rules");
       return false;

@@ -1,0 +1,1 @@
+peepx_gen_SOURCES += gen/commands/mine.cc
