@@ -2,8 +2,11 @@
 // prints, as GCC's genrecog and genemit would.
 
 #include "emit/cxx-matcher.h"
+#include "emit/cxx-order.h"
 #include "emit/peephole.h"
 #include "support/output.h"
+
+#include <algorithm>
 
 namespace peepx
 {
@@ -49,15 +52,43 @@ integer (const md_node &word)
              : word.text;
 }
 
+// Where a node stands, which decides how else GCC may spell it.
+enum class setting
+{
+  anywhere,
+  term,    // Of a sum or a difference.
+  address, // The whole of one.
+  address_term
+};
+
+setting
+setting_below (const md_node &node, setting own)
+{
+  if (node.text == "mem")
+    return setting::address;
+  if (node.text != "plus" && node.text != "minus")
+    return setting::anywhere;
+  return own >= setting::address ? setting::address_term : setting::term;
+}
+
 class rtl_writer
 {
 public:
-  cxx_matcher write (const instance &, const rule_file &);
+  explicit rtl_writer (const instance &rule)
+      : m_rule (rule), m_may_respell (may_be_respelt (rule))
+  {
+  }
+  cxx_matcher write (const rule_file &);
 
 private:
   void match_window (const std::vector<md_node> &);
-  void match (const md_node &, const std::string &x);
-  void match_fields (const md_node &, const std::string &x);
+  void match (const md_node &, const std::string &x,
+              setting = setting::anywhere);
+  void match_fields (const md_node &, const std::string &x, setting);
+  std::string as_spelt (const md_node &, std::string x, setting) const;
+  bool is_operand_of_kind (const md_node &, operand_kind) const;
+  bool is_constant (const md_node &) const;
+  bool may_hold_memory (const md_node &) const;
   void match_operands (const md_node &vector, const std::string &x);
   void bind (const md_node &, const std::string &x, std::string predicate);
   void find_scratches ();
@@ -68,6 +99,8 @@ private:
     std::size_t from, to;
   };
 
+  const instance &m_rule;
+  const bool m_may_respell;
   cxx_matcher m_matcher;
   std::vector<std::string> m_predicates, m_duplicates;
   std::vector<scratch> m_scratches;
@@ -106,14 +139,71 @@ rtl_writer::match_operands (const md_node &vector, const std::string &x)
     match (vector.items[i], call ("XEXP", x, i));
 }
 
+bool
+rtl_writer::is_operand_of_kind (const md_node &node, operand_kind kind) const
+{
+  if (node.text != "match_operand" && node.text != "match_dup")
+    return false;
+  const std::size_t index = std::stoul (node.items[0].text);
+  return index < m_rule.operands.size () && m_rule.operands[index].kind == kind;
+}
+
+bool
+rtl_writer::is_constant (const md_node &node) const
+{
+  return node.text == "const_int"
+         || is_operand_of_kind (node, operand_kind::constant);
+}
+
+bool
+rtl_writer::may_hold_memory (const md_node &node) const
+{
+  return node.text == "mem" || is_operand_of_kind (node, operand_kind::mem)
+         || is_operand_of_kind (node, operand_kind::any)
+         || std::any_of (
+             node.items.begin (), node.items.end (),
+             [&] (const md_node &item) { return may_hold_memory (item); });
+}
+
+// The rtx X, read as NODE spells it: see plugin/rules/rtl/forms.h.
+std::string
+rtl_writer::as_spelt (const md_node &node, std::string x, setting where) const
+{
+  const bool adds = node.text == "plus" || node.text == "minus",
+             scales = node.text == "mult" || node.text == "ashift";
+  if (!m_may_respell || !(adds || scales) || !is_constant (node.items[1]))
+    return x;
+  const md_node &value = node.items[0], &constant = node.items[1];
+  const bool is_literal = constant.text == "const_int";
+  // Conditions find memory by its path from the insn, which must not get
+  // longer.
+  if (!may_hold_memory (value))
+    {
+      if (adds && where == setting::address)
+        x = "with_offset (" + x + ")";
+      if (adds && is_literal && (value.text == "plus" || value.text == "minus")
+          && is_constant (value.items[1]))
+        x = "with_addend (" + x + (node.text == "plus" ? ", " : ", -")
+            + "HOST_WIDE_INT (" + integer (constant.items[0]) + "))";
+      if (scales && where == setting::address_term)
+        x = "with_scale (" + x + ")";
+    }
+  // By itself, a product with any constant is another instruction than a shift.
+  if (node.text == "minus"
+      || (scales && (is_literal || where != setting::anywhere)))
+    x = "read_as (" + upper_case (node.text) + ", " + x + ")";
+  return x;
+}
+
 void
-rtl_writer::match_fields (const md_node &node, const std::string &x)
+rtl_writer::match_fields (const md_node &node, const std::string &x,
+                          setting where)
 {
   for (std::size_t i = 0; i < node.items.size (); i++)
     switch (const md_node &field = node.items[i]; field.form)
       {
       case shape::rtx:
-        match (field, call ("XEXP", x, i));
+        match (field, call ("XEXP", x, i), setting_below (node, where));
         break;
       case shape::vector:
         m_matcher.tests.push_back (
@@ -144,7 +234,7 @@ rtl_writer::match_fields (const md_node &node, const std::string &x)
 }
 
 void
-rtl_writer::match (const md_node &node, const std::string &x)
+rtl_writer::match (const md_node &node, const std::string &x, setting where)
 {
   if (node.text == "match_operand")
     bind (node, x, string_field (node, 1));
@@ -167,11 +257,13 @@ rtl_writer::match (const md_node &node, const std::string &x)
     }
   else
     {
+      const std::string spelt = as_spelt (node, x, where);
       m_matcher.tests.push_back (
-          { "GET_CODE (" + x + ")", upper_case (node.text) });
+          { "GET_CODE (" + spelt + ")", upper_case (node.text) });
       if (!node.mode.empty ())
-        m_matcher.tests.push_back ({ "GET_MODE (" + x + ")", mode_of (node) });
-      match_fields (node, x);
+        m_matcher.tests.push_back (
+            { "GET_MODE (" + spelt + ")", mode_of (node) });
+      match_fields (node, spelt, where);
     }
 }
 
@@ -253,8 +345,9 @@ build (const md_node &node)
 }
 
 cxx_matcher
-rtl_writer::write (const instance &rule, const rule_file &file)
+rtl_writer::write (const rule_file &file)
 {
+  const instance &rule = m_rule;
   const peephole lowered = lower (rule, file.target, host::plugin);
   m_matcher.add ("rtx operands[" + std::to_string (lowered.operand_count + 1)
                  + "] = {};");
@@ -283,7 +376,7 @@ rtl_writer::write (const instance &rule, const rule_file &file)
 cxx_matcher
 rtl_matcher (const instance &rule, const rule_file &file)
 {
-  return rtl_writer ().write (rule, file);
+  return rtl_writer (rule).write (file);
 }
 
 } // namespace peepx

@@ -1,6 +1,7 @@
 #include "emit/cxx.h"
 
 #include "emit/cxx-matcher.h"
+#include "emit/cxx-order.h"
 
 #include <filesystem>
 #include <set>
@@ -122,7 +123,7 @@ write_rtl (const std::vector<rule_file> &files, diagnostics &errors)
       back_end = file.target.name;
       out.add_file (file);
       for (const rule &r : file.rules)
-        for (const instance &choice : r.instances)
+        for (const instance &choice : with_gcc_order (r))
           {
             out.add_instance (r, choice, rtl_matcher (choice, file), tree);
             longest = std::max (longest, choice.match.size ());

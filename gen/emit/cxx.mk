@@ -4,6 +4,7 @@ peepx_gen_SOURCES += \
   gen/emit/cxx.cc gen/emit/cxx.h \
   gen/emit/cxx-gimple.cc \
   gen/emit/cxx-matcher.cc gen/emit/cxx-matcher.h \
+  gen/emit/cxx-order.cc gen/emit/cxx-order.h \
   gen/emit/cxx-rtl.cc \
   gen/emit/cxx-tree.cc gen/emit/cxx-tree.h \
   gen/emit/plugin.cc gen/emit/plugin.h

@@ -7,6 +7,7 @@ rules_gimple = \
   plugin/rules/gimple/pass.cc \
   plugin/rules/gimple/site.cc plugin/rules/gimple/site.h
 rules_rtl = \
+  plugin/rules/rtl/forms.cc plugin/rules/rtl/forms.h \
   plugin/rules/rtl/matcher.h \
   plugin/rules/rtl/motion.cc plugin/rules/rtl/motion.h \
   plugin/rules/rtl/pass.cc \

@@ -40,6 +40,7 @@ public:
 
   // Raises MESSAGE if the rule goes on to fire.
   void warn (const char *message) { m_warnings.push_back (message); }
+  bool has_warning () const { return !m_warnings.empty (); }
 
   // Asks for leave to make the change, and reports it if that is given.
   bool claim () const;

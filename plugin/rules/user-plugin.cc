@@ -11,6 +11,7 @@
 #include "rules/dataflow/segments.cc"
 #include "rules/gimple/pass.cc"
 #include "rules/gimple/site.cc"
+#include "rules/rtl/forms.cc"
 #include "rules/rtl/motion.cc"
 #include "rules/rtl/pass.cc"
 #include "rules/rtl/replacement.cc"

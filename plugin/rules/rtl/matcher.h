@@ -4,6 +4,7 @@
 
 #pragma once
 
+#include "rules/rtl/forms.h"
 #include "rules/rtl/replacement.h"
 
 #if __has_include(<tm-constrs.h>)

@@ -1,5 +1,7 @@
 #include "rules/rtl/replacement.h"
 
+#include "rules/rtl/forms.h"
+
 namespace peepx::rules
 {
 
@@ -55,6 +57,12 @@ is_valid (rtx_insn *insn)
     return false;
   extract_insn (insn);
   return constrain_operands (1, get_enabled_alternatives (insn));
+}
+
+bool
+have_same_pattern (const rtx_insn *a, const rtx_insn *b)
+{
+  return rtx_equal_p (PATTERN (a), PATTERN (b));
 }
 
 // The one label that JUMP names, or null.
@@ -157,6 +165,13 @@ replacement::~replacement ()
     end_sequence ();
 }
 
+void
+replacement::add (rtx pattern)
+{
+  if (rtx_insn *insn = emit (pattern, false); INSN_P (insn))
+    respell (insn, is_valid);
+}
+
 // Barriers and notes that a rule's C++ emitted are not wanted: the block keeps
 // its own.
 void
@@ -242,6 +257,10 @@ replacement::refusal () const
     return reason;
   if (count (m_new, is_valid) != m_new.size ())
     return "the target has no such instruction";
+  if (!m_firing.has_warning ()
+      && std::equal (m_old.begin (), m_old.end (), m_new.begin (), m_new.end (),
+                     have_same_pattern))
+    return "it would change nothing";
   if (RTX_FRAME_RELATED_P (m_old[0])
       && (m_new.size () != 1 || !single_set (m_old[0])))
     return "it would change the description of the frame";

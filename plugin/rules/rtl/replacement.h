@@ -25,7 +25,7 @@ public:
   ~replacement ();
 
   // Appends an insn with PATTERN, which must share no rtx with the old ones.
-  void add (rtx pattern) { emit (pattern, false); }
+  void add (rtx pattern);
 
   // Makes the change if the target has each new insn and the notes of the old
   // ones can be kept.  The window is spent if so.
