@@ -164,8 +164,6 @@ private:
     if (written.emit.empty ()
         && (written.preparation.empty () || m_scope.target.is_gimple ()))
       return m_report.error (where, name + " has no 'emit'");
-    if (written.early && !m_scope.target.is_gimple ())
-      return m_report.error (where, "'early' is only for GIMPLE");
 
     std::set<std::string> names;
     for (const syntax::declaration &each : written.declarations)
@@ -185,8 +183,9 @@ private:
                                         + " can never match: its condition is "
                                           "always false");
     warn_of_unused (written, all.instances);
-    rule result{ written.name.text, written.comment, where, written.trusted,
-                 written.verbatim,  written.early,   {},    {} };
+    rule result{ written.name.text,   written.comment, where, written.trusted,
+                 written.verbatim,    written.early,   {},    {},
+                 written.trust_reason };
     result.folded = fold (written, all.instances);
     result.instances = std::move (all.instances);
     m_result.rules.push_back (std::move (result));

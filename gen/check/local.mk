@@ -14,6 +14,7 @@ reader_sources += \
   gen/check/effects.cc gen/check/effects.h \
   gen/check/expand.cc gen/check/expand.h \
   gen/check/expr.cc gen/check/expr.h \
+  gen/check/facts.cc gen/check/facts.h \
   gen/check/instance.cc gen/check/instance.h \
   gen/check/iterators.cc gen/check/iterators.h \
   gen/check/operations.cc \

@@ -2,42 +2,10 @@
 
 #pragma once
 
-#include "check/expr.h"
+#include "check/facts.h"
 
 namespace peepx
 {
-
-struct hard_register
-{
-  std::string name;     // In rules: "flags", "sp".
-  std::string spelling; // In .md and C++: "FLAGS_REG", or the number.
-  std::optional<unsigned> number;
-  value_type type; // Its mode when none is given.
-};
-
-enum class byte_order
-{
-  little,
-  big,
-  either // An option of the compiler chooses.
-};
-
-struct target_facts
-{
-  std::string name; // "i386", "gimple" ...
-  std::vector<hard_register> registers;
-
-  // The widths that a general register may have.  A wider value spans
-  // several registers, so two such operands may overlap in part.
-  std::vector<unsigned> word_bits{ 32, 64 };
-
-  byte_order bytes = byte_order::either;
-  bool may_need_alignment = true;    // STRICT_ALIGNMENT may hold.
-  bool counts_bits_from_top = false; // BITS_BIG_ENDIAN may hold.
-  bool stores_true_as_ones = false;  // STORE_FLAG_VALUE is -1.
-
-  bool is_gimple () const { return name == "gimple"; }
-};
 
 enum class operand_kind
 {
@@ -82,6 +50,8 @@ struct side_condition
 {
   expr test;
   std::string reason; // "t is no longer set"
+  // It lets a result of the match go, which the author may have forgotten.
+  bool drops_result = false;
 };
 
 struct tunable
@@ -151,12 +121,14 @@ struct rule
   source_place where;
   bool trusted = false;  // May be emitted although it cannot be modelled.
   bool verbatim = false; // Nothing is derived.
-  bool early = false;    // GIMPLE: applied before the loop passes.
+  bool early = false;    // Before the loop passes, or register allocation.
   std::vector<instance> instances; // In the order in which to try them.
 
   // If not empty, what to write to a .md file instead of INSTANCES: the same
   // with the back end's own iterators and `one of` operators left in.
   std::vector<instance> folded;
+
+  std::string trust_reason; // From `trusted "REASON"`; may be empty.
 };
 
 struct rule_file

@@ -22,6 +22,23 @@ index_by_name (const std::vector<T> &items, by_name<T> &index,
                     in_quotes (item.name.text) + " is declared twice");
 }
 
+// A number that goes with a name is a fact, whoever gives it.
+void
+settle_number (hard_register &reg, source_place where, target_facts &target)
+{
+  const std::optional<unsigned> known = built_in_number (target, reg.spelling);
+  if (known && reg.number && known != reg.number)
+    throw input_error{ where, in_quotes (reg.spelling) + " is register "
+                                  + std::to_string (*known) };
+  if (known)
+    reg.number = known;
+  if (!reg.number)
+    return;
+  const std::string number = std::to_string (*reg.number);
+  target.declared.push_back (
+      { reg.spelling, { number }, reg.spelling + " == " + number, where });
+}
+
 void
 declare_register (const syntax::register_declaration &d, target_facts &target)
 {
@@ -34,6 +51,8 @@ declare_register (const syntax::register_declaration &d, target_facts &target)
   hard_register result{ d.name.text, d.spelling.text, d.number, *type };
   if (result.spelling.empty ())
     result.spelling = std::to_string (d.number.value_or (0));
+  else
+    settle_number (result, d.spelling.where, target);
 
   auto &known = target.registers;
   known.erase (std::remove_if (known.begin (), known.end (),
@@ -41,13 +60,45 @@ declare_register (const syntax::register_declaration &d, target_facts &target)
                                  return r.name == result.name;
                                }),
                known.end ());
-  // Rules take registers of different names to be different registers.
   for (const hard_register &other : known)
     if (other.spelling == result.spelling
-        || (other.number && other.number == result.number))
+        || (other.number && other.number == d.number))
       throw input_error{ d.name.where, "this register has a name already, "
                                            + in_quotes (other.name) };
   known.push_back (std::move (result));
+}
+
+// What is built in stays true, so a file can only leave out some of its values.
+void
+declare_file_fact (const syntax::named_list &d, target_facts &target)
+{
+  const std::string &name = d.name.text;
+  const source_place where = d.name.where;
+  if (target.is_gimple () && name != "word_bits")
+    throw input_error{ where, "GIMPLE rules hold for every target" };
+  std::vector<std::string> values;
+  for (const syntax::node &value : d.values)
+    values.push_back (value.text);
+  const target_facts before = built_in_facts (target.name);
+  declare_fact (target, name, values, where);
+  const declared_fact *now = target.declaration_of (name),
+                      *old = before.declaration_of (name);
+  if (!now || before.declared.empty ())
+    return;
+  const auto is_kept = [&] (const std::string &value) {
+    return std::count (values.begin (), values.end (), value) > 0;
+  };
+  if (old && std::all_of (old->values.begin (), old->values.end (), is_kept))
+    return;
+  if (old && std::none_of (old->values.begin (), old->values.end (), is_kept))
+    {
+      std::string message = "GCC's " + target.name + " has " + name + " =";
+      for (const std::string &value : old->values)
+        message += " " + value;
+      throw input_error{ where, message };
+    }
+  if (now->test != "true")
+    target.narrowings.push_back (now->test);
 }
 
 void
@@ -144,7 +195,9 @@ make_scope (const syntax::file &file, diagnostics &report)
   scope.target = built_in_facts (file.target ? file.target->text : "");
   const std::vector<std::string> &names = target_names ();
   // A back end outside GCC's tree is known by the width of its registers.
-  if (file.target && file.word_bits.empty ()
+  by_name<syntax::named_list> facts;
+  index_by_name (file.facts, facts, report);
+  if (file.target && !facts.count ("word_bits")
       && std::find (names.begin (), names.end (), scope.target.name)
              == names.end ())
     {
@@ -154,9 +207,9 @@ make_scope (const syntax::file &file, diagnostics &report)
                    "use the name of a folder of gcc/config, such as 'i386' "
                    "for x86-64, or describe a new back end with 'word'");
     }
-  if (!file.word_bits.empty ())
-    scope.target.word_bits = file.word_bits;
 
+  declare_each (file.facts, report,
+                [&] (const auto &d) { declare_file_fact (d, scope.target); });
   declare_each (file.registers, report,
                 [&] (const auto &d) { declare_register (d, scope.target); });
   declare_each (file.tunables, report,

@@ -27,6 +27,10 @@ file_scope make_scope (const syntax::file &file, diagnostics &report);
 // The built-in facts of the back end NAME; none if it is not a known one.
 target_facts built_in_facts (const std::string &name);
 
+// The number of the register that the back end calls SPELLING, if it is known.
+std::optional<unsigned> built_in_number (const target_facts &target,
+                                         std::string_view spelling);
+
 // GCC's back ends, and "gimple".
 const std::vector<std::string> &target_names ();
 

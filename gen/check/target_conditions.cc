@@ -125,10 +125,11 @@ public:
 
   std::vector<side_condition> run ()
   {
-    if (m_target.bytes == byte_order::either && mixes_sizes_in_memory ()
+    if (has_both_byte_orders () && mixes_sizes_in_memory ()
         && !asks_about ("BYTES_BIG_ENDIAN"))
       forbid ("BYTES_BIG_ENDIAN", "accesses are merged or split");
-    if (m_target.may_need_alignment && !asks_about ("STRICT_ALIGNMENT")
+    if (m_target.may_have (fact::strict_alignment, "1")
+        && !asks_about ("STRICT_ALIGNMENT")
         && !any_of (m_asked, [] (auto &e) { return e.kind == op::aligned; }))
       for (const expr *mem : m_new_memory)
         require_alignment (*mem);
@@ -139,14 +140,25 @@ public:
   // Only the conditions without which the prover's machine is not the real one.
   std::vector<side_condition> run_for_model ()
   {
-    if (m_target.bytes == byte_order::either && numbers_words ()
+    if (has_both_byte_orders () && numbers_words ()
         && !asks_about ("BYTES_BIG_ENDIAN"))
       forbid ("BYTES_BIG_ENDIAN", "the words of a pair have numbers");
     require_a_register_for_each_word ();
+    for (const std::string &test : m_target.narrowings)
+      {
+        expr condition = make_condition (op::cxx, {}, where ());
+        condition.text = test;
+        add (std::move (condition), "the file declares it");
+      }
     return std::move (m_result);
   }
 
 private:
+  bool has_both_byte_orders () const
+  {
+    return m_target.possible_values (fact::bytes_big_endian).size () > 1;
+  }
+
   bool asks_about (const char *macro) const
   {
     return any_of (m_asked, [&] (const expr &e) {

@@ -117,8 +117,9 @@ executor::stack_pointer () const
 term
 executor::needs_alignment () const
 {
-  return m_layout.target.may_need_alignment ? m_z3.bool_const ("is strict")
-                                            : m_z3.bool_val (false);
+  return m_layout.target.may_have (fact::strict_alignment, "1")
+             ? m_z3.bool_const ("is strict")
+             : m_z3.bool_val (false);
 }
 
 // The address of E, which an instruction is about to access.

@@ -171,7 +171,7 @@ executor::special_value (const expr &e)
   if (e.kind == op::compare)
     return flags_value (e);
   if (is_comparison (e.kind) && !e.is_constant && e.type.bits > 1
-      && m_layout.target.stores_true_as_ones)
+      && m_layout.target.may_have (fact::store_flag_value, "-1"))
     return -from_truth (truth (e), e.type.bits);
   if (e.kind == op::pc)
     return m_z3.bv_val (0, label_bits);

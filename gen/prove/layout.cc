@@ -67,9 +67,10 @@ private:
   // Only a rule that spells out an address, or asks, can tell the two apart.
   std::vector<bool> byte_orders () const
   {
-    if (m_layout.target.bytes == byte_order::either && m_sees_byte_order)
+    if (m_layout.target.possible_values (fact::bytes_big_endian).size () > 1
+        && m_sees_byte_order)
       return { false, true };
-    return { m_layout.target.bytes == byte_order::big };
+    return { !m_layout.target.may_have (fact::bytes_big_endian, "0") };
   }
 
   usage *usage_of (const expr &e)
@@ -89,7 +90,7 @@ private:
         use->is_matched |= in_match;
       }
     if ((e.kind == op::zero_extract || e.kind == op::sign_extract)
-        && m_layout.target.counts_bits_from_top)
+        && m_layout.target.may_have (fact::bits_big_endian, "1"))
       throw cannot_model{ "a bit-field that may count from the top" };
     m_sees_byte_order
         |= e.kind == op::mem

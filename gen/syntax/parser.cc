@@ -49,7 +49,7 @@ private:
     if (position () == start)
       take ();
     while (!at (token_kind::end))
-      if (take ().kind == token_kind::newline && at_keyword ())
+      if (take ().kind == token_kind::newline && (at_keyword () || at_fact ()))
         break;
     return false;
   }
@@ -66,6 +66,7 @@ private:
     if (!at (token_kind::name))
       fail ("a " + what);
     std::vector<std::string> known = clause_keywords ();
+    known.emplace_back ("fact");
     known.insert (known.end (), file_keywords ().begin (),
                   file_keywords ().end ());
     throw input_error{ here (), unknown (what, peek ().text, known) };
@@ -75,8 +76,10 @@ private:
   {
     if (at ("target"))
       read_target ();
-    else if (accept ("word"))
+    else if (at ("word"))
       read_word_bits ();
+    else if (at_fact ())
+      read_fact ();
     else if (accept ("register"))
       read_register ();
     else if (accept ("tunable"))
@@ -108,15 +111,42 @@ private:
 
   void read_word_bits ()
   {
+    named_list result{ leaf (node_kind::name, "word_bits"), {} };
+    take ();
     do
       {
-        const source_place where = here ();
-        const std::size_t bits = small_number ();
-        if (bits != 8 && bits != 16 && bits != 32 && bits != 64)
-          throw input_error{ where, "a word has 8, 16, 32 or 64 bits" };
-        m_file.word_bits.push_back (static_cast<unsigned> (bits));
+        node bits = leaf (node_kind::number, "");
+        const std::size_t value = small_number ();
+        if (value != 8 && value != 16 && value != 32 && value != 64)
+          throw input_error{ bits.where, "a word has 8, 16, 32 or 64 bits" };
+        bits.text = std::to_string (value);
+        result.values.push_back (std::move (bits));
       }
     while (at (token_kind::number));
+    // Several such lines add up.
+    for (named_list &earlier : m_file.facts)
+      if (earlier.name.text == result.name.text)
+        {
+          earlier.values.insert (earlier.values.end (), result.values.begin (),
+                                 result.values.end ());
+          return;
+        }
+    m_file.facts.push_back (std::move (result));
+  }
+
+  // `fact` is not reserved: no instruction starts with two names.
+  bool at_fact () const
+  {
+    return at ("fact") && peek (1).kind == token_kind::name;
+  }
+
+  void read_fact ()
+  {
+    take ();
+    named_list result{ name ("a fact's name"), {} };
+    expect ("=");
+    result.values = read_values ();
+    m_file.facts.push_back (std::move (result));
   }
 
   void read_register ()
@@ -236,7 +266,7 @@ private:
   bool at_rule_end () const
   {
     const auto &words = file_keywords ();
-    return at (token_kind::end)
+    return at (token_kind::end) || at_fact ()
            || std::any_of (words.begin (), words.end (),
                            [&] (const std::string &word) { return at (word); });
   }
@@ -258,7 +288,11 @@ private:
     r.name = hyphenated_name ("the rule's name");
     while (!at (token_kind::newline))
       if (accept ("trusted"))
-        r.trusted = true;
+        {
+          r.trusted = true;
+          if (at (token_kind::string))
+            r.trust_reason = string ().text;
+        }
       else if (accept ("verbatim"))
         r.verbatim = true;
       else if (accept ("early"))

@@ -89,7 +89,7 @@ struct rule_body
 struct rule : rule_body
 {
   node name;
-  std::string comment;
+  std::string comment, trust_reason;
   std::vector<iteration> iterations;
   std::vector<definition> lets;
 };
@@ -107,7 +107,7 @@ struct tunable_declaration
   std::string help;
 };
 
-// list, iterator or attribute NAME = VALUES
+// list, iterator, attribute or fact NAME = VALUES
 struct named_list
 {
   node name;
@@ -117,7 +117,7 @@ struct named_list
 struct file
 {
   std::optional<node> target;
-  std::vector<unsigned> word_bits;
+  std::vector<named_list> facts; // `word` is the fact word_bits.
   std::vector<register_declaration> registers;
   std::vector<tunable_declaration> tunables;
   std::vector<named_list> lists, iterators, attributes;
