@@ -90,7 +90,13 @@ declare_file_fact (const syntax::named_list &d, target_facts &target)
   };
   if (old && std::all_of (old->values.begin (), old->values.end (), is_kept))
     return;
-  if (old && std::none_of (old->values.begin (), old->values.end (), is_kept))
+  // These values can be true along with another.
+  const bool is_loose
+      = old
+        && (old->values[0] == "bytes" || old->values[0] == "words"
+            || old->values[0] == "none");
+  if (old && !is_loose
+      && std::none_of (old->values.begin (), old->values.end (), is_kept))
     {
       std::string message = "GCC's " + target.name + " has " + name + " =";
       for (const std::string &value : old->values)
