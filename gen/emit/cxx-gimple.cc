@@ -1,9 +1,11 @@
 // A GIMPLE rule as C++.  Every value becomes an expression of type `tree':
-// constants are folded, and the rest is built as statements.
+// constants are folded, and the rest is built for the site to emit.
 
 #include "emit/cxx-matcher.h"
 
+#include <algorithm>
 #include <set>
+#include <utility>
 
 namespace peepx
 {
@@ -78,6 +80,46 @@ as_boolean (expr comparison)
   return comparison;
 }
 
+// Whether GCC may spell the operation E in another way, which
+// plugin/rules/gimple/readings.h describes.  By itself, a division by any
+// constant is another operation than a shift.
+bool
+has_readings (const expr &e, bool is_root)
+{
+  if (e.is_constant || e.args.size () < 2 || is_stored_comparison (e))
+    return false;
+  const expr &second = e.args[1];
+  switch (e.kind)
+    {
+    case op::add:
+      return equal (e.args[0], second);
+    case op::sub:
+    case op::rotl:
+      return second.is_constant;
+    case op::udiv:
+    case op::umod:
+      return second.is_constant && (!is_root || second.kind == op::literal);
+    default:
+      return e.kind == op::if_then_else || !relation (e.kind).empty ();
+    }
+}
+
+// Whether the select E gives only numbers and what it compares, as those do
+// that GCC folds into one operation.
+bool
+may_be_folded (const expr &e)
+{
+  const std::vector<expr> &compared = e.args[0].args;
+  const auto is_simple = [&] (const expr &arm) {
+    const expr &plain = arm.kind == op::neg ? arm.args[0] : arm;
+    return arm.kind == op::literal
+           || std::any_of (compared.begin (), compared.end (),
+                           [&] (const expr &c) { return equal (c, plain); });
+  };
+  return e.kind == op::if_then_else && is_simple (e.args[1])
+         && is_simple (e.args[2]);
+}
+
 class gimple_writer
 {
 public:
@@ -87,6 +129,9 @@ public:
 private:
   void match (const expr &, const std::string &x, bool is_shift_count);
   void match_operation (const expr &, const std::string &x);
+  void match_reading (const expr &, const std::string &x);
+  void test (const std::string &subject, const std::string &value);
+  std::string choose (const std::string &x);
   void bind (const expr &, const std::string &x);
 
   std::string value (const expr &);
@@ -100,7 +145,10 @@ private:
   diagnostics &m_errors;
   cxx_matcher m_matcher;
   std::set<std::size_t> m_bound;
-  std::vector<std::string> m_late_checks;
+  std::vector<std::string> m_late_checks, m_overflow_checks;
+  const expr *m_root = nullptr;
+  unsigned m_choices = 0;
+  bool m_is_in_reading = false;
 };
 
 std::string
@@ -117,8 +165,40 @@ gimple_writer::bind (const expr &e, const std::string &x)
     return m_matcher.require ("operand_equal_p (" + x + ", " + operand_text (e)
                               + ")");
   m_matcher.add (operand_text (e) + " = " + x + ";");
-  if (e.type.kind == type_kind::boolean)
-    m_matcher.require ("is_gimple_val (" + operand_text (e) + ")");
+  if (e.kind == op::operand && m_is_in_reading)
+    m_matcher.require ("!EXPR_P (" + operand_text (e) + ")");
+}
+
+// The decision tree knows nothing of readings, so tests below one are the
+// rule's own.
+void
+gimple_writer::test (const std::string &subject, const std::string &value)
+{
+  if (m_is_in_reading)
+    m_matcher.require (subject + " == " + value);
+  else
+    m_matcher.tests.push_back ({ subject, value });
+}
+
+// A name for X, which makes a choice and may give null.
+std::string
+gimple_writer::choose (const std::string &x)
+{
+  std::string name = "reading_" + std::to_string (++m_choices);
+  m_matcher.add ("const tree " + name + " = " + x + ";");
+  m_matcher.require (name);
+  return name;
+}
+
+void
+gimple_writer::match_reading (const expr &e, const std::string &x)
+{
+  const std::string reading
+      = choose ("site.read_as (" + code_of (e) + ", " + x
+                + (may_be_folded (e) ? ", folded_selects::unfolded)" : ")"));
+  const bool was_in_reading = std::exchange (m_is_in_reading, true);
+  match_operation (e, reading);
+  m_is_in_reading = was_in_reading;
 }
 
 void
@@ -136,17 +216,17 @@ gimple_writer::match_operation (const expr &e, const std::string &x)
   if (e.type.is_signed
       && is_one_of (e.kind, { op::add, op::sub, op::mul, op::neg, op::abs,
                               op::sdiv, op::smod }))
-    m_late_checks.push_back ("site.overflow_is_excluded (" + x + ")");
+    m_overflow_checks.push_back ("site.overflow_is_excluded (" + x + ")");
 }
 
 void
 gimple_writer::match (const expr &e, const std::string &x, bool is_shift_count)
 {
-  if (e.is_constant || e.kind != op::operand)
-    m_matcher.tests.push_back (
-        { "code_of (" + x + ")", e.is_constant              ? "INTEGER_CST"
+  const bool is_read = has_readings (e, &e == m_root);
+  if (!is_read && (e.is_constant || e.kind != op::operand))
+    test ("code_of (" + x + ")", e.is_constant              ? "INTEGER_CST"
                                  : is_stored_comparison (e) ? "NOP_EXPR"
-                                                            : code_of (e) });
+                                                            : code_of (e));
 
   // A constant count has whatever type the source happened to give it.
   std::string typed = x;
@@ -156,14 +236,22 @@ gimple_writer::match (const expr &e, const std::string &x, bool is_shift_count)
       typed = "fold_convert (" + type_of (e) + ", " + x + ")";
     }
   else
-    m_matcher.tests.push_back (
-        { "type_key_of (" + x + ")", "type_key " + width_and_sign (e.type) });
+    test ("type_key_of (" + x + ")", "type_key " + width_and_sign (e.type));
+
+  // The replacement of a condition may be negated, and a PHI replaced in part.
+  if (is_read && &e == m_root && e.type.kind == type_kind::boolean
+      && e.kind != op::if_then_else)
+    typed = choose ("site.root_or_opposite ()");
+  else if (&e == m_root && e.kind == op::if_then_else)
+    typed = choose ("site.root_or_branch ()");
 
   if (e.operand)
     bind (e, typed);
   if (e.is_constant && e.kind != op::operand)
     m_late_checks.push_back ("tree_int_cst_equal (" + typed + ", "
                              + constant (e) + ")");
+  else if (is_read)
+    match_reading (e, typed);
   else if (e.kind != op::operand)
     match_operation (e, x);
 }
@@ -199,19 +287,7 @@ gimple_writer::operation (const expr &e, const char *builder)
     return refuse (e, "a GIMPLE matcher cannot compute this operation");
   std::string text = builder + (" (" + code_of (e)) + ", " + type_of (e);
   for (const expr &arg : e.args)
-    {
-      // C++ leaves the order of arguments open, and statements need one.
-      const std::string argument = value (arg);
-      if (arg.is_constant || arg.operand)
-        text += ", " + argument;
-      else
-        {
-          const std::string name
-              = "part_" + std::to_string (m_matcher.body.size ());
-          m_matcher.add ("tree " + name + " = " + argument + ";");
-          text += ", " + name;
-        }
-    }
+    text += ", " + value (arg);
   return text + ")";
 }
 
@@ -327,14 +403,17 @@ gimple_writer::write (const instance &rule, const rule_file &file)
 {
   m_matcher.add ("[[maybe_unused]] tree operands["
                  + std::to_string (rule.operands.size () + 1) + "] = {};");
-  m_matcher.add ("site.reset ();");
+  m_root = &rule.pattern;
   match (rule.pattern, "site.root ()", false);
   for (const std::string &check : m_late_checks)
     m_matcher.require (check);
-  for (const expr &test : rule.conditions)
-    m_matcher.require (condition (test));
+  for (const std::string &check : m_overflow_checks)
+    m_matcher.require (check, "site", "needs signed overflow to be undefined");
+  for (const expr &each : rule.conditions)
+    m_matcher.require (condition (each), "site", explain (each, rule));
   for (const side_condition &derived : rule.derived)
-    m_matcher.require (condition (derived.test));
+    m_matcher.require (condition (derived.test), "site",
+                       explain (derived, rule));
 
   m_matcher.add_firing (rule, file, "site", [this] (const expr &e) {
     return e.type.kind == type_kind::boolean ? condition (e)

@@ -18,8 +18,15 @@ struct cxx_matcher
   // Statements that check the rest and rewrite.  They may use `info'.
   std::string body;
 
+  // How many of the rule's conditions the body tests so far.
+  unsigned conditions = 0;
+
   void add (const std::string &statement);
   void require (const std::string &condition);
+
+  // As `require', where a failure is a near miss that TEXT explains.
+  void require (const std::string &condition, const std::string &site,
+                const std::string &text);
 
   // Declares `peepx_firing' and adds the cost guards and warnings of RULE.
   // SITE is the matcher's parameter.  TO_CXX writes a cost or a condition.
@@ -27,6 +34,13 @@ struct cxx_matcher
                    const std::string &site,
                    const std::function<std::string (const expr &)> &to_cxx);
 };
+
+// CXX with `$x' in the place of each operand of RULE.
+std::string with_names (std::string cxx, const instance &rule);
+
+// Why RULE does not apply where a condition fails, in its author's terms.
+std::string explain (const expr &condition, const instance &rule);
+std::string explain (const side_condition &, const instance &rule);
 
 // NAME with what C++ does not allow in an identifier made `_'.
 std::string cxx_identifier (std::string_view name);

@@ -91,6 +91,7 @@ private:
   bool may_hold_memory (const md_node &) const;
   void match_operands (const md_node &vector, const std::string &x);
   void bind (const md_node &, const std::string &x, std::string predicate);
+  void test_conditions (const peephole &, const target_facts &);
   void find_scratches ();
 
   struct scratch
@@ -290,16 +291,52 @@ rtl_writer::match_window (const std::vector<md_node> &items)
     m_matcher.tests.push_back ({ "peepx_window.admits (1)" });
 }
 
+// Whatever comes before the rule's own conditions tests the kinds of operands,
+// and so is a part of the shape.
+void
+rtl_writer::test_conditions (const peephole &lowered,
+                             const target_facts &target)
+{
+  std::map<std::string, std::string> explanations;
+  const auto cxx_of = [&] (const expr &test) {
+    return lower_constant (test, m_rule, target, host::plugin);
+  };
+  for (const expr &test : m_rule.conditions)
+    explanations.emplace (cxx_of (test), explain (test, m_rule));
+  for (const side_condition &derived : m_rule.derived)
+    explanations.emplace (cxx_of (derived.test), explain (derived, m_rule));
+
+  for (const std::string &check : m_predicates)
+    m_matcher.require (check);
+  bool is_past_shape = false;
+  for (const std::string &check : lowered.conditions)
+    {
+      const auto known = explanations.find (check);
+      is_past_shape |= known != explanations.end ();
+      if (!is_past_shape)
+        m_matcher.require (check);
+      else
+        m_matcher.require (check, "peepx_window",
+                           known != explanations.end ()
+                               ? known->second
+                               : "needs `" + with_names (check, m_rule) + "`");
+    }
+}
+
 void
 rtl_writer::find_scratches ()
 {
   if (!m_scratches.empty ())
     m_matcher.add ("HARD_REG_SET peepx_taken = {};");
   for (const scratch &s : m_scratches)
-    m_matcher.require (operand_of (*s.node) + " = peepx_window.find_scratch ("
-                       + std::to_string (s.from) + ", " + std::to_string (s.to)
-                       + ", " + cxx_string (string_field (*s.node, 1)) + ", "
-                       + mode_of (*s.node) + ", &peepx_taken)");
+    m_matcher.require (
+        operand_of (*s.node) + " = peepx_window.find_scratch ("
+            + std::to_string (s.from) + ", " + std::to_string (s.to) + ", "
+            + cxx_string (string_field (*s.node, 1)) + ", " + mode_of (*s.node)
+            + ", &peepx_taken)",
+        "peepx_window",
+        with_names ("needs a free register for " + operand_of (*s.node),
+                    m_rule));
 }
 
 std::string build (const md_node &);
@@ -353,9 +390,9 @@ rtl_writer::write (const rule_file &file)
                  + "] = {};");
   match_window (lowered.match);
   m_matcher.add ("peepx_window.forget_assumptions ();");
-  for (const auto &checks : { m_duplicates, m_predicates, lowered.conditions })
-    for (const std::string &check : checks)
-      m_matcher.require (check);
+  for (const std::string &check : m_duplicates)
+    m_matcher.require (check);
+  test_conditions (lowered, file.target);
   find_scratches ();
 
   m_matcher.add_firing (rule, file, "peepx_window", [&] (const expr &e) {

@@ -4,6 +4,7 @@
 #include "emit/cxx-order.h"
 
 #include <filesystem>
+#include <map>
 #include <set>
 
 namespace peepx
@@ -18,12 +19,13 @@ struct language
   const char *header;
   const char *parameter_type;
   const char *parameter;
+  bool has_readings; // A rule is called once for each.
 };
 
-constexpr language rtl
-    = { "rtl-matchers.cc", "rules/rtl/matcher.h", "window", "peepx_window" };
-constexpr language gimple
-    = { "gimple-matchers.cc", "rules/gimple/site.h", "gimple_site", "site" };
+constexpr language rtl = { "rtl-matchers.cc", "rules/rtl/matcher.h", "window",
+                           "peepx_window", false };
+constexpr language gimple = { "gimple-matchers.cc", "rules/gimple/site.h",
+                              "gimple_site", "site", true };
 
 // One generated file: a function for each instance of a rule, and decision
 // trees that call them.
@@ -32,7 +34,7 @@ class matcher_file
 public:
   explicit matcher_file (const language &form) : m_form (form) {}
 
-  void add_file (const rule_file &);
+  void add_file (const rule_file &, const std::vector<rule_file> &all);
   void add_instance (const rule &, const instance &, const cxx_matcher &,
                      decision_tree &);
   void add_entry_point (const std::string &name, const decision_tree &);
@@ -45,6 +47,7 @@ private:
   const language &m_form;
   std::string m_sources, m_functions, m_entries;
   std::set<std::string> m_tunables;
+  std::map<const rule *, std::size_t> m_numbers;
   std::size_t m_count = 0;
 };
 
@@ -58,8 +61,14 @@ matcher_file::signature (const std::string &name) const
 // A tunable is an inline variable, so that files which name the same one
 // share it.
 void
-matcher_file::add_file (const rule_file &file)
+matcher_file::add_file (const rule_file &file,
+                        const std::vector<rule_file> &all)
 {
+  std::size_t number = 0;
+  for (const rule_file *earlier = all.data (); earlier != &file; earlier++)
+    number += earlier->rules.size ();
+  for (const rule &r : file.rules)
+    m_numbers[&r] = number++;
   m_sources += "//   " + cxx_string (file.path) + "\n";
   for (const tunable &t : file.tunables)
     if (m_tunables.insert (cxx_variable (t)).second)
@@ -81,9 +90,12 @@ matcher_file::add_instance (const rule &r, const instance &choice,
     m_functions += "// For " + cxx_string (choice.label) + ".\n";
   m_functions += "static " + signature (name)
                  + "{\n  static const rule_info info = { " + cxx_string (r.name)
-                 + ", " + cxx_string (origin) + " };\n" + matcher.body
+                 + ", " + cxx_string (origin) + ", "
+                 + std::to_string (m_numbers.at (&r)) + " };\n" + matcher.body
                  + "}\n\n";
-  tree.add (matcher.tests, name + " (" + m_form.parameter + ")");
+  tree.add (matcher.tests, m_form.has_readings
+                               ? "site.try_rule (" + name + ")"
+                               : name + " (" + m_form.parameter + ")");
 }
 
 void
@@ -121,7 +133,7 @@ write_rtl (const std::vector<rule_file> &files, diagnostics &errors)
                                      + in_quotes (back_end) + " and "
                                      + in_quotes (file.target.name));
       back_end = file.target.name;
-      out.add_file (file);
+      out.add_file (file, files);
       for (const rule &r : file.rules)
         for (const instance &choice : with_gcc_order (r))
           {
@@ -144,7 +156,7 @@ write_gimple (const std::vector<rule_file> &files, diagnostics &errors)
     {
       if (!file.target.is_gimple ())
         continue;
-      out.add_file (file);
+      out.add_file (file, files);
       for (const rule &r : file.rules)
         for (const instance &choice : r.instances)
           {

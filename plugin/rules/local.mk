@@ -1,11 +1,18 @@
-rules_common = plugin/rules/matchers.h plugin/rules/rule.cc plugin/rules/rule.h
+rules_common = \
+  plugin/rules/evidence.cc plugin/rules/evidence.h \
+  plugin/rules/matchers.h plugin/rules/rule.cc plugin/rules/rule.h
 rules_dataflow = \
   plugin/rules/dataflow/known-bits.cc plugin/rules/dataflow/known-bits.h \
   plugin/rules/dataflow/needed-bits.cc plugin/rules/dataflow/needed-bits.h \
   plugin/rules/dataflow/segments.cc plugin/rules/dataflow/segments.h
 rules_gimple = \
+  plugin/rules/gimple/branches.cc plugin/rules/gimple/branches.h \
   plugin/rules/gimple/pass.cc \
-  plugin/rules/gimple/site.cc plugin/rules/gimple/site.h
+  plugin/rules/gimple/ranges.cc plugin/rules/gimple/ranges.h \
+  plugin/rules/gimple/readings.cc plugin/rules/gimple/readings.h \
+  plugin/rules/gimple/site.cc plugin/rules/gimple/site.h \
+  plugin/rules/gimple/statements.cc plugin/rules/gimple/statements.h \
+  plugin/rules/gimple/values.cc plugin/rules/gimple/values.h
 rules_rtl = \
   plugin/rules/rtl/forms.cc plugin/rules/rtl/forms.h \
   plugin/rules/rtl/matcher.h \

@@ -1,5 +1,6 @@
 #include "rules/rule.h"
 
+#include "rules/evidence.h"
 #include "support/remarks.h"
 
 namespace peepx::rules
@@ -14,6 +15,14 @@ static const tuning warnings{
   "rules-warnings", 0, 0, 1,
   "give the warnings that rules raise as warnings, not as remarks"
 };
+
+bool
+near_miss (const rule_info &rule, const rule_place &place, unsigned rank,
+           const char *text)
+{
+  record_miss (rule, place, rank, text);
+  return false;
+}
 
 std::string
 firing::describe () const
@@ -34,8 +43,9 @@ firing::affords (std::uint64_t cost, const tuning &limit) const
 bool
 firing::refuse (const std::string &reason) const
 {
+  record_miss (m_rule, m_place, UINT_MAX, reason);
   if (remarks_wanted ())
-    remark_missed (pass_id::rules, current_function_decl, m_where,
+    remark_missed (pass_id::rules, current_function_decl, m_place.where,
                    "did not apply " + describe () + ": " + reason);
   return false;
 }
@@ -45,16 +55,19 @@ firing::refuse (const std::string &reason) const
 bool
 firing::claim () const
 {
-  if (!claim_change (pass_id::rules, current_function_decl, m_where))
+  if (!is_selected (m_rule)
+      || !claim_change (pass_id::rules, current_function_decl, m_place.where))
     return false;
+  record_firing (m_rule, m_place);
   if (remarks_wanted ())
-    remark_done (pass_id::rules, current_function_decl, m_where,
+    remark_done (pass_id::rules, current_function_decl, m_place.where,
                  "applied " + describe ());
   for (const char *message : m_warnings)
     if (warnings.get ())
-      warning_at (m_where, 0, "peepx: rules: %s: %s", m_rule.name, message);
+      warning_at (m_place.where, 0, "peepx: rules: %s: %s", m_rule.name,
+                  message);
     else
-      remark_done (pass_id::rules, current_function_decl, m_where,
+      remark_done (pass_id::rules, current_function_decl, m_place.where,
                    std::string (m_rule.name) + ": " + message);
   return true;
 }

@@ -5,7 +5,7 @@
 // proves them and turns them into C++, which is declared in matchers.h.  This
 // folder is what that code runs on:
 //
-//     gimple/      shows each assignment to the GIMPLE rules
+//     gimple/      shows each value to the GIMPLE rules
 //     dataflow/    facts about hard registers, bit by bit
 //     rtl/         shows each run of insns to the RTL rules
 //
@@ -24,14 +24,27 @@ struct rule_info
 {
   const char *name;
   const char *origin; // "i386.rules:12"
+  unsigned number;    // From 0, through all the files of a plugin.
 };
+
+// Where a match starts.
+struct rule_place
+{
+  const void *code; // Tells places apart; null if a miss here means nothing.
+  location_t where;
+};
+
+// Notes that the shape of RULE matches at PLACE, and that its condition with
+// that RANK and TEXT is the first to fail.  Always false.
+bool near_miss (const rule_info &rule, const rule_place &place, unsigned rank,
+                const char *text);
 
 // A rule that has matched at some place, on its way to firing.
 class firing
 {
 public:
-  firing (const rule_info &rule, location_t where)
-      : m_rule (rule), m_where (where)
+  firing (const rule_info &rule, const rule_place &place)
+      : m_rule (rule), m_place (place)
   {
   }
 
@@ -52,7 +65,7 @@ private:
   std::string describe () const;
 
   const rule_info &m_rule;
-  const location_t m_where;
+  const rule_place m_place;
   std::vector<const char *> m_warnings;
 };
 

@@ -9,8 +9,14 @@
 #include "rules/dataflow/known-bits.cc"
 #include "rules/dataflow/needed-bits.cc"
 #include "rules/dataflow/segments.cc"
+#include "rules/evidence.cc"
+#include "rules/gimple/branches.cc"
 #include "rules/gimple/pass.cc"
+#include "rules/gimple/ranges.cc"
+#include "rules/gimple/readings.cc"
 #include "rules/gimple/site.cc"
+#include "rules/gimple/statements.cc"
+#include "rules/gimple/values.cc"
 #include "rules/rtl/forms.cc"
 #include "rules/rtl/motion.cc"
 #include "rules/rtl/pass.cc"
@@ -63,14 +69,26 @@ plugin_init (plugin_name_args *plugin, plugin_gcc_version *caller)
              plugin->full_name);
       return 1;
     }
-  if (!read_options (*plugin))
+  std::vector<plugin_argument> arguments;
+  std::copy_if (plugin->argv, plugin->argv + plugin->argc,
+                std::back_inserter (arguments), [] (const auto &argument) {
+                  return !rules::read_evidence_option (argument);
+                });
+  plugin_name_args rest = *plugin;
+  rest.argv = arguments.data ();
+  rest.argc = arguments.size ();
+  if (!read_options (rest))
     return 1;
   if (options ().help)
     print_help (stdout);
   register_attribute_and_macro (plugin->base_name);
   register_callback (
       plugin->base_name, PLUGIN_FINISH_UNIT,
-      [] (void *, void *) { finish_report (); }, nullptr);
+      [] (void *, void *) {
+        finish_report ();
+        rules::write_evidence ();
+      },
+      nullptr);
   register_stages ();
   return 0;
 }

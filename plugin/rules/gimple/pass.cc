@@ -4,10 +4,12 @@
 //     _2 = _1 + 12;          =>      _3 = 0x9e377 >> _1;
 //     _3 = 0x9e3779b9 >> _2;
 //
-// Each assignment is tried as the root of a match, definitions before uses.
+// Each assignment, PHI and condition is tried as the root of a match,
+// definitions before uses.
 // Most rules run late, where GCC's own folding will not undo them; those
 // marked `early' prepare the ground for GCC's passes.
 
+#include "rules/evidence.h"
 #include "rules/gimple/site.h"
 #include "rules/matchers.h"
 #include "support/pass.h"
@@ -21,40 +23,54 @@ namespace rules
 
 using matcher = bool (gimple_site &);
 
-// After a change the walk goes back to the first new statement, since the
-// result of one rule may be the match of another.  Most blocks see no change,
-// so their length is counted only when one does.
-static void
-rewrite_block (basic_block bb, matcher apply, range_source &ranges,
-               bitmap perhaps_unused)
+// Offers each value that STATEMENT computes.  If a rule fires, gives the
+// statements that are new or changed.
+static std::optional<std::vector<gimple *>>
+rewrite_statement (gimple *statement, matcher apply, function_edits &edits)
 {
-  std::optional<rewrite_budget> budget;
-  for (gimple_stmt_iterator i = gsi_start_bb (bb); !gsi_end_p (i);)
+  tree result = NULL_TREE, condition = NULL_TREE;
+  if (const gcond *branch = dyn_cast<gcond *> (statement))
+    condition = condition_of (branch);
+  else if (is_a<gphi *> (statement))
+    result = gimple_phi_result (statement);
+  else if (is_gimple_assign (statement) && !gimple_assign_single_p (statement))
     {
-      gassign *statement = dyn_cast<gassign *> (gsi_stmt (i));
-      if (!statement || gimple_assign_single_p (statement))
+      result = gimple_assign_lhs (statement);
+      if (COMPARISON_CLASS_P (gimple_assign_rhs1 (statement)))
+        condition = gimple_assign_rhs1 (statement);
+    }
+  for (tree root : { condition, result })
+    if (root && type_key_of (root) != 0)
+      if (gimple_site site (statement, root, edits); apply (site))
+        return site.changed ();
+  return std::nullopt;
+}
+
+// What a rule has changed is offered again, since the result of one rule may be
+// the match of another.
+static void
+rewrite_block (basic_block bb, matcher apply, function_edits &edits)
+{
+  std::vector<gimple *> pending; // The next one is last.
+  for (auto i = gsi_last_nondebug_bb (bb); !gsi_end_p (i);
+       gsi_prev_nondebug (&i))
+    pending.push_back (gsi_stmt (i));
+  for (auto i = gsi_start_nonvirtual_phis (bb); !gsi_end_p (i);
+       gsi_next_nonvirtual_phi (&i))
+    pending.push_back (i.phi ());
+
+  rewrite_budget budget (pending.size ());
+  while (!pending.empty ())
+    {
+      gimple *statement = pending.back ();
+      pending.pop_back ();
+      const location_t where = gimple_location (statement);
+      if (const auto changed = rewrite_statement (statement, apply, edits))
         {
-          gsi_next (&i);
-          continue;
+          if (!budget.spend (where))
+            return;
+          pending.insert (pending.end (), changed->rbegin (), changed->rend ());
         }
-      gimple_site site (statement, ranges, perhaps_unused);
-      const location_t where = site.location ();
-      if (!apply (site))
-        {
-          gsi_next (&i);
-          continue;
-        }
-      if (!budget)
-        {
-          std::size_t length = 0;
-          for (gimple_stmt_iterator j = gsi_start_nondebug_bb (bb);
-               !gsi_end_p (j); gsi_next_nondebug (&j))
-            length++;
-          budget.emplace (length);
-        }
-      if (!budget->spend (where))
-        return;
-      i = gsi_for_stmt (site.first_new_statement ());
     }
 }
 
@@ -62,18 +78,16 @@ template <matcher apply>
 static unsigned
 run_gimple_rules (function *fn)
 {
-  auto_bitmap perhaps_unused;
-  {
-    range_source ranges (fn);
-    std::vector<int> order (n_basic_blocks_for_fn (fn));
-    order.resize (
-        pre_and_rev_post_order_compute_fn (fn, nullptr, order.data (), false));
-    for (int index : order)
-      rewrite_block (BASIC_BLOCK_FOR_FN (fn, index), apply, ranges,
-                     perhaps_unused);
-  }
-  simple_dce_from_worklist (perhaps_unused);
-  return 0;
+  function_edits edits (fn);
+  std::vector<int> order (n_basic_blocks_for_fn (fn));
+  order.resize (
+      pre_and_rev_post_order_compute_fn (fn, nullptr, order.data (), false));
+  for (int index : order)
+    rewrite_block (BASIC_BLOCK_FOR_FN (fn, index), apply, edits);
+  edits.ranges.release ();
+  simple_dce_from_worklist (edits.perhaps_unused);
+  finish_places ();
+  return edits.has_changed_branch ? TODO_cleanup_cfg : 0;
 }
 
 } // namespace rules

@@ -1,244 +1,87 @@
-// Two kinds of arithmetic live here, and both must agree with the prover.
-//
-// Intervals answer `no_wrap' and `range_max' for an expression that need not
-// exist in the function, such as the count of a shift that a rule is about to
-// emit.  They are computed without bounds, and then compared with the type.
-//
-// Constants are folded as the proof folds them, in wrapping arithmetic.
-
 #include "rules/gimple/site.h"
 
-#include <gimple-range.h>
-
-// From optabs-query.h, which needs a header that GCC does not install.
-int can_mult_highpart_p (machine_mode, bool);
+#include "rules/gimple/statements.h"
 
 namespace peepx::rules
 {
 
-// The assignment that defines VALUE, if its operands may be used elsewhere.
-static gassign *
-definition_of (tree value)
+// Readings multiply, and a rule may have any number of comparisons.
+static constexpr unsigned max_readings = 256;
+
+gimple_site::gimple_site (gimple *statement, tree root, function_edits &edits)
+    : m_statement (statement), m_root (root), m_edits (edits),
+      m_point (statement)
 {
-  if (TREE_CODE (value) != SSA_NAME)
-    return nullptr;
-  gassign *definition = dyn_cast<gassign *> (SSA_NAME_DEF_STMT (value));
-  return definition && !gimple_assign_single_p (definition)
-                 && !stmt_references_abnormal_ssa_name (definition)
-                 && !stmt_could_throw_p (cfun, definition)
-             ? definition
-             : nullptr;
 }
 
-int
-type_key_of (tree value)
+// It counts through the choices as an odometer does, the last one fastest.
+bool
+gimple_site::try_rule (bool (*rule) (gimple_site &))
 {
-  const_tree type = TREE_TYPE (value);
-  return TREE_CODE (type) == INTEGER_TYPE
-                 || (TREE_CODE (type) == BOOLEAN_TYPE
-                     && TYPE_PRECISION (type) == 1)
-             ? type_key (TYPE_PRECISION (type), TYPE_SIGN (type))
-             : 0;
-}
-
-// The condition of a select may stand inside it, with no name of its own.
-tree_code
-code_of (tree value)
-{
-  if (TREE_CODE (value) == INTEGER_CST || COMPARISON_CLASS_P (value))
-    return TREE_CODE (value);
-  const gassign *definition = definition_of (value);
-  if (!definition)
-    return ERROR_MARK;
-  const tree_code code = gimple_assign_rhs_code (definition);
-  return CONVERT_EXPR_CODE_P (code) ? NOP_EXPR : code;
-}
-
-// A rule whose result is a plain value leaves a copy, which the next must see
-// through.
-static tree
-original_of (tree value)
-{
-  while (TREE_CODE (value) == SSA_NAME)
+  m_choices.clear ();
+  m_is_as_wanted = false;
+  for (unsigned tries = 0; tries < max_readings && !m_is_as_wanted; tries++)
     {
-      gimple *definition = SSA_NAME_DEF_STMT (value);
-      if (!gimple_assign_ssa_name_copy_p (definition)
-          || stmt_references_abnormal_ssa_name (definition))
+      m_choices_made = 0;
+      m_built.clear ();
+      m_has_failed = m_is_opposite = false;
+      if (rule (*this))
+        return true;
+      while (!m_choices.empty ()
+             && ++m_choices.back ().taken >= m_choices.back ().count)
+        m_choices.pop_back ();
+      if (m_choices.empty ())
         break;
-      value = gimple_assign_rhs1 (definition);
     }
-  return value;
+  return false;
+}
+
+std::size_t
+gimple_site::choose (std::size_t count)
+{
+  if (m_choices_made == m_choices.size ())
+    m_choices.push_back ({ 0, count });
+  return m_choices[m_choices_made++].taken;
 }
 
 tree
-operand_of (tree value, unsigned n)
+gimple_site::read_as (tree_code code, tree value, folded_selects folded)
 {
-  return original_of (COMPARISON_CLASS_P (value)
-                          ? TREE_OPERAND (value, n)
-                          : gimple_op (SSA_NAME_DEF_STMT (value), n + 1));
+  const std::vector<tree> all = readings_of (value, code, folded);
+  return all.empty () ? NULL_TREE : all[choose (all.size ())];
 }
 
 tree
-literal (tree type, const char *digits)
+gimple_site::root_or_opposite ()
 {
-  widest_int value = 0;
-  for (const char *digit = digits; *digit; digit++)
-    value = value * 16 + hex_value (*digit);
-  return wide_int_to_tree (type, value);
+  if (!is_integer_comparison (m_root))
+    return NULL_TREE;
+  m_is_opposite = choose (2);
+  return m_is_opposite ? opposite_of (m_root) : m_root;
 }
 
 tree
-swap_bytes (tree constant)
+gimple_site::root_or_branch ()
 {
-  const unsigned bits = TYPE_PRECISION (TREE_TYPE (constant));
-  widest_int swapped = 0;
-  for (unsigned at = 0; at < bits; at += 8)
-    swapped = swapped * 256 + wi::extract_uhwi (wi::to_wide (constant), at, 8);
-  return wide_int_to_tree (TREE_TYPE (constant), swapped);
+  const gphi *phi = dyn_cast<gphi *> (m_statement);
+  if (!phi)
+    return m_root;
+  if (!m_selects)
+    m_selects = selects_into (phi);
+  if (m_selects->empty ())
+    return NULL_TREE;
+  m_select = &(*m_selects)[choose (m_selects->size ())];
+  m_point = m_select->branch;
+  return m_select->value;
 }
 
-bool
-is_loaded (tree value)
-{
-  return TREE_CODE (value) == SSA_NAME
-         && gimple_assign_load_p (SSA_NAME_DEF_STMT (value));
-}
-
-bool
-has_unaligned_loads ()
-{
-#ifdef HAVE_movmisalignhi
-  if (HAVE_movmisalignhi)
-    return true;
-#endif
-  return !STRICT_ALIGNMENT
-         && !targetm.slow_unaligned_access (HImode, BITS_PER_UNIT);
-}
-
-unsigned
-count_uses (tree value)
-{
-  return TREE_CODE (value) == SSA_NAME ? num_imm_uses (value) : 1;
-}
-
-std::uint64_t
-as_cost (tree constant)
-{
-  if (tree_fits_uhwi_p (constant))
-    return tree_to_uhwi (constant);
-  return tree_int_cst_sgn (constant) < 0 ? 0 : UINT64_MAX;
-}
-
-// Every value of TYPE.
-static interval
-whole_of (const_tree type)
-{
-  const signop sign = TYPE_SIGN (type);
-  const unsigned bits = TYPE_PRECISION (type);
-  return { widest_int::from (wi::min_value (bits, sign), sign),
-           widest_int::from (wi::max_value (bits, sign), sign) };
-}
-
-// The extremes of a product are among the products of the extremes.
-static interval
-product (const interval &a, const interval &b)
-{
-  interval result = { a.least * b.least, a.least * b.least };
-  for (const widest_int &x : { a.least, a.greatest })
-    for (const widest_int &y : { b.least, b.greatest })
-      {
-        wi::overflow_type overflow;
-        const widest_int corner = wi::smul (x, y, &overflow);
-        result = { wi::smin (result.least, corner),
-                   wi::smax (result.greatest, corner),
-                   result.may_wrap || overflow };
-      }
-  return result;
-}
-
-// The result of an operation on integers that have no bounds.
-static interval
-exact_result (tree_code code, tree type, const interval &a, const interval &b)
-{
-  const interval whole = whole_of (type);
-  switch (code)
-    {
-    case NOP_EXPR:
-      return a;
-    case PLUS_EXPR:
-      return { a.least + b.least, a.greatest + b.greatest };
-    case MINUS_EXPR:
-      return { a.least - b.greatest, a.greatest - b.least };
-    case NEGATE_EXPR:
-      return { -a.greatest, -a.least };
-    case ABS_EXPR:
-      return { 0, wi::smax (-a.least, a.greatest) };
-    case MULT_EXPR:
-      return product (a, b);
-    case LSHIFT_EXPR:
-      if (wi::neg_p (b.least) || wi::ges_p (b.greatest, TYPE_PRECISION (type)))
-        return { whole.least, whole.greatest, true };
-      return product (
-          a, { widest_int (1) << b.least, widest_int (1) << b.greatest });
-    // Only the most negative number divided by -1 can overflow.
-    case TRUNC_DIV_EXPR:
-    case TRUNC_MOD_EXPR:
-      return { whole.least, whole.greatest,
-               wi::neg_p (b.least) && a.least == whole.least };
-    default:
-      return whole;
-    }
-}
-
-// A result that leaves its type wraps, and may then be anything.
+// GCC's facts about a value in an arm hold only if that arm is taken, and a
+// proof takes them to hold always.
 interval
-combine (tree_code code, tree type, const interval &a, const interval &b)
+gimple_site::range_of (tree value)
 {
-  const interval whole = whole_of (type);
-  const interval result = exact_result (code, type, a, b);
-  if (a.may_wrap || b.may_wrap || result.may_wrap
-      || wi::lts_p (result.least, whole.least)
-      || wi::gts_p (result.greatest, whole.greatest))
-    return { whole.least, whole.greatest, true };
-  return result;
-}
-
-range_source::~range_source ()
-{
-  if (m_is_enabled)
-    disable_ranger (m_function);
-}
-
-// The ranger is started at the first question, since most functions raise none.
-interval
-range_source::at (tree value, gimple *statement)
-{
-  if (TREE_CODE (value) == INTEGER_CST)
-    return { wi::to_widest (value), wi::to_widest (value) };
-  if (!m_is_enabled)
-    {
-      calculate_dominance_info (CDI_DOMINATORS);
-      enable_ranger (m_function);
-      m_is_enabled = true;
-    }
-  int_range_max range;
-  if (!get_range_query (m_function)->range_of_expr (range, value, statement)
-      || range.undefined_p ())
-    return whole_of (TREE_TYPE (value));
-  const signop sign = TYPE_SIGN (TREE_TYPE (value));
-  return { widest_int::from (range.lower_bound (), sign),
-           widest_int::from (range.upper_bound (), sign) };
-}
-
-// The statements were never in the function, so only their names have to be
-// given back.
-void
-gimple_site::reset ()
-{
-  for (gassign *statement : m_new)
-    release_ssa_name (gimple_assign_lhs (statement));
-  m_new.clear ();
-  m_has_failed = false;
+  return is_available (value, m_point) ? m_edits.ranges.at (value, m_point)
+                                       : whole_of (TREE_TYPE (value));
 }
 
 // GCC tracks bits and ranges apart, and each may know more than the other.
@@ -246,7 +89,9 @@ tree
 gimple_site::known_zero (tree value)
 {
   const unsigned bits = TYPE_PRECISION (TREE_TYPE (value));
-  wide_int zeros = ~tree_nonzero_bits (value);
+  wide_int zeros = wi::zero (bits);
+  if (is_available (value, m_point))
+    zeros = ~tree_nonzero_bits (value);
   if (const interval range = range_of (value); !wi::neg_p (range.least))
     zeros
         |= wi::mask (wi::min_precision (range.greatest, UNSIGNED), true, bits);
@@ -305,6 +150,7 @@ fold_unary_operation (tree_code code, const wide_int &a)
     }
 }
 
+// Constants are folded as the proof folds them.
 // GCC's own folders would flag an overflow, or refuse a long shift.  The proof
 // assumed wrapping and shifts of any length, so this works on plain wide
 // integers.
@@ -332,18 +178,79 @@ gimple_site::fold (tree_code code, tree type, tree a, tree b)
 tree
 gimple_site::build (tree_code code, tree type, tree a, tree b, tree c)
 {
-  m_new.push_back (gimple_build_assign (make_ssa_name (type), code, a, b, c));
-  gimple_set_location (m_new.back (), location ());
-  return gimple_assign_lhs (m_new.back ());
+  return m_built.emplace_back (expression (code, type, a, b, c));
 }
 
-// GCC has no fallback for the high part of a product.
+// Whether WANTED is computed just as PRESENT is.
 static bool
-is_expandable (const gassign *statement)
+is_computed_as (tree wanted, tree present)
 {
-  const_tree type = TREE_TYPE (gimple_assign_lhs (statement));
-  return gimple_assign_rhs_code (statement) != MULT_HIGHPART_EXPR
-         || can_mult_highpart_p (TYPE_MODE (type), TYPE_UNSIGNED (type));
+  if (!EXPR_P (wanted))
+    return operand_equal_p (wanted, present);
+  if (TREE_CODE (wanted) != code_of (present)
+      || type_key_of (wanted) != type_key_of (present))
+    return false;
+  for (int i = 0; i < TREE_OPERAND_LENGTH (wanted); i++)
+    if (!is_computed_as (TREE_OPERAND (wanted, i), operand_of (present, i)))
+      return false;
+  return true;
+}
+
+// What the old root read may now be dead.  It is removed after the walk, which
+// may still be looking at it.
+void
+gimple_site::release_operands ()
+{
+  ssa_op_iter iterator;
+  use_operand_p use;
+  FOR_EACH_PHI_OR_STMT_USE (use, m_statement, iterator, SSA_OP_USE)
+    if (tree name = USE_FROM_PTR (use); TREE_CODE (name) == SSA_NAME)
+      bitmap_set_bit (m_edits.perhaps_unused, SSA_NAME_VERSION (name));
+}
+
+// The last operation takes the root's name, so that other rules can see it.
+void
+gimple_site::replace_assignment (tree value, statement_writer &writer)
+{
+  gassign *last = writer.assignment (m_root, value);
+  gimple_stmt_iterator place = gsi_for_stmt (m_statement);
+  gsi_replace (&place, last, false);
+  m_changed.push_back (last);
+}
+
+void
+gimple_site::replace_condition (tree value, statement_writer &writer)
+{
+  if (gcond *branch = dyn_cast<gcond *> (m_statement))
+    {
+      if (!COMPARISON_CLASS_P (value))
+        value = build2 (NE_EXPR, boolean_type_node, value, boolean_false_node);
+      tree left = writer.name (TREE_OPERAND (value, 0));
+      tree right = writer.name (TREE_OPERAND (value, 1));
+      gimple_cond_set_condition (branch, TREE_CODE (value), left, right);
+      m_edits.has_changed_branch = true;
+    }
+  else
+    gimple_assign_set_rhs1 (m_statement, writer.name (value));
+  update_stmt (m_statement);
+  m_changed.push_back (m_statement);
+}
+
+// The branch goes when the graph is cleaned, unless it selects more.
+void
+gimple_site::replace_select (tree value, statement_writer &writer)
+{
+  gphi *phi = as_a<gphi *> (m_statement);
+  tree name = writer.name (value);
+  for (edge arrival : m_select->arrivals)
+    SET_PHI_ARG_DEF (phi, arrival->dest_idx, name);
+  m_edits.has_changed_branch = true;
+  if (m_select->arrivals.size () < gimple_phi_num_args (phi))
+    return m_changed.push_back (phi);
+  gimple_stmt_iterator start = gsi_after_labels (gimple_bb (phi));
+  gimple_stmt_iterator place = gsi_for_stmt (phi);
+  remove_phi_node (&place, false);
+  gsi_insert_before (&start, gimple_build_assign (m_root, name), GSI_SAME_STMT);
 }
 
 bool
@@ -351,36 +258,24 @@ gimple_site::commit (tree value, const firing &rule)
 {
   if (m_has_failed)
     return rule.refuse ("it divides a constant by zero");
-  if (!std::all_of (m_new.begin (), m_new.end (), is_expandable))
-    return rule.refuse ("the target has no such instruction");
+  if (m_is_opposite)
+    value = opposite_of (value);
+  m_is_as_wanted = is_computed_as (value, m_root) && !rule.has_warning ();
+  if (m_is_as_wanted)
+    return rule.refuse ("it would change nothing");
+  statement_writer writer (m_point, m_built, m_changed);
+  if (const char *reason = writer.refusal (value))
+    return rule.refuse (reason);
   if (!rule.claim ())
     return false;
 
-  // What the old root read may now be dead.  It is removed after the walk,
-  // which may still be looking at it.
-  ssa_op_iter iterator;
-  tree name;
-  FOR_EACH_SSA_TREE_OPERAND (name, m_statement, iterator, SSA_OP_USE)
-    bitmap_set_bit (m_perhaps_unused, SSA_NAME_VERSION (name));
-
-  // The last operation takes the root's name, so that other rules can see it.
-  gassign *last;
-  if (!m_new.empty () && gimple_assign_lhs (m_new.back ()) == value)
-    {
-      last = m_new.back ();
-      m_new.pop_back ();
-      gimple_assign_set_lhs (last, root ());
-      release_ssa_name (value);
-    }
+  release_operands ();
+  if (is_a<gphi *> (m_statement))
+    replace_select (value, writer);
+  else if (EXPR_P (m_root))
+    replace_condition (value, writer);
   else
-    last = gimple_build_assign (root (), value);
-
-  gimple_stmt_iterator place = gsi_for_stmt (m_statement);
-  for (gassign *statement : m_new)
-    gsi_insert_before (&place, statement, GSI_SAME_STMT);
-  gsi_replace (&place, last, false);
-  m_first_new = m_new.empty () ? last : m_new.front ();
-  m_new.clear ();
+    replace_assignment (value, writer);
   return true;
 }
 

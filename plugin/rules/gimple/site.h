@@ -3,82 +3,28 @@
 
 #pragma once
 
+#include "rules/gimple/branches.h"
+#include "rules/gimple/ranges.h"
+#include "rules/gimple/readings.h"
+#include "rules/gimple/values.h"
 #include "rules/rule.h"
 
 namespace peepx::rules
 {
 
-// The integer type of that width and sign.
-inline tree
-integer_type (unsigned bits, signop sign)
+class statement_writer;
+
+// What the sites of one function share.
+struct function_edits
 {
-  return build_nonstandard_integer_type (bits, sign == UNSIGNED);
-}
+  explicit function_edits (function *fn) : ranges (fn) {}
 
-// A number for the width and sign of an integer, so that one switch tests both.
-constexpr int
-type_key (unsigned bits, signop sign)
-{
-  return sign == SIGNED ? -int (bits) : int (bits);
-}
-
-// The type_key of VALUE, or 0 if it is not a plain integer.
-int type_key_of (tree value);
-
-// The operation that defines VALUE, with every conversion as NOP_EXPR;
-// INTEGER_CST for a constant; ERROR_MARK if rules may not look further.
-tree_code code_of (tree value);
-
-// Operand N of that operation.
-tree operand_of (tree value, unsigned n);
-
-// A constant of TYPE, from its hexadecimal DIGITS.
-tree literal (tree type, const char *digits);
-
-// CONSTANT with its bytes reversed.
-tree swap_bytes (tree constant);
-
-// Whether VALUE is loaded from memory.
-bool is_loaded (tree value);
-
-// Whether the target reads two bytes at any address with one quick load.
-bool has_unaligned_loads ();
-
-// How many statements read VALUE.
-unsigned count_uses (tree value);
-
-// CONSTANT, brought into the range of a cost.
-std::uint64_t as_cost (tree constant);
-
-// The values that an expression can take, and whether a step of it may wrap.
-struct interval
-{
-  widest_int least, greatest;
-  bool may_wrap = false;
+  range_source ranges;
+  auto_bitmap perhaps_unused; // The SSA names that a commit stopped reading.
+  bool has_changed_branch = false;
 };
 
-// The result in TYPE of an operation on one or two intervals.
-interval combine (tree_code, tree type, const interval &a,
-                  const interval &b = { 0, 0 });
-
-// Value ranges for one function, worked out only if a rule asks.
-class range_source
-{
-public:
-  explicit range_source (function *fn) : m_function (fn) {}
-  range_source (const range_source &) = delete;
-  ~range_source ();
-
-  // The range of VALUE where STATEMENT runs, which the branches that lead there
-  // may have narrowed.
-  interval at (tree value, gimple *statement);
-
-private:
-  function *const m_function;
-  bool m_is_enabled = false;
-};
-
-// One assignment as the root of a match.  A matcher walks down from `root' with
+// One value as the root of a match.  A matcher walks down from `root' with
 // code_of and operand_of, asks for facts, builds the replacement and commits:
 //
 //     if (code_of (site.root ()) == RSHIFT_EXPR && ...)
@@ -89,23 +35,29 @@ private:
 class gimple_site
 {
 public:
-  // PERHAPS_UNUSED gains the SSA names that a commit stops reading.
-  gimple_site (gassign *statement, range_source &ranges, bitmap perhaps_unused)
-      : m_statement (statement), m_ranges (ranges),
-        m_perhaps_unused (perhaps_unused)
-  {
-  }
+  // ROOT is the result of STATEMENT, or the comparison that stands inside it.
+  gimple_site (gimple *statement, tree root, function_edits &);
   gimple_site (const gimple_site &) = delete;
-  ~gimple_site () { reset (); }
 
-  tree root () const { return gimple_assign_lhs (m_statement); }
-  location_t location () const { return gimple_location (m_statement); }
+  tree root () const { return m_root; }
+  rule_place place () const
+  {
+    return { m_statement, gimple_location (m_point) };
+  }
 
-  // Starts on another rule, and drops what the last one built.
-  void reset ();
+  // Calls RULE until it fires, once for each way to answer the next three.
+  bool try_rule (bool (*rule) (gimple_site &));
+
+  // One of the readings of VALUE as CODE, or null.
+  tree read_as (tree_code code, tree value,
+                folded_selects = folded_selects::ignored);
+  // The root if it is a comparison, or its opposite; otherwise null.
+  tree root_or_opposite ();
+  // The root; for a PHI, one of the selects that lead to it, or null.
+  tree root_or_branch ();
 
   // Facts about a matched value, as constants of its type.
-  interval range_of (tree value) { return m_ranges.at (value, m_statement); }
+  interval range_of (tree value);
   tree known_zero (tree value);
   tree known_one (tree value);
   unsigned sign_copies (tree value);
@@ -118,7 +70,7 @@ public:
   // division by zero, the rule will not fire.
   tree fold (tree_code, tree type, tree a, tree b = NULL_TREE);
 
-  // Statements for the replacement.
+  // An operation of the replacement.
   tree build (tree_code, tree type, tree a, tree b = NULL_TREE,
               tree c = NULL_TREE);
 
@@ -126,15 +78,35 @@ public:
   // untouched, if the rule is refused or `limit' is used up.
   bool commit (tree value, const firing &);
 
-  // After a commit, the first of the new statements.
-  gimple *first_new_statement () const { return m_first_new; }
+  // After a commit, the statements that are new or changed, in their order.
+  const std::vector<gimple *> &changed () const { return m_changed; }
 
 private:
-  gassign *const m_statement;
-  range_source &m_ranges;
-  const bitmap m_perhaps_unused;
-  std::vector<gassign *> m_new;
-  gimple *m_first_new = nullptr;
+  struct choice
+  {
+    std::size_t taken, count;
+  };
+
+  std::size_t choose (std::size_t count);
+  void release_operands ();
+  void replace_assignment (tree value, statement_writer &);
+  void replace_condition (tree value, statement_writer &);
+  void replace_select (tree value, statement_writer &);
+
+  gimple *const m_statement;
+  const tree m_root;
+  function_edits &m_edits;
+  std::optional<std::vector<branch_select>> m_selects;
+  std::vector<choice> m_choices;
+  std::vector<gimple *> m_changed;
+  bool m_is_as_wanted = false; // The rule's own result stands here.
+
+  // The rest is about one try of one rule.
+  gimple *m_point; // New statements go before it.
+  const branch_select *m_select = nullptr;
+  std::size_t m_choices_made = 0;
+  std::vector<tree> m_built;
+  bool m_is_opposite = false;
   bool m_has_failed = false;
 };
 

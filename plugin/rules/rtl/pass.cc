@@ -8,6 +8,7 @@
 // that have nothing to do with the match, and it knows which bits of each
 // register have a known value and which are never read.
 
+#include "rules/evidence.h"
 #include "rules/matchers.h"
 #include "rules/rtl/motion.h"
 #include "rules/rule.h"
@@ -65,6 +66,7 @@ run_rtl_rules (function *fn)
   for (std::size_t segment = 0; segment < flow.graph.size (); segment++)
     rewrite_segment (flow, segment);
   default_rtl_profile ();
+  finish_places ();
   if (!flow.has_stale_notes)
     return 0;
   df_note_add_problem ();

@@ -11,6 +11,7 @@
 
 #include "rules/dataflow/known-bits.h"
 #include "rules/dataflow/needed-bits.h"
+#include "rules/rule.h"
 
 namespace peepx::rules
 {
@@ -70,7 +71,7 @@ public:
   // Insn N, which the window must reach.
   rtx_insn *insn (std::size_t n) const { return at (n).insn; }
   rtx pattern (std::size_t n) const { return PATTERN (insn (n)); }
-  location_t location () const { return INSN_LOCATION (insn (0)); }
+  rule_place place () const { return { insn (0), INSN_LOCATION (insn (0)) }; }
 
   // Starts on another rule, which has relied on no fact so far.
   void forget_assumptions () { m_assumed = {}; }
