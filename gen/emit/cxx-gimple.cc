@@ -123,7 +123,6 @@ may_be_folded (const expr &e)
 class gimple_writer
 {
 public:
-  explicit gimple_writer (diagnostics &errors) : m_errors (errors) {}
   cxx_matcher write (const instance &, const rule_file &);
 
 private:
@@ -142,7 +141,6 @@ private:
   std::string matched (const expr &);
   std::string refuse (const expr &, const char *why);
 
-  diagnostics &m_errors;
   cxx_matcher m_matcher;
   std::set<std::size_t> m_bound;
   std::vector<std::string> m_late_checks, m_overflow_checks;
@@ -154,7 +152,8 @@ private:
 std::string
 gimple_writer::refuse (const expr &e, const char *why)
 {
-  m_errors.error (e.where, why);
+  if (!m_matcher.refusal)
+    m_matcher.refusal = { e.where, why };
   return {};
 }
 
@@ -427,10 +426,9 @@ gimple_writer::write (const instance &rule, const rule_file &file)
 } // namespace
 
 cxx_matcher
-gimple_matcher (const instance &rule, const rule_file &file,
-                diagnostics &errors)
+gimple_matcher (const instance &rule, const rule_file &file)
 {
-  return gimple_writer (errors).write (rule, file);
+  return gimple_writer ().write (rule, file);
 }
 
 } // namespace peepx

@@ -4,6 +4,7 @@
 
 #include "check/rules.h"
 #include "emit/cxx-tree.h"
+#include "syntax/input_error.h"
 
 #include <functional>
 
@@ -17,6 +18,9 @@ struct cxx_matcher
 
   // Statements that check the rest and rewrite.  They may use `info'.
   std::string body;
+
+  // The first thing in the rule that no matcher can do.
+  std::optional<input_error> refusal;
 
   // How many of the rule's conditions the body tests so far.
   unsigned conditions = 0;
@@ -51,6 +55,6 @@ std::string cxx_variable (const tunable &);
 
 // Their parameters are `peepx_window' and `site'.
 cxx_matcher rtl_matcher (const instance &, const rule_file &);
-cxx_matcher gimple_matcher (const instance &, const rule_file &, diagnostics &);
+cxx_matcher gimple_matcher (const instance &, const rule_file &);
 
 } // namespace peepx

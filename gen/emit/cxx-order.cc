@@ -73,18 +73,6 @@ put_in_order (expr &e, bool is_matched, bool is_in_address)
   e.kind = mirror_of (e.kind);
 }
 
-instance
-in_gcc_order (instance rule)
-{
-  const auto in_addresses = [] (expr &e) { put_in_order (e, false, false); };
-  for_each_part (rule.match, [] (expr &e) { put_in_order (e, true, false); });
-  for_each_part (rule.emit, in_addresses);
-  for_each_test (rule, in_addresses);
-  for (side_condition &each : rule.derived)
-    in_addresses (each.test);
-  return rule;
-}
-
 bool
 have_same_match (const instance &a, const instance &b)
 {
@@ -98,6 +86,18 @@ have_same_match (const instance &a, const instance &b)
 }
 
 } // namespace
+
+instance
+in_gcc_order (instance rule)
+{
+  const auto in_addresses = [] (expr &e) { put_in_order (e, false, false); };
+  for_each_part (rule.match, [] (expr &e) { put_in_order (e, true, false); });
+  for_each_part (rule.emit, in_addresses);
+  for_each_test (rule, in_addresses);
+  for (side_condition &each : rule.derived)
+    in_addresses (each.test);
+  return rule;
+}
 
 std::vector<instance>
 with_gcc_order (const rule &r)

@@ -9,6 +9,8 @@
 namespace peepx
 {
 
+instance in_gcc_order (instance rule);
+
 // The instances of an RTL rule, each followed by the same in GCC's order if the
 // rule does not have that already.
 std::vector<instance> with_gcc_order (const rule &);

@@ -392,6 +392,7 @@ rtl_writer::write (const rule_file &file)
   m_matcher.add ("peepx_window.forget_assumptions ();");
   for (const std::string &check : m_duplicates)
     m_matcher.require (check);
+  m_matcher.require ("facts_hold (info, peepx_window.place ())");
   test_conditions (lowered, file.target);
   find_scratches ();
 

@@ -1,8 +1,10 @@
 #include "emit/cxx.h"
 
+#include "check/build.h"
 #include "emit/cxx-matcher.h"
 #include "emit/cxx-order.h"
 
+#include <algorithm>
 #include <filesystem>
 #include <map>
 #include <set>
@@ -43,9 +45,11 @@ public:
 
 private:
   std::string signature (const std::string &name) const;
+  void add_facts (const target_facts &);
 
   const language &m_form;
   std::string m_sources, m_functions, m_entries;
+  std::string m_facts; // For the rules of the last file.
   std::set<std::string> m_tunables;
   std::map<const rule *, std::size_t> m_numbers;
   std::size_t m_count = 0;
@@ -75,6 +79,25 @@ matcher_file::add_file (const rule_file &file,
       m_functions += "inline const tuning " + cxx_variable (t) + "{\n  "
                      + cxx_string (t.name) + ", " + t.default_value.get_str ()
                      + ", 0, LONG_MAX,\n  " + cxx_string (t.help) + "\n};\n\n";
+  add_facts (file.target);
+}
+
+void
+matcher_file::add_facts (const target_facts &target)
+{
+  m_facts = "nullptr";
+  if (target.is_gimple ())
+    return;
+  const std::string name = "facts_" + std::to_string (++m_count);
+  m_facts = "&" + name;
+  m_functions += "static const fact_list " + name
+                 + " (std::initializer_list<declared_fact>{\n";
+  for (const declared_fact &fact : target.declared)
+    if (fact.test != "true")
+      m_functions += "  { " + cxx_string (fact_text (fact))
+                     + ",\n    [] () -> bool { return " + fact.test
+                     + "; } },\n";
+  m_functions += "});\n\n";
 }
 
 void
@@ -91,8 +114,8 @@ matcher_file::add_instance (const rule &r, const instance &choice,
   m_functions += "static " + signature (name)
                  + "{\n  static const rule_info info = { " + cxx_string (r.name)
                  + ", " + cxx_string (origin) + ", "
-                 + std::to_string (m_numbers.at (&r)) + " };\n" + matcher.body
-                 + "}\n\n";
+                 + std::to_string (m_numbers.at (&r)) + ", " + m_facts + " };\n"
+                 + matcher.body + "}\n\n";
   tree.add (matcher.tests, m_form.has_readings
                                ? "site.try_rule (" + name + ")"
                                : name + " (" + m_form.parameter + ")");
@@ -160,11 +183,13 @@ write_gimple (const std::vector<rule_file> &files, diagnostics &errors)
       for (const rule &r : file.rules)
         for (const instance &choice : r.instances)
           {
-            const unsigned earlier_errors = errors.error_count ();
-            out.add_instance (r, choice, gimple_matcher (choice, file, errors),
-                              r.early ? early : late);
-            if (errors.error_count () > earlier_errors)
-              break;
+            const cxx_matcher matcher = gimple_matcher (choice, file);
+            if (matcher.refusal)
+              {
+                errors.error (matcher.refusal->where, matcher.refusal->message);
+                break;
+              }
+            out.add_instance (r, choice, matcher, r.early ? early : late);
           }
     }
   out.add_entry_point ("apply_early_gimple_rule", early);
@@ -172,7 +197,66 @@ write_gimple (const std::vector<rule_file> &files, diagnostics &errors)
   return out.finish ();
 }
 
+std::size_t
+count_insns (const std::vector<instruction> &insns, bool (*has) (const expr &))
+{
+  return std::count_if (insns.begin (), insns.end (), [&] (const auto &insn) {
+    bool found = false;
+    for (const expr &part : insn.parts)
+      for_each_node (part, [&] (const expr &e) { found |= has (e); });
+    return found;
+  });
+}
+
+// What plugin/rules/rtl/replacement.cc would refuse at each match.
+std::optional<std::string>
+rtl_refusal (const instance &rule)
+{
+  const auto is_call
+      = [] (const expr &e) { return e.kind == op::other && e.text == "call"; };
+  const auto is_jump = [] (const expr &e) {
+    return (e.kind == op::set && e.args[0].kind == op::pc)
+           || (e.kind == op::other
+               && (e.text == "return" || e.text == "simple_return"));
+  };
+  if (rule.preparation.find ("DONE") != std::string::npos)
+    return std::nullopt;
+  if (count_insns (rule.match, is_call) != count_insns (rule.emit, is_call))
+    return "a plugin does not add or drop a call";
+  if (count_insns (rule.match, is_jump) != count_insns (rule.emit, is_jump))
+    return "a plugin does not add or drop a jump";
+  if (count_insns (rule.match, is_jump) > 1)
+    return "a match lies within one block, so it has at most one jump";
+  return std::nullopt;
+}
+
 } // namespace
+
+std::string
+fact_text (const declared_fact &fact)
+{
+  std::string text = fact.name + " =";
+  for (const std::string &value : fact.values)
+    text += " " + value;
+  return text;
+}
+
+// One instance that a matcher cannot hold fails the whole plugin, but one that
+// never fires leaves the others.
+std::optional<std::string>
+why_not_in_plugin (const rule &r, const rule_file &file)
+{
+  std::optional<std::string> reason;
+  for (const instance &choice : r.instances)
+    if (!file.target.is_gimple ())
+      {
+        if (!(reason = rtl_refusal (choice)))
+          break;
+      }
+    else if (const auto refusal = gimple_matcher (choice, file).refusal)
+      return refusal->message;
+  return reason;
+}
 
 std::vector<output_file>
 emit_cxx (const std::vector<rule_file> &files, diagnostics &errors)

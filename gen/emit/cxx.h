@@ -14,4 +14,10 @@ namespace peepx
 std::vector<output_file> emit_cxx (const std::vector<rule_file> &files,
                                    diagnostics &);
 
+// Why emit_cxx refuses the rule, or why it could never fire in a plugin.
+std::optional<std::string> why_not_in_plugin (const rule &, const rule_file &);
+
+// "NAME = VALUES", by which a plugin names a fact that is false.
+std::string fact_text (const declared_fact &);
+
 } // namespace peepx

@@ -1,10 +1,14 @@
 peepx_gen_CPPFLAGS += -DPEEPX_RUN_TIME_DIR='"$(runtimedir)"'
+peepx_gen_LDADD += -lelf
+reader_sources += gen/emit/cxx-order.cc gen/emit/cxx-order.h
 peepx_gen_SOURCES += \
   gen/commands/plugins.cc \
   gen/emit/cxx.cc gen/emit/cxx.h \
   gen/emit/cxx-gimple.cc \
   gen/emit/cxx-matcher.cc gen/emit/cxx-matcher.h \
-  gen/emit/cxx-order.cc gen/emit/cxx-order.h \
   gen/emit/cxx-rtl.cc \
   gen/emit/cxx-tree.cc gen/emit/cxx-tree.h \
-  gen/emit/plugin.cc gen/emit/plugin.h
+  gen/emit/plugin.cc gen/emit/plugin.h \
+  gen/evidence/measure.cc gen/evidence/measure.h \
+  gen/evidence/table.cc gen/evidence/table.h \
+  gen/evidence/units.cc gen/evidence/units.h

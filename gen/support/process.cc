@@ -18,7 +18,7 @@ temporary_folder::temporary_folder ()
   std::error_code ignored;
   std::string name = fs::temp_directory_path (ignored) / "peepx-XXXXXX";
   if (mkdtemp (name.data ()))
-    path = name;
+    path = fs::absolute (name, ignored);
 }
 
 temporary_folder::~temporary_folder ()
@@ -28,7 +28,8 @@ temporary_folder::~temporary_folder ()
 }
 
 bool
-run_process (process_words words, const fs::path &output)
+run_process (process_words words, const fs::path &output,
+             const process_setting &setting)
 {
   std::vector<char *> argv;
   for (std::string &word : words)
@@ -39,6 +40,10 @@ run_process (process_words words, const fs::path &output)
   posix_spawn_file_actions_init (&actions);
   posix_spawn_file_actions_addopen (&actions, STDOUT_FILENO, output.c_str (),
                                     O_WRONLY | O_CREAT | O_TRUNC, 0600);
+  if (setting.messages == standard_error::to_output)
+    posix_spawn_file_actions_adddup2 (&actions, STDOUT_FILENO, STDERR_FILENO);
+  if (!setting.folder.empty ())
+    posix_spawn_file_actions_addchdir_np (&actions, setting.folder.c_str ());
   pid_t child;
   const int fault = posix_spawnp (&child, argv[0], &actions, nullptr,
                                   argv.data (), environ);

@@ -21,8 +21,21 @@ public:
 
 using process_words = std::vector<std::string>;
 
+enum class standard_error
+{
+  shown,
+  to_output
+};
+
+struct process_setting
+{
+  std::filesystem::path folder; // Empty for the current one.
+  standard_error messages = standard_error::shown;
+};
+
 // Runs WORDS, with no shell, and sends what it prints to OUTPUT.
-bool run_process (process_words words, const std::filesystem::path &output);
+bool run_process (process_words words, const std::filesystem::path &output,
+                  const process_setting & = {});
 
 std::string contents_of (const std::filesystem::path &path);
 

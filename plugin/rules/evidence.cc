@@ -1,5 +1,6 @@
 #include "rules/evidence.h"
 
+#include "rules/facts.h"
 #include "support/compiler-copy.h"
 
 namespace peepx::rules
@@ -26,6 +27,7 @@ struct
 {
   std::optional<std::string> file;
   std::optional<std::set<unsigned>> selected;
+  bool prints_facts = false;
 
   // Of the running pass, in the order in which they were met.
   std::vector<miss> misses;
@@ -59,6 +61,8 @@ read_evidence_option (const plugin_argument &argument)
   const std::string value = argument.value ? argument.value : "";
   if (key == "evidence.file")
     evidence.file = value;
+  else if (key == "evidence.facts")
+    evidence.prints_facts = true;
   else if (key == "evidence.rules")
     {
       std::set<unsigned> &selected = evidence.selected.emplace ();
@@ -116,6 +120,8 @@ finish_places ()
 void
 write_evidence ()
 {
+  if (evidence.prints_facts)
+    fputs (fact_list::false_facts ().c_str (), stdout);
   if (!evidence.file || is_compiler_copy ())
     return;
   FILE *out = fopen (evidence.file->c_str (), "w");

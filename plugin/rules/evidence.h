@@ -15,7 +15,8 @@
 namespace peepx::rules
 {
 
-// Takes `evidence.file=PATH' and `evidence.rules=NUMBER,...', and no other.
+// Takes `evidence.file=PATH', `evidence.rules=NUMBER,...' and `evidence.facts',
+// which has the facts that are false printed.  False for any other.
 bool read_evidence_option (const plugin_argument &);
 
 bool is_selected (const rule_info &);

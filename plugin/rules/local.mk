@@ -1,5 +1,6 @@
 rules_common = \
   plugin/rules/evidence.cc plugin/rules/evidence.h \
+  plugin/rules/facts.cc plugin/rules/facts.h \
   plugin/rules/matchers.h plugin/rules/rule.cc plugin/rules/rule.h
 rules_dataflow = \
   plugin/rules/dataflow/known-bits.cc plugin/rules/dataflow/known-bits.h \

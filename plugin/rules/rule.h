@@ -20,11 +20,14 @@
 namespace peepx::rules
 {
 
+class fact_list;
+
 struct rule_info
 {
   const char *name;
   const char *origin; // "i386.rules:12"
   unsigned number;    // From 0, through all the files of a plugin.
+  const fact_list *facts = nullptr;
 };
 
 // Where a match starts.

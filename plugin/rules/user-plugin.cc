@@ -10,6 +10,7 @@
 #include "rules/dataflow/needed-bits.cc"
 #include "rules/dataflow/segments.cc"
 #include "rules/evidence.cc"
+#include "rules/facts.cc"
 #include "rules/gimple/branches.cc"
 #include "rules/gimple/pass.cc"
 #include "rules/gimple/ranges.cc"

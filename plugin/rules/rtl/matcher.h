@@ -4,6 +4,7 @@
 
 #pragma once
 
+#include "rules/facts.h"
 #include "rules/rtl/forms.h"
 #include "rules/rtl/replacement.h"
 
