@@ -289,6 +289,8 @@ typer::type_numbered_register (const node &n)
   else if (id.kind != node_kind::name)
     throw input_error{ id.where, "expected a register's number" };
   const std::string spelling = number ? std::to_string (*number) : id.text;
+  if (!number)
+    number = built_in_number (m_target, spelling);
 
   auto &known = m_target.registers;
   auto found = std::find_if (known.begin (), known.end (), [&] (const auto &r) {
@@ -300,10 +302,22 @@ typer::type_numbered_register (const node &n)
   if (found == known.end ())
     found = known.insert (
         found, { "reg(" + spelling + ")", spelling, number, result.type });
-  if (!found->number)
-    cannot_model ("the number of " + in_quotes (spelling) + " is not known");
   result.text = found->name;
   return result;
+}
+
+// Whether the RTL code CODE gives a value in the mode of its first operand.
+static bool
+keeps_mode (std::string_view code)
+{
+  if (code.substr (0, 3) == "ss_" || code.substr (0, 3) == "us_")
+    return code.substr (3) != "truncate";
+  for (const std::string_view each :
+       { "sqrt", "fma", "copysign", "clrsb", "bitreverse", "smul_highpart",
+         "umul_highpart", "lo_sum", "vec_merge" })
+    if (code == each)
+      return true;
+  return false;
 }
 
 expr
@@ -342,6 +356,9 @@ typer::type_other_rtl (const node &n, std::string_view format)
                                           ? "expected a string"
                                           : "expected a number or its name" };
     }
+  if (n.mode.empty () && !m_verbatim && keeps_mode (n.text)
+      && !is_untyped (result.args[0].type))
+    result.type = result.args[0].type;
   return result;
 }
 

@@ -183,6 +183,7 @@ private:
                                         + " can never match: its condition is "
                                           "always false");
     warn_of_unused (written, all.instances);
+    warn_of_dropped_result (written, all.instances);
     rule result{ written.name.text,   written.comment, where, written.trusted,
                  written.verbatim,    written.early,   {},    {},
                  written.trust_reason };
@@ -203,6 +204,28 @@ private:
               }))
         m_report.warning (d.name.where,
                           in_quotes (d.name.text) + " is not used");
+  }
+
+  // Such a rule is right, but only where its result is of no use.
+  void warn_of_dropped_result (const syntax::rule &written,
+                               const std::vector<instance> &instances)
+  {
+    for (const instance &each : instances)
+      for (const side_condition &condition : each.derived)
+        if (condition.drops_result)
+          {
+            const expr &test = condition.test;
+            const expr &dead = test.kind == op::dead ? test : test.args[0];
+            const std::string name
+                = to_text (dead.args[0], each.operand_names ());
+            return m_report.warning (
+                written.name.where,
+                "rule " + in_quotes (written.name.text) + " drops the result "
+                    + in_quotes (name)
+                    + ", so it applies only where that is dead; if that is "
+                      "meant, say 'if dead("
+                    + name + ")'");
+          }
   }
 
   const syntax::file &m_file;

@@ -2,6 +2,7 @@
 
 #include "check/build.h"
 #include "check/effects.h"
+#include "check/views.h"
 
 #include <algorithm>
 #include <set>
@@ -15,9 +16,10 @@ namespace
 class deriver
 {
 public:
-  deriver (const instance &rule, const std::vector<expr> &kept)
+  deriver (const instance &rule, const target_facts &target,
+           const std::vector<expr> &kept)
       : m_rule (rule), m_kept (kept), m_effects (effects_of (rule)),
-        m_names (rule.operand_names ())
+        m_names (rule.operand_names ()), m_distances (rule, target)
   {
   }
 
@@ -74,14 +76,15 @@ private:
     return make_condition (kind, args, args[0].where);
   }
 
-  void add (expr test, std::string reason)
+  void add (expr test, std::string reason, bool drops_result = false)
   {
     const auto is_it = [&] (const expr &other) { return equal (other, test); };
     if (std::none_of (m_rule.conditions.begin (), m_rule.conditions.end (),
                       is_it)
         && std::none_of (m_result.begin (), m_result.end (),
                          [&] (const auto &c) { return is_it (c.test); }))
-      m_result.push_back ({ std::move (test), std::move (reason) });
+      m_result.push_back (
+          { std::move (test), std::move (reason), drops_result });
   }
 
   // Whether the author has a condition that asks KIND about PLACE.
@@ -120,7 +123,8 @@ private:
       return false;
     return reg != other && is_register (reg) && b.kind != op::mem
            && m_effects.places[other].is_matched
-           && (a.kind != op::hard_reg || b.kind != op::hard_reg);
+           && (a.kind != op::hard_reg || b.kind != op::hard_reg)
+           && !m_distances.must_overlap (a, b);
   }
 
   void keep_apart (std::size_t reg, std::size_t other, std::string reason)
@@ -239,10 +243,37 @@ private:
     return test;
   }
 
+  // Whether some side sets REG as a part of a register of another name, or a
+  // part of REG by such a name.  The prover then compares the two.
+  bool is_set_by_another_name (std::size_t reg) const
+  {
+    bool found = false;
+    const auto visit = [&] (const expr &part) {
+      if (part.kind != op::set)
+        return;
+      const expr &set = part.args[0], &whole = strip_views (set);
+      found |= (whole.kind == op::operand || whole.kind == op::hard_reg)
+               && !is_place (whole, reg)
+               && m_distances.must_overlap (is_subreg (set) ? whole : set,
+                                            name (reg));
+    };
+    const bool in_emit = m_effects.emit.last_write (reg);
+    for_each_part (in_emit ? m_rule.match : m_rule.emit, visit);
+    return found;
+  }
+
+  // Whether the match leaves a value in REG for the code after it alone.
+  bool is_result (std::size_t reg) const
+  {
+    const access *last = m_effects.match.last_write (reg);
+    return last && !is_read_later (m_effects.match, *last);
+  }
+
   void require_dead_if_changed (std::size_t reg)
   {
     const std::string change = change_to (reg);
     if (change.empty () || is_mentioned (op::only_low, reg)
+        || is_set_by_another_name (reg)
         || std::any_of (m_kept.begin (), m_kept.end (),
                         [&] (const expr &e) { return is_place (e, reg); }))
       return;
@@ -255,7 +286,8 @@ private:
     for (std::size_t other = 0; other < m_effects.places.size (); ++other)
       if (std::optional<expr> test = covering (reg, other))
         either.args.push_back (std::move (*test));
-    add (either.args.size () > 1 ? either : dead, text (reg) + change);
+    add (either.args.size () > 1 ? either : dead, text (reg) + change,
+         is_result (reg) && !is_mentioned (op::dead, reg));
   }
 
   // The accesses of SIDE to A and B, with their times as ranks.
@@ -349,6 +381,7 @@ private:
   const std::vector<expr> &m_kept;
   const rule_effects m_effects;
   const std::vector<std::string> m_names;
+  const register_distances m_distances;
   std::set<std::pair<std::size_t, std::size_t>> m_apart;
   std::vector<side_condition> m_result;
 };
@@ -356,9 +389,10 @@ private:
 } // namespace
 
 std::vector<side_condition>
-derive (const instance &rule, const std::vector<expr> &kept)
+derive (const instance &rule, const target_facts &target,
+        const std::vector<expr> &kept)
 {
-  return deriver (rule, kept).run ();
+  return deriver (rule, target, kept).run ();
 }
 
 } // namespace peepx

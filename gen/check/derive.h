@@ -17,6 +17,7 @@ namespace peepx
 
 // KEPT holds the registers that the author says end with the same value.
 std::vector<side_condition> derive (const instance &rule,
+                                    const target_facts &target,
                                     const std::vector<expr> &kept);
 
 } // namespace peepx

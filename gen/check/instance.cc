@@ -5,7 +5,7 @@
 #include "check/shape.h"
 #include "check/target_conditions.h"
 #include "check/typer.h"
-#include "syntax/cxx_text.h"
+#include "syntax/cxx_effects.h"
 #include "syntax/lexer.h"
 
 #include <algorithm>
@@ -38,38 +38,6 @@ constexpr kind_name kind_names[] = {
   { "one", operand_kind::operation, "", true, true },
   { "prepared", operand_kind::prepared, "", true, false },
 };
-
-// Whether the statements CODE can do nothing but FAIL: each is `FAIL;`, under
-// an `if` or not, and none assigns or hands on the array of operands.
-bool
-only_fails (const std::string &code)
-{
-  for (const std::string &piece :
-       split_outside_brackets (code_only (code), ";"))
-    {
-      std::string text;
-      for (const char c : piece)
-        if (c != ' ' && c != '\t' && c != '\n')
-          text += c;
-      const auto ends_in = [&] (std::string_view end) {
-        return text.size () >= end.size ()
-               && text.substr (text.size () - end.size ()) == end;
-      };
-      const bool fails_if = text.substr (0, 3) == "if("
-                            && text.find ('}') >= text.size () - 1
-                            && (ends_in (")FAIL") || ends_in ("){FAIL;}"));
-      if (!text.empty () && text != "FAIL" && !fails_if)
-        return false;
-      for (std::string_view harmless : { "==", "!=", "<=", ">=", "operands[" })
-        for (std::size_t at = 0; (at = text.find (harmless)) != text.npos;)
-          text.replace (at, harmless.size (), " ");
-      for (std::string_view effect :
-           { "=", "operands", "emit_", "PUT_", "SET_", "DONE", "return" })
-        if (text.find (effect) != text.npos)
-          return false;
-    }
-  return true;
-}
 
 class instance_checker
 {
@@ -360,6 +328,22 @@ private:
       }
   }
 
+  void check_cxx_only_asks ()
+  {
+    const auto check = [&] (const expr &root) {
+      for_each_node (root, [&] (const expr &e) {
+        if (e.kind != op::cxx || m_rule.unmodelled)
+          return;
+        if (const std::optional<std::string> effect = side_effect_of (e.text))
+          m_rule.unmodelled = "its C++ " + *effect
+                              + ", and so may change the code that it matched";
+      });
+    };
+    for_each_test (m_rule, check);
+    for_each_part (m_rule.emit, check);
+    check (m_rule.replacement);
+  }
+
   void finish ()
   {
     const auto &operands = m_rule.operands;
@@ -370,6 +354,7 @@ private:
     settle_operands ();
     if (makes_operands || !only_fails (m_rule.preparation))
       m_rule.unmodelled = "its 'prepare' clause may do more than FAIL";
+    check_cxx_only_asks ();
     if (m_written.verbatim && m_written.trusted && !m_rule.unmodelled)
       m_rule.unmodelled = "it is taken from the back end as it stands";
     m_rule.is_verbatim = m_written.verbatim;
@@ -382,7 +367,7 @@ private:
     shape_rtl (m_rule);
     if (!m_written.verbatim)
       {
-        m_rule.derived = derive (m_rule, m_kept);
+        m_rule.derived = derive (m_rule, m_target, m_kept);
         for (side_condition &each : target_conditions (m_rule, m_target))
           m_rule.derived.push_back (std::move (each));
       }

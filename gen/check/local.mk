@@ -1,4 +1,5 @@
 reader_sources += \
+  gen/syntax/cxx_effects.cc gen/syntax/cxx_effects.h \
   gen/syntax/cxx_text.cc gen/syntax/cxx_text.h \
   gen/syntax/expression_parser.cc gen/syntax/expression_parser.h \
   gen/syntax/input_error.h \
@@ -25,4 +26,5 @@ reader_sources += \
   gen/check/shape.cc gen/check/shape.h \
   gen/check/target_conditions.cc gen/check/target_conditions.h \
   gen/check/targets.cc \
-  gen/check/typer.cc gen/check/typer.h
+  gen/check/typer.cc gen/check/typer.h \
+  gen/check/views.cc gen/check/views.h

@@ -179,6 +179,15 @@ find_register (const target_facts &target, std::string_view name)
   return nullptr;
 }
 
+const hard_register &
+first_name_of (const hard_register &reg, const target_facts &target)
+{
+  for (const hard_register &each : target.registers)
+    if (each.number && each.number == reg.number)
+      return each;
+  return reg;
+}
+
 mpz_class
 read_number (const syntax::node &number)
 {

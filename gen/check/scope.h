@@ -37,6 +37,10 @@ const std::vector<std::string> &target_names ();
 const hard_register *find_register (const target_facts &target,
                                     std::string_view name);
 
+// REG, or an earlier register of TARGET that has the same number.
+const hard_register &first_name_of (const hard_register &reg,
+                                    const target_facts &target);
+
 // Decimal, 0x or 0b, with underscores if wanted.  Throws input_error.
 mpz_class read_number (const syntax::node &number);
 

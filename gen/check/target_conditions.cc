@@ -4,6 +4,7 @@
 #include "check/effects.h"
 #include "check/operators.h"
 #include "check/scope.h"
+#include "check/views.h"
 
 #include <algorithm>
 
@@ -57,6 +58,12 @@ find_numbered (const expr &condition, std::vector<const expr *> &found)
   else if (!compares_two_numbers (condition))
     for (const expr &arg : condition.args)
       find_numbered (arg, found);
+}
+
+bool
+is_narrower_subreg (const expr &e)
+{
+  return is_subreg (e) && e.type.bits < e.args[0].type.bits;
 }
 
 bool
@@ -128,18 +135,22 @@ public:
     if (has_both_byte_orders () && mixes_sizes_in_memory ()
         && !asks_about ("BYTES_BIG_ENDIAN"))
       forbid ("BYTES_BIG_ENDIAN", "accesses are merged or split");
+    if (has_both_byte_orders () && !asks_about ("BYTES_BIG_ENDIAN")
+        && !nodes_of_both_sides (is_narrower_subreg).empty ())
+      forbid ("BYTES_BIG_ENDIAN", "a subreg counts bytes");
     if (m_target.may_have (fact::strict_alignment, "1")
         && !asks_about ("STRICT_ALIGNMENT")
         && !any_of (m_asked, [] (auto &e) { return e.kind == op::aligned; }))
       for (const expr *mem : m_new_memory)
         require_alignment (*mem);
-    protect_stack ();
     return run_for_model ();
   }
 
   // Only the conditions without which the prover's machine is not the real one.
   std::vector<side_condition> run_for_model ()
   {
+    protect_stack ();
+    separate_flags ();
     if (has_both_byte_orders () && numbers_words ()
         && !asks_about ("BYTES_BIG_ENDIAN"))
       forbid ("BYTES_BIG_ENDIAN", "the words of a pair have numbers");
@@ -331,25 +342,63 @@ private:
     return now.first > old.first || now.second > old.second;
   }
 
+  // Requires that REG is not the stack pointer, unless the prover knows whether
+  // it is.
+  void forbid_stack_pointer (const expr &reg, const char *reason)
+  {
+    if (reg.kind == op::operand)
+      return require ("!REG_P ($) || REGNO ($) != STACK_POINTER_REGNUM", reg,
+                      reason);
+    const hard_register &named = *find_register (m_target, reg.text);
+    if (!(named.number && m_target.stack_pointer)
+        && !may_be_stack_pointer (named, m_target))
+      require (named.spelling + " != STACK_POINTER_REGNUM", reg, reason);
+  }
+
   // An interrupt may overwrite whatever lies beyond the stack pointer.
   void protect_stack ()
   {
-    const char *const test = "!REG_P ($) || REGNO ($) != STACK_POINTER_REGNUM";
     const rule_effects effects = effects_of (m_rule);
     for (std::size_t i = 0; i < effects.places.size (); ++i)
       {
         const place &each = effects.places[i];
         const expr &reg = each.name;
-        if (reg.kind != op::operand || !each.may_be_register || !each.is_matched
+        if (!each.may_be_register || !each.is_matched
             || !effects.emit.last_write (i))
           continue;
         if (is_passed_by_access (effects, i))
-          require (test, reg,
-                   " changes on the other side of an access to memory");
-        else if (is_integer (reg.type)
+          forbid_stack_pointer (
+              reg, " changes on the other side of an access to memory");
+        else if (is_integer (reg.type) && !m_rule.is_verbatim
                  && (sets_twice (effects.emit, i) || may_be_overwritten (reg)))
-          require (test, reg, " holds an intermediate value");
+          forbid_stack_pointer (reg, " holds an intermediate value");
       }
+    if (m_target.may_have (fact::push_rounding, "1"))
+      for (const expr *mem : nodes_of_both_sides (is_spelt_out_memory))
+        if (const expr &address = mem->args[0];
+            mem->type.bits == 8 && is_auto_increment (address.kind)
+            && address.args.size () == 1 && is_one_sided (*mem))
+          forbid_stack_pointer (whole_register (address.args[0]),
+                                " is stepped by one byte");
+  }
+
+  // The prover keeps flags in registers of their own.  Some targets keep them
+  // in general ones, and those have no `flags`.
+  void separate_flags ()
+  {
+    if (find_register (m_target, "flags"))
+      return;
+    const rule_effects effects = effects_of (m_rule);
+    for (const place &flags : effects.places)
+      for (const place &other : effects.places)
+        if (flags.name.type.kind == type_kind::flags && flags.may_be_register
+            && other.name.type.kind != type_kind::flags && flags.is_matched
+            && other.is_matched && other.name.kind != op::mem
+            && (flags.name.kind == op::operand
+                || other.name.kind == op::operand))
+          add (negation (make_condition (op::overlap,
+                                         { flags.name, other.name }, where ())),
+               to_text (flags.name, m_names) + " may be a general register");
   }
 
   // The prover's registers all hold one word.  A vector register holds more,
@@ -368,6 +417,11 @@ private:
             && !nodes_of (m_rule.emit, sets_narrower).empty ()))
       for (const expr *reg : registers ())
         require_words (*reg, " is related to other registers word by word");
+
+    for (const expr *part : nodes_of_both_sides (is_narrower_subreg))
+      if (any_of (registers (),
+                  [&] (const expr &e) { return equal (e, part->args[0]); }))
+        require_words (part->args[0], " is taken apart word by word");
 
     // A vector register is set whole, where a pair would keep its other word.
     const auto sets_a_part = [] (const expr &e) {

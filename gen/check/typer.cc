@@ -254,7 +254,7 @@ typer::type_name (const node &n)
     {
       expr result
           = make (op::hard_reg, mode_of (n).value_or (reg->type), {}, n.where);
-      result.text = reg->name;
+      result.text = first_name_of (*reg, m_target).name;
       if (result.type.kind == type_kind::none)
         cannot_model (in_quotes (reg->name) + " has no mode");
       return result;

@@ -38,6 +38,10 @@ struct claim
   // Holds in the counterexamples that are easiest to read: nothing volatile,
   // and so on.
   term ordinary;
+
+  // An operation that the claim takes for an unknown function.  If there is
+  // one, a fault may be due to that.
+  std::string unknown_operation{};
 };
 
 // Takes the claims of an instance one at a time, and returns whether it wants
@@ -53,9 +57,18 @@ struct cannot_model
 void claim_gimple (z3::context &z3, const instance &rule,
                    const claim_sink &sink);
 
-// Makes a claim for each width of a word, each form of the operands and each
-// way for the registers to overlap.
-void claim_rtl (z3::context &z3, const instance &rule,
-                const target_facts &target, const claim_sink &sink);
+// How to cover the ways for registers to overlap, where there are many.
+enum class arrangements
+{
+  together, // In one claim.
+  one_by_one
+};
+
+// Makes a claim for each width of a word, each form of the operands, each way
+// for the registers to overlap and each value of the facts that matter.
+// Returns whether some claim covered several ways.
+bool claim_rtl (z3::context &z3, const instance &rule,
+                const target_facts &target, arrangements how,
+                const claim_sink &sink);
 
 } // namespace peepx::prove

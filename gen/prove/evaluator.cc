@@ -103,6 +103,19 @@ unknown_function (const std::string &name, unsigned width,
 }
 
 term
+arbitrary_value (z3::context &z3, unsigned width)
+{
+  return z3::to_expr (z3,
+                      Z3_mk_fresh_const (z3, "arbitrary", z3.bv_sort (width)));
+}
+
+term
+opposite (const term &a)
+{
+  return a.is_true () || a.is_false () ? a.ctx ().bool_val (a.is_false ()) : !a;
+}
+
+term
 both (const term &a, const term &b)
 {
   return a.is_true () || b.is_false ()   ? b
@@ -276,12 +289,7 @@ std::optional<term>
 evaluator::logical_truth (const expr &e)
 {
   if (e.kind == op::logical_not)
-    {
-      term argument = truth (e.args[0]);
-      return argument.is_true () || argument.is_false ()
-                 ? m_z3.bool_val (argument.is_false ())
-                 : !argument;
-    }
+    return opposite (truth (e.args[0]));
   if (e.kind != op::logical_and && e.kind != op::logical_or)
     return std::nullopt;
   term result = m_z3.bool_val (e.kind == op::logical_and);

@@ -17,9 +17,13 @@ unsigned model_width (const value_type &type);
 term unknown_function (const std::string &name, unsigned width,
                        const std::vector<term> &arguments);
 
-// A && B and A || B, without a term for what is plainly true or false.
+// A value of which nothing is known, and which is like no other.
+term arbitrary_value (z3::context &z3, unsigned width);
+
+// A && B, A || B and !A, without a term for what is plainly true or false.
 term both (const term &a, const term &b);
 term either (const term &a, const term &b);
+term opposite (const term &a);
 
 class evaluator
 {

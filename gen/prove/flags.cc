@@ -1,5 +1,6 @@
-// Flags hold the mode that they were set in, and then whether the compared
-// values were equal, less unsigned, and less, as far as that mode tells.
+// Flags are a word of four fields.  From the lowest up: the relations that hold
+// between the compared values; which of those bits are valid; which of them the
+// mode promises; and a tag that is the same for modes that share their bits.
 
 #include "prove/flags.h"
 
@@ -16,89 +17,104 @@ namespace
 enum relation : unsigned
 {
   equal_bit,
-  unsigned_less_bit,
+  below_bit,
   less_bit,
+  sign_bit,
   relation_bits
 };
 
-// How much a mode tells of signed order.
-enum class order
+enum class field : unsigned
 {
-  nothing,
-  sign,         // Whether a value that was compared with 0 is negative.
-  against_zero, // All of it, for a comparison with 0.
-  all
+  holding,
+  valid,
+  promised
 };
 
-// Each of these modes tells of equality.
-struct meaning
-{
-  order signed_order;
-  bool has_unsigned_order;
-};
+constexpr unsigned tag_start = 3 * relation_bits, shared_tag = 1;
 
-// Nothing for a mode such as CCC, in which `==` stands for some other flag.
-std::optional<meaning>
-meaning_of (const target_facts &target, const value_type &mode)
+term
+field_of (const term &flags, field which)
 {
-  static const std::map<std::string, meaning> known
-      = { { "CC", { order::all, true } },
-          { "CC_SWP", { order::all, true } },
-          { "CC_RSB", { order::all, true } },
-          { "CCGC", { order::all, false } },
-          { "CCNO", { order::against_zero, false } },
-          { "CCGOC", { order::sign, false } },
-          { "CC_NZ", { order::sign, false } },
-          { "CCUNS", { order::nothing, true } },
-          { "CCZ", { order::nothing, false } },
-          { "CC_Z", { order::nothing, false } } };
-  if (target.name == "rs6000" && mode.name == "CC")
-    return meaning{ order::all, false };
-  const auto found = known.find (mode.name);
-  return found == known.end () ? std::nullopt : std::optional (found->second);
+  const unsigned start = static_cast<unsigned> (which) * relation_bits;
+  return flags.extract (start + relation_bits - 1, start);
 }
 
 term
-mode_tag (z3::context &z3, const value_type &mode)
+has_tag (const term &flags, unsigned tag)
 {
-  unsigned tag = 0;
-  for (char c : mode.name)
-    tag = tag * 31 + c;
-  return z3.bv_val (tag, model_width (mode) - relation_bits);
+  return flags.extract (width_of (flags) - 1, tag_start) == int (tag);
 }
 
-bool
-can_tell (const meaning &mode, op code)
+unsigned
+tag_of (const target_facts &target, const flags_mode &mode)
 {
-  if (code == op::eq)
-    return true;
+  return mode.shared ? shared_tag
+                     : shared_tag + 1 + (&mode - target.flags_modes.data ());
+}
+
+int
+promises (const flags_mode &mode)
+{
+  return mode.equal << equal_bit | (mode.below || mode.carry) << below_bit
+         | (mode.less || mode.less_than_zero) << less_bit
+         | (mode.sign || mode.less_than_zero) << sign_bit;
+}
+
+// The relations of FLAGS.  Those that were set in a mode that tells less, or
+// tells it in other bits, mean something unknown.
+term
+relations_in (const target_facts &target, const flags_mode &mode,
+              const term &flags)
+{
+  const int wanted = promises (mode);
+  return z3::ite (
+      has_tag (flags, tag_of (target, mode))
+          && (field_of (flags, field::valid) & wanted) == wanted,
+      field_of (flags, field::holding),
+      unknown_function ("read as " + mode.name, relation_bits, { flags }));
+}
+
+// The bit that answers the strict form of CODE, if MODE can tell all of CODE.
+std::optional<relation>
+bit_for (const flags_mode &mode, op code)
+{
+  const bool is_strict = code == op::slt || code == op::ult;
+  relation bit = equal_bit;
   if (code == op::ult || code == op::ule)
-    return mode.has_unsigned_order;
-  return mode.signed_order
-         >= (code == op::slt ? order::sign : order::against_zero);
+    bit = below_bit;
+  else if (code != op::eq)
+    bit = code == op::slt && mode.sign && !mode.less ? sign_bit : less_bit;
+  if ((promises (mode) >> bit & 1) && (is_strict || mode.equal))
+    return bit;
+  return std::nullopt;
 }
 
 } // namespace
 
 term
 compare_into_flags (const target_facts &target, const value_type &mode,
-                    const term &a, const term &b)
+                    const term &a, const term &b, bool a_is_sum)
 {
-  const term tag = mode_tag (a.ctx (), mode);
-  const std::optional<meaning> told = meaning_of (target, mode);
-  if (!told)
-    return z3::concat (tag,
-                       unknown_function (mode.name, relation_bits, { a, b }));
-  const term untold = a.ctx ().bv_val (0, 1);
-  term less = from_truth (a < b, 1);
-  if (told->signed_order == order::nothing)
-    less = untold;
-  else if (told->signed_order != order::all)
-    less = z3::ite (b == 0, less, unknown_function (mode.name, 1, { a, b }));
-  const term below
-      = told->has_unsigned_order ? from_truth (z3::ult (a, b), 1) : untold;
-  return z3::concat (z3::concat (tag, less),
-                     z3::concat (below, from_truth (a == b, 1)));
+  z3::context &z3 = a.ctx ();
+  const flags_mode *told = target.meaning_of (mode.name);
+  if (!told || !promises (*told) || (told->carry && !a_is_sum))
+    return unknown_function (mode.name, model_width (mode), { a, b });
+
+  const term against_zero = b == 0, less = from_truth (a < b, 1);
+  const term sign
+      = z3::ite (against_zero, less, unknown_function (mode.name, 1, { a, b }));
+  const term promised = z3.bv_val (promises (*told), relation_bits);
+  term valid = promised;
+  if (told->less && told->shared)
+    valid = z3::ite (against_zero, promised | 1 << sign_bit, promised);
+  const bool tells_sign = promises (*told) >> sign_bit & 1;
+  const term holding = z3::concat (
+      z3::concat (tells_sign ? sign : less, told->less ? less : sign),
+      z3::concat (from_truth (z3::ult (a, b), 1), from_truth (a == b, 1)));
+  const term tag
+      = z3.bv_val (tag_of (target, *told), model_width (mode) - tag_start);
+  return z3::concat (z3::concat (tag, promised),
+                     z3::concat (valid, holding & valid));
 }
 
 term
@@ -110,29 +126,38 @@ test_flags (const target_facts &target, const value_type &mode, op code,
                                               { op::sgt, op::sle },
                                               { op::uge, op::ult },
                                               { op::ugt, op::ule } };
-  // Floating values may be unordered, and then only != is an opposite.
-  const bool is_floating = mode.name.find ("FP") != std::string::npos;
-  if (opposites.count (code) && (code == op::ne || !is_floating))
+  // A mode that is not declared may be for floating values.  Those may be
+  // unordered, and then only != is an opposite.
+  const flags_mode *told = target.meaning_of (mode.name);
+  if (opposites.count (code) && (code == op::ne || told))
     return !test_flags (target, mode, opposites.at (code), flags);
 
-  const std::optional<meaning> told = meaning_of (target, mode);
-  if (!told || !can_tell (*told, code))
+  const std::optional<relation> bit
+      = told ? bit_for (*told, code) : std::nullopt;
+  if (!bit)
     return unknown_function (mode.name + " " + std::string (rtl_code (code)), 1,
                              { flags })
            == 1;
+  const term relations = relations_in (target, *told, flags);
+  const auto is_set
+      = [&] (unsigned n) { return relations.extract (n, n) == 1; };
+  if (code == op::eq || !told->equal)
+    return is_set (*bit);
+  return code == op::slt || code == op::ult
+             ? is_set (*bit) && !is_set (equal_bit)
+             : is_set (*bit) || is_set (equal_bit);
+}
 
-  // Flags that were set in another mode mean something unknown.
-  const term relation = z3::ite (
-      flags.extract (width_of (flags) - 1, relation_bits)
-          == mode_tag (flags.ctx (), mode),
-      flags.extract (relation_bits - 1, 0),
-      unknown_function ("read as " + mode.name, relation_bits, { flags }));
-  const auto is_set = [&] (unsigned n) { return relation.extract (n, n) == 1; };
-  const term equal = is_set (equal_bit),
-             less = is_set (code >= op::ult ? unsigned_less_bit : less_bit);
-  if (code == op::eq)
-    return equal;
-  return code == op::slt || code == op::ult ? less && !equal : less || equal;
+term
+flags_serve_as (const term &before, const term &after)
+{
+  const term differences
+      = field_of (before, field::holding) ^ field_of (after, field::holding);
+  return before == after
+         || (has_tag (before, shared_tag) && has_tag (after, shared_tag)
+             && (field_of (before, field::promised)
+                 & (differences | ~field_of (after, field::valid)))
+                    == 0);
 }
 
 } // namespace peepx::prove

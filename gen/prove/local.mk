@@ -1,20 +1,24 @@
 peepx_gen_SOURCES += \
   gen/prove/binding.cc gen/prove/binding.h \
+  gen/prove/claim.h gen/prove/gimple.cc \
   gen/prove/evaluator.cc gen/prove/evaluator.h \
-  gen/prove/executor.cc gen/prove/executor.h \
   gen/prove/flags.cc gen/prove/flags.h \
   gen/prove/interactions.cc gen/prove/interactions.h \
-  gen/prove/layout.cc gen/prove/layout.h \
-  gen/prove/machine.cc gen/prove/machine.h \
   gen/prove/operators.cc gen/prove/operators.h \
-  gen/prove/placement.cc gen/prove/placement.h \
   gen/prove/prove.cc gen/prove/prove.h \
   gen/prove/shortcuts.cc gen/prove/shortcuts.h \
   gen/prove/solver.cc gen/prove/solver.h \
   gen/prove/term.cc gen/prove/term.h \
   gen/prove/verdict.cc gen/prove/verdict.h \
-  gen/prove/window.cc gen/prove/window.h \
-  gen/prove/addresses.cc gen/prove/claim.h gen/prove/gimple.cc gen/prove/rtl.cc
+  gen/prove/rtl/addresses.cc gen/prove/rtl/claim.cc \
+  gen/prove/rtl/executor.cc gen/prove/rtl/executor.h \
+  gen/prove/rtl/fact_case.cc gen/prove/rtl/fact_case.h \
+  gen/prove/rtl/layout.cc gen/prove/rtl/layout.h \
+  gen/prove/rtl/memory.cc gen/prove/rtl/memory.h \
+  gen/prove/rtl/placement.cc gen/prove/rtl/placement.h \
+  gen/prove/rtl/registers.cc gen/prove/rtl/registers.h \
+  gen/prove/rtl/uninterpreted.cc gen/prove/rtl/views.cc \
+  gen/prove/rtl/window.cc gen/prove/rtl/window.h
 
 # The helpers of testsuite/prove.
 check_PROGRAMS += compare-folding folding-oracle.so mutate-rules

@@ -35,7 +35,8 @@ std::vector<bounded_variable> bounded_factors (const term &formula);
 
 // Names the variables in their order of appearance, so that many layouts give
 // one formula.  With FORGET, also takes a pair of registers for one variable,
-// and a product or quotient of two unknowns for an unknown function.
+// and a quotient, or a product of two unknowns, for an unknown function that
+// obeys a few laws.
 term generalize (const term &formula, bool forget);
 
 } // namespace peepx::prove

@@ -4,6 +4,7 @@
 #include "prove/solver.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace peepx::prove
 {
@@ -11,14 +12,18 @@ namespace peepx::prove
 namespace
 {
 
-void
+const std::string out_of_budget = "Z3 used up its budget";
+
+// Returns whether the claims could be made in smaller pieces.
+bool
 for_each_claim (z3::context &z3, const instance &rule,
-                const target_facts &target, const claim_sink &sink)
+                const target_facts &target, arrangements how,
+                const claim_sink &sink)
 {
-  if (target.is_gimple ())
-    claim_gimple (z3, rule, sink);
-  else
-    claim_rtl (z3, rule, target, sink);
+  if (!target.is_gimple ())
+    return claim_rtl (z3, rule, target, how, sink);
+  claim_gimple (z3, rule, sink);
+  return false;
 }
 
 // Small numbers in decimal, and others in hexadecimal too or only.
@@ -55,6 +60,11 @@ refutation (const claim &wrong, const z3::model &example)
     return { finding::unmodelled,
              "Z3 gave an example that shows no fault",
              {} };
+  if (!wrong.unknown_operation.empty ())
+    return { finding::unmodelled,
+             wrong.unknown_operation + " is an unknown function here, and "
+                 + found->message,
+             {} };
   verdict result{ finding::wrong, found->message, {} };
   describe (example, wrong.givens, result.counterexample);
   describe (example, found->details, result.counterexample);
@@ -71,7 +81,7 @@ refute (solver &engine, const claim &one)
         continue;
       answer found = engine.find_example (one.applies && f.occurs);
       if (found.result == z3::unknown)
-        return verdict{ finding::unmodelled, "Z3 used up its budget", {} };
+        return verdict{ finding::unmodelled, out_of_budget, {} };
       if (found.result == z3::unsat)
         continue;
       if (!holds (*found.example, one.ordinary))
@@ -93,12 +103,23 @@ judge::decide (const instance &rule, const std::function<void ()> &takes_long)
     return { finding::unmodelled, *rule.unmodelled, {} };
   try
     {
-      solver engine (m_z3, takes_long);
+      bool has_warned = false;
       std::optional<verdict> failure;
-      for_each_claim (m_z3, rule, m_target, [&] (const claim &one) {
-        failure = refute (engine, one);
-        return !failure;
-      });
+      for (const arrangements how :
+           { arrangements::together, arrangements::one_by_one })
+        {
+          solver engine (m_z3, [&] {
+            if (!std::exchange (has_warned, true))
+              takes_long ();
+          });
+          const bool can_split = for_each_claim (
+              m_z3, rule, m_target, how, [&] (const claim &one) {
+                failure = refute (engine, one);
+                return !failure;
+              });
+          if (!can_split || !failure || failure->reason != out_of_budget)
+            break;
+        }
       return failure.value_or (verdict{});
     }
   catch (const cannot_model &limit)
@@ -122,10 +143,11 @@ judge::can_apply (const instance &rule)
     {
       solver engine (m_z3, [] {});
       z3::check_result result = z3::unsat;
-      for_each_claim (m_z3, rule, m_target, [&] (const claim &one) {
-        result = engine.find_example (one.applies).result;
-        return result == z3::unsat;
-      });
+      for_each_claim (m_z3, rule, m_target, arrangements::together,
+                      [&] (const claim &one) {
+                        result = engine.find_example (one.applies).result;
+                        return result == z3::unsat;
+                      });
       return result == z3::unknown ? std::nullopt
                                    : std::optional (result == z3::sat);
     }

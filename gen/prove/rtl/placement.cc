@@ -1,4 +1,4 @@
-#include "prove/placement.h"
+#include "prove/rtl/placement.h"
 
 #include <algorithm>
 
@@ -14,11 +14,19 @@ namespace
 class placer
 {
 public:
-  placer (const std::vector<register_need> &needs,
-          const std::function<bool (const placement &)> &visit)
-      : m_needs (needs), m_visit (visit), m_first (needs.size ())
+  placer (const std::vector<register_need> &needs, std::size_t most)
+      : m_needs (needs), m_most (most), m_first (needs.size ())
   {
   }
+
+  std::optional<std::vector<placement>> run ()
+  {
+    return open_group () ? std::optional (std::move (m_found)) : std::nullopt;
+  }
+
+private:
+  // Most steps lead nowhere, so they have a limit of their own.
+  static constexpr std::size_t steps_per_placement = 1000;
 
   bool open_group ()
   {
@@ -32,10 +40,10 @@ public:
     placement result{ {}, m_group };
     for (const auto &first : m_first)
       result.first.push_back (*first);
-    return m_visit (result);
+    m_found.push_back (std::move (result));
+    return m_found.size () <= m_most;
   }
 
-private:
   struct group
   {
     std::size_t leader;
@@ -44,26 +52,20 @@ private:
 
   bool may_join (const group &open, std::size_t index) const
   {
-    const register_need &need = m_needs[index], &leader = m_needs[open.leader];
-    if (index != open.leader
-        && (need.is_alone || leader.is_alone
-            || need.is_flags != leader.is_flags))
-      return false;
-    for (std::size_t i = 0; need.is_named && i < m_needs.size (); ++i)
-      if (m_needs[i].is_named && m_first[i] && *m_first[i] >= open.start)
-        {
-          unsigned distance = m_group.size () - *m_first[i];
-          bool both_known = need.number && m_needs[i].number;
-          if (both_known ? *need.number - *m_needs[i].number != distance
-                         : distance == 0)
-            return false;
-        }
-    return true;
+    const register_need &need = m_needs[index];
+    for (std::size_t i = 0; i < m_needs.size (); ++i)
+      if (m_first[i] && *m_first[i] >= open.start
+          && !may_share (m_needs[i], m_group.size () - *m_first[i], need, index,
+                         0))
+        return false;
+    return need.is_flags == m_needs[open.leader].is_flags;
   }
 
   // Decides whether each need from INDEX on starts at the next register.
   bool choose (group open, std::size_t index)
   {
+    if (++m_steps > m_most * steps_per_placement)
+      return false;
     unsigned position = m_group.size ();
     if (index == m_needs.size ())
       return position >= open.end || advance (open);
@@ -89,7 +91,9 @@ private:
   }
 
   const std::vector<register_need> &m_needs;
-  const std::function<bool (const placement &)> &m_visit;
+  const std::size_t m_most;
+  std::size_t m_steps = 0;
+  std::vector<placement> m_found;
   std::vector<std::optional<unsigned>> m_first;
   std::vector<unsigned> m_group;
 };
@@ -97,10 +101,32 @@ private:
 } // namespace
 
 bool
-for_each_placement (const std::vector<register_need> &needs,
-                    const std::function<bool (const placement &)> &visit)
+may_share (const register_need &a, unsigned a_word, const register_need &b,
+           std::size_t b_index, unsigned b_word)
 {
-  return placer (needs, visit).open_group ();
+  if (a.number && b.number && *a.number + a_word != *b.number + b_word)
+    return false;
+  return a.is_flags == b.is_flags
+         && !(a.apart.count (b_index) && a_word < a.own_span
+              && b_word < b.own_span);
+}
+
+placement
+side_by_side (const std::vector<register_need> &needs)
+{
+  placement result;
+  for (std::size_t i = 0; i < needs.size (); ++i)
+    {
+      result.first.push_back (result.group.size ());
+      result.group.insert (result.group.end (), needs[i].span, i);
+    }
+  return result;
+}
+
+std::optional<std::vector<placement>>
+all_placements (const std::vector<register_need> &needs, std::size_t most)
+{
+  return placer (needs, most).run ();
 }
 
 } // namespace peepx::prove

@@ -1,9 +1,11 @@
-// Runs RTL instructions on the symbolic machine.
+// Runs RTL instructions on the symbolic machine.  executor.cc has the
+// instructions, addresses.cc memory, views.cc the parts of values, and
+// uninterpreted.cc the operations of unknown meaning.
 
 #pragma once
 
-#include "prove/evaluator.h"
-#include "prove/layout.h"
+#include "prove/rtl/memory.h"
+#include "prove/rtl/registers.h"
 
 namespace peepx::prove
 {
@@ -12,8 +14,8 @@ namespace peepx::prove
 struct register_use
 {
   std::vector<term> reads; // As an operand or in an address.
-  std::vector<bool> kills; // Overwritten whole.
-  std::vector<bool> sets;  // Overwritten whole or in part.
+  std::vector<term> kills; // Overwritten whole.
+  std::vector<term> sets;  // Overwritten whole or in part.
 };
 
 // An access to memory, and what makes it.
@@ -22,6 +24,14 @@ struct reference
   const expr *source;
   memory_access access;
   std::optional<term> stack_pointer; // Unless the access itself steps it.
+};
+
+// The machine as a volatile instruction finds it, which may look at any of it.
+struct barrier
+{
+  std::size_t step; // The instruction's index.
+  register_file registers;
+  prove::memory memory;
 };
 
 class executor : public evaluator
@@ -40,6 +50,13 @@ public:
   const term &traps () const { return m_traps; }
   const std::vector<register_use> &uses () const { return m_uses; }
   const std::vector<reference> &references () const { return m_references; }
+  const std::vector<barrier> &barriers () const { return m_barriers; }
+
+  // The results of the unknown functions that may trap or raise an exception.
+  const std::vector<term> &risks () const { return m_risks; }
+
+  // The first operation that was taken for an unknown function; or empty.
+  const std::string &first_unknown () const { return m_first_unknown; }
 
   // The stack pointer's value, if the rule names it.
   std::optional<term> stack_pointer () const;
@@ -51,6 +68,9 @@ public:
   // Some instruction sets a register twice, or uses one that it also steps: not
   // valid RTL.
   const term &is_malformed () const { return m_malformed; }
+
+  // Some view of a register is one that the generated code gives up on.
+  bool is_abandoned () const { return m_is_abandoned; }
 
   operand_form form_of (const expr &e) const;
 
@@ -78,47 +98,69 @@ protected:
   term analysed_value (const expr &e) override;
 
   const layout &m_layout;
+  const sharing m_sharing;
 
 private:
   // The effects of an instruction, which wait until all its parts have been
-  // read.
+  // read.  A register counts under the name that the instruction has for it.
   struct pending
   {
     std::vector<std::function<void ()>> writes;
     std::vector<unsigned> named; // How often each register is an operand.
     std::vector<unsigned> set;   // How often it is a destination.
-    std::vector<term> stepped;   // Whether an address steps it.
+    std::vector<term> stepped;   // Whether an address steps it, by any name.
     register_use use;
+    bool is_volatile = false;
   };
 
   void start_insn ();
+  void finish_insn ();
   void run (const std::vector<instruction> &insns);
   void run_part (const expr &part);
+  void run_set (const expr &destination, const expr &source);
+  term jump_target (const expr &e);
   void assign (const expr &destination, const term &source);
-  void assign_register (const expr &destination, const term &source,
-                        bool keep_rest);
-  void assign_field (const expr &destination, const term &source);
   void note_set (register_range where, bool is_whole);
-  void note_step (unsigned r, const term &when);
-
   term flag (const expr &e, const std::string &what) const;
+  term register_flag (const expr &e, const std::string &what, unsigned r) const;
   term formula (const expr &e, unsigned width);
+  term flags_value (const expr &e);
+  term stored_truth (const expr &e);
+  term outside_domain (const expr &e, const std::vector<term> &operands);
+
+  void note_step (unsigned r, const term &when);
   term address_of (const expr &e);
   term refer_to (const expr &e);
   term stepped_address (const expr &address, unsigned bytes);
-  term read_register (const expr &e, unsigned bits);
-  term read_lowpart (const expr &e);
   term load (const expr &e);
-  term flags_value (const expr &e);
+  term as_loaded (const term &value) const;
+
+  const placed_register &placed (const expr &e) const;
+  std::optional<unsigned> lowest_bit (const expr &subreg) const;
+  register_range accessed_range (const expr &e);
+  term read_register (const expr &e);
+  term read_view (const expr &e);
+  void assign_register (const expr &destination, const term &source,
+                        bool keep_rest);
+  std::vector<term> field_operands (const expr &e);
+  term outside_field (const expr &e, const std::string &what, unsigned width,
+                      std::vector<term> operands);
+  term read_field (const expr &e);
+  void assign_field (const expr &destination, const term &source);
+
+  bool is_uninterpreted (const expr &e) const;
+  term uninterpreted_value (const expr &e);
 
   register_file m_registers;
   prove::memory m_memory;
   term m_pc, m_traps, m_malformed;
   std::vector<register_use> m_uses;
   std::vector<reference> m_references;
-  std::vector<term> m_stack_levels;
+  std::vector<barrier> m_barriers;
+  std::vector<term> m_stack_levels, m_risks;
+  std::string m_first_unknown;
   pending m_insn;
-  bool m_in_emit = false;
+  bool m_is_running = false, m_in_emit = false, m_is_abandoned = false;
 };
 
 } // namespace peepx::prove

@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "prove/executor.h"
+#include "prove/rtl/executor.h"
 
 namespace peepx::prove
 {
@@ -17,6 +17,8 @@ public:
           const executor &match)
       : executor (z3, rule, where), m_match (match)
   {
+    if (!where.may_coincide.empty ())
+      assume_numbering ();
   }
 
   // Whether R is live after the first DONE matched instructions.
@@ -41,13 +43,12 @@ private:
 
   template <typename predicate>
   term any_register (const expr &e, predicate holds_of) const;
+  void assume_numbering ();
   term is_dead (const expr &e);
   term reads_only_low (const expr &e);
   term is_aligned (const expr &e);
   term are_same (const expr &a, const expr &b);
   std::optional<term> memory_truth (const expr &e);
-  term number_of (unsigned r);
-  unsigned first_of_group (unsigned r) const;
 
   const executor &m_match;
   std::vector<limit> m_limits;

@@ -1,4 +1,6 @@
-#include "prove/window.h"
+#include "prove/rtl/window.h"
+
+#include <utility>
 
 namespace peepx::prove
 {
@@ -7,10 +9,12 @@ term
 window::is_live (unsigned r, std::size_t done) const
 {
   if (done >= m_match.uses ().size ())
-    return m_z3.bool_const (("live " + std::to_string (r)).c_str ());
+    return m_sharing.common (r, [&] (unsigned s) {
+      return m_z3.bool_const (("live " + std::to_string (s)).c_str ());
+    });
   const register_use &next = m_match.uses ()[done];
-  return next.kills[r] ? next.reads[r]
-                       : either (next.reads[r], is_live (r, done + 1));
+  return either (next.reads[r],
+                 both (opposite (next.kills[r]), is_live (r, done + 1)));
 }
 
 term
@@ -18,8 +22,8 @@ window::wanted_bits (unsigned r) const
 {
   term mask = m_z3.bv_val (-1, m_layout.widths[r]);
   for (const auto &[limited, when, kept] : m_limits)
-    if (limited == r)
-      mask = z3::ite (when, mask & kept, mask);
+    if (const term is_it = m_sharing.are_one (limited, r); !is_it.is_false ())
+      mask = z3::ite (both (is_it, when), mask & kept, mask);
   return mask;
 }
 
@@ -37,16 +41,14 @@ window::scratches_are_free () const
         continue;
       register_range where = m_layout.find (scratch.name).range;
       for (const register_range &other : taken)
-        if (other.overlaps (where))
-          return m_z3.bool_val (false);
+        result = both (result, opposite (m_sharing.overlap (other, where)));
       taken.push_back (where);
       for (unsigned r = where.first; r < where.end (); ++r)
         {
-          result = both (result, !is_live (r, scratch.free_from));
+          result = both (result, opposite (is_live (r, scratch.free_from)));
           for (std::size_t n = scratch.free_from;
                n < std::min (scratch.free_to, m_match.uses ().size ()); ++n)
-            if (m_match.uses ()[n].sets[r])
-              return m_z3.bool_val (false);
+            result = both (result, opposite (m_match.uses ()[n].sets[r]));
         }
     }
   return result;
@@ -83,7 +85,7 @@ window::reads_only_low (const expr &e)
   term count = resize (value (e.args[1]), std::max (width, 128u), false);
   term kept = ~z3::shl (m_z3.bv_val (-1, width_of (count)), count);
   for (unsigned n = 0; n < where.count; ++n)
-    m_limits.push_back ({ where.first + n, known,
+    m_limits.push_back ({ registers ().words (where, n, 1).first, known,
                           kept.extract (word * n + word - 1, word * n) });
   return known;
 }
@@ -92,7 +94,7 @@ term
 window::are_same (const expr &a, const expr &b)
 {
   if (form_of (a) == operand_form::reg && form_of (b) == operand_form::reg)
-    return m_z3.bool_val (range_of (a).first == range_of (b).first);
+    return m_sharing.are_one (range_of (a).first, range_of (b).first);
   if (form_of (a) == operand_form::constant
       && form_of (b) == operand_form::constant)
     {
@@ -175,35 +177,11 @@ window::special_truth (const expr &e)
     }
 }
 
-// Registers in one group are consecutive, and those in different groups are
-// different.
-term
-window::number_of (unsigned r)
+void
+window::assume_numbering ()
 {
-  auto number = [&] (unsigned n) {
-    std::string base = "group " + std::to_string (m_layout.groups[n]);
-    return z3::zext (m_z3.bv_const (base.c_str (), 10), 6)
-           + int (n - first_of_group (n));
-  };
-  if (!m_is_numbered)
-    {
-      m_is_numbered = true;
-      for (unsigned a = 0; a < m_layout.groups.size (); ++a)
-        for (unsigned b = 0; b < first_of_group (a); ++b)
-          assume (number (a) != number (b));
-      for (const placed_register &named : m_layout.registers)
-        if (named.number)
-          assume (number (named.range.first) == int (*named.number));
-    }
-  return number (r);
-}
-
-unsigned
-window::first_of_group (unsigned r) const
-{
-  while (r > 0 && m_layout.groups[r - 1] == m_layout.groups[r])
-    --r;
-  return r;
+  if (!std::exchange (m_is_numbered, true))
+    assume (m_sharing.numbering ());
 }
 
 std::optional<term>
@@ -213,8 +191,9 @@ window::special_value (const expr &e)
     return executor::special_value (e);
   if (form_of (e.args[0]) != operand_form::reg)
     return unknown (e);
-  return resize (number_of (range_of (e.args[0]).first), model_width (e.type),
-                 false);
+  assume_numbering ();
+  return resize (m_sharing.number (range_of (e.args[0]).first),
+                 model_width (e.type), false);
 }
 
 } // namespace peepx::prove

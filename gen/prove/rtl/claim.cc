@@ -2,7 +2,8 @@
 // in every live register and in memory, goes on at the same place, and does
 // nothing else that could be seen.
 
-#include "prove/window.h"
+#include "prove/flags.h"
+#include "prove/rtl/window.h"
 
 #include <algorithm>
 #include <set>
@@ -21,7 +22,7 @@ register_name (const layout &where, unsigned r)
     if (named.range.contains (r))
       return named.range.count == 1
                  ? named.name
-                 : "word " + std::to_string (r - named.range.first) + " of "
+                 : "register " + std::to_string (r - named.range.first) + " of "
                        + named.name;
   for (const placed_register &named : where.registers)
     if (r < where.groups.size () && r > named.range.first
@@ -59,20 +60,29 @@ public:
     if (applies.is_false ())
       return std::nullopt;
     m_emit.run_emit ();
+    if (m_match.is_abandoned () || m_emit.is_abandoned ())
+      return std::nullopt;
 
     add_fault (m_emit.is_malformed (), "an emitted instruction sets a register "
                                        "twice, or steps one that it also uses");
-    compare_registers ();
+    compare_at_barriers ();
+    for (unsigned r = 0; r < m_match.registers ().size (); ++r)
+      compare_register (r, m_match.registers (), m_emit.registers (),
+                        m_window.is_live (r, m_rule.match.size ()),
+                        m_window.wanted_bits (r), "afterwards");
     compare_memory ();
     check_stack_levels ();
     if (!z3::eq (m_match.next_pc (), m_emit.next_pc ()))
-      add_fault (resize (m_match.next_pc (), 64, false)
-                     != resize (m_emit.next_pc (), 64, false),
+      add_fault (m_match.next_pc () != m_emit.next_pc (),
                  "match and emit jump to different places");
+    check_risks ();
     add_fault (both (m_emit.traps (), !m_match.traps ()),
                "emit may trap in a division");
     m_window.check_assertions (m_claim.faults);
     describe_inputs ();
+    m_claim.unknown_operation = m_match.first_unknown ().empty ()
+                                    ? m_emit.first_unknown ()
+                                    : m_match.first_unknown ();
 
     m_claim.applies = both (
         applies && !m_match.is_malformed (),
@@ -88,33 +98,90 @@ private:
       m_claim.faults.push_back ({ occurs, message, std::move (details) });
   }
 
-  void compare_registers ()
+  // Only the bits WANTED of R matter, and only if it IS_LIVE.
+  void compare_register (unsigned r, const register_file &before,
+                         const register_file &after, const term &is_live,
+                         term wanted, const std::string &when)
   {
-    const register_file &before = m_match.registers (),
-                        &after = m_emit.registers ();
-    for (unsigned r = 0; r < before.size (); ++r)
+    const term &needed = before.defined_bits (r),
+               &kept = after.defined_bits (r);
+    term a = before.contents (r), b = after.contents (r);
+    if (z3::eq (a, b) && z3::eq (needed, kept))
+      return;
+    const auto low_bits = [&] (const term &count) {
+      return ~z3::shl (m_z3.bv_val (-1, width_of (a)),
+                       resize (count, width_of (a), false));
+    };
+    const std::string name = register_name (m_layout, r);
+    const std::string loss
+        = !kept.is_numeral () ? "emit leaves bits of " + name + " undefined"
+          : kept.get_numeral_uint () == 0
+              ? "emit clobbers " + name + ", which is live"
+              : "emit leaves " + name + " undefined above its low "
+                    + std::to_string (kept.get_numeral_uint ()) + " bits";
+    if (const term lost = (low_bits (needed) & ~low_bits (kept)).simplify ();
+        !z3::eq (lost, m_z3.bv_val (0, width_of (a))))
+      add_fault (both (is_live, (wanted & lost) != 0), loss);
+
+    if (!needed.is_numeral ())
+      wanted = wanted & low_bits (needed);
+    else if (needed.get_numeral_uint () == 0)
+      return;
+    else
+      for (term *each : { &a, &b, &wanted })
+        *each = resize (*each, needed.get_numeral_uint (), false);
+    const term differs = both (is_live, (a & wanted) != (b & wanted));
+    const std::string message = name + ", which is live, differs " + when;
+    if (m_layout.is_flags[r])
+      add_fault (both (differs, !flags_serve_as (a, b)), message);
+    else
+      add_fault (differs, message, results (a, b));
+  }
+
+  // A volatile instruction may look at memory, and at the registers that live
+  // on past it.  That both sides have the same ones is a part of the history.
+  void compare_at_barriers ()
+  {
+    const std::vector<barrier> &olds = m_match.barriers (),
+                               &news = m_emit.barriers ();
+    for (std::size_t n = 0; n < std::min (olds.size (), news.size ()); ++n)
       {
-        unsigned bits = before.defined_bits (r);
-        if (bits == 0
-            || (z3::eq (before.contents (r), after.contents (r))
-                && after.defined_bits (r) >= bits))
-          continue;
-        term a = resize (before.contents (r), bits, false),
-             b = resize (after.contents (r), bits, false);
-        term wanted = resize (m_window.wanted_bits (r), bits, false);
-        term is_live = m_window.is_live (r, m_rule.match.size ());
-        std::string name = register_name (m_layout, r);
-        if (unsigned kept = after.defined_bits (r); kept < bits)
-          add_fault (is_live && wanted.extract (bits - 1, kept) != 0,
-                     kept == 0
-                         ? "emit clobbers " + name + ", which is live"
-                         : "emit leaves " + name + " undefined above its low "
-                               + std::to_string (kept) + " bits");
-        add_fault (is_live && (a & wanted) != (b & wanted),
-                   name + ", which is live, differs afterwards",
-                   m_layout.is_flags[r] ? std::vector<detail> ()
-                                        : results (a, b));
+        const barrier &old = olds[n];
+        for (unsigned r = 0; r < old.registers.size (); ++r)
+          compare_register (r, old.registers, news[n].registers,
+                            both (opposite (m_match.uses ()[old.step].kills[r]),
+                                  m_window.is_live (r, old.step + 1)),
+                            m_z3.bv_val (-1, m_layout.widths[r]),
+                            "at an unspec_volatile");
+        compare_byte (old.memory, news[n].memory, "at an unspec_volatile");
       }
+  }
+
+  // An operation that may trap has to be one that the match does too.
+  void check_risks ()
+  {
+    for (const term &risk : m_emit.risks ())
+      {
+        term is_new = m_z3.bool_val (true);
+        for (const term &old : m_match.risks ())
+          if (z3::eq (old.decl (), risk.decl ()))
+            {
+              term differs = m_z3.bool_val (false);
+              for (unsigned i = 0; i < old.num_args (); ++i)
+                if (!z3::eq (old.arg (i), risk.arg (i)))
+                  differs = either (differs, old.arg (i) != risk.arg (i));
+              is_new = both (is_new, differs);
+            }
+        add_fault (is_new, "emit has an operation that the match has not, and "
+                           "which may trap or raise an exception");
+      }
+  }
+
+  // How far ADDRESS lies from START, towards the part of the stack in use.
+  term depth_freed (const term &address, const term &start) const
+  {
+    return m_layout.facts.holds (fact::stack_grows_downward) ? address - start
+                                                             : start - address;
   }
 
   // Whether the replacement loads from (or, with STORES, stores to) BYTE and
@@ -148,16 +215,24 @@ private:
       return result;
     for (const reference &each : side.references ())
       if (each.stack_pointer)
-        result = either (result,
-                         each.access.covers (byte)
-                             && byte - *start < *each.stack_pointer - *start);
+        {
+          const term place = depth_freed (byte, *start),
+                     level = depth_freed (*each.stack_pointer, *start);
+          // A stack that grows upward points at its first free byte.
+          result = either (
+              result, each.access.covers (byte)
+                          && (m_layout.facts.holds (fact::stack_grows_downward)
+                                  ? place < level
+                                  : place <= level));
+        }
     return result;
   }
 
   bool moves_stack_pointer () const
   {
-    const unsigned sp = m_layout.find ("sp").range.first;
-    const auto sets_it = [&] (const register_use &use) { return use.sets[sp]; };
+    const unsigned sp = m_layout.stack_pointer ()->range.first;
+    const auto sets_it
+        = [&] (const register_use &use) { return !use.sets[sp].is_false (); };
     return std::any_of (m_emit.uses ().begin (), m_emit.uses ().end (),
                         sets_it);
   }
@@ -172,10 +247,11 @@ private:
     const term &start = levels.front ();
     for (std::size_t n = 1; n + 1 < levels.size (); ++n)
       {
-        term occurs = m_window.is_live (m_layout.find ("sp").range.first,
+        term occurs = m_window.is_live (m_layout.stack_pointer ()->range.first,
                                         m_rule.match.size ());
         for (const term &old : m_match.stack_levels ())
-          occurs = occurs && levels[n] - start > old - start;
+          occurs = occurs
+                   && depth_freed (levels[n], start) > depth_freed (old, start);
         add_fault (occurs,
                    "for a moment emit frees stack that is in use, which an "
                    "interrupt may overwrite",
@@ -193,6 +269,8 @@ private:
     for (const reference &each : m_emit.references ())
       if (each.source->kind == op::mem && !each.source->operand)
         is_misaligned = either (is_misaligned, !is_aligned (each.access));
+    if (is_misaligned.is_false ())
+      return;
     term occurs = both (m_window.needs_alignment (), is_misaligned);
     for (const reference &each : m_match.references ())
       occurs = both (occurs, is_aligned (each.access));
@@ -201,24 +279,36 @@ private:
         "emit makes a misaligned access, where the target may not allow one");
   }
 
-  void compare_memory ()
+  term some_byte () const
   {
     term byte = m_z3.bv_const ("some byte", m_layout.address_bits);
     // Counting from an address in use lets the base cancel out.
     if (!m_match.memory ().accesses ().empty ())
       byte = byte + m_match.memory ().accesses ().front ().address;
+    return byte;
+  }
+
+  void compare_byte (const memory &old, const memory &now,
+                     const std::string &when)
+  {
+    const term byte = some_byte (), before = old.byte_at (byte),
+               after = now.byte_at (byte);
+    if (!z3::eq (before, after))
+      add_fault (before != after, "a byte of memory differs " + when,
+                 { { "at address", byte, {} },
+                   { "match gives", before, {} },
+                   { "emit gives", after, {} } });
+  }
+
+  void compare_memory ()
+  {
+    const term byte = some_byte ();
     detail place{ "at address", byte, {} };
     add_fault (is_new_access (byte, true),
                "emit stores where the match does not", { place });
     add_fault (is_new_access (byte, false),
                "emit loads from where the match does not", { place });
-    term before = m_match.memory ().byte_at (byte),
-         after = m_emit.memory ().byte_at (byte);
-    if (!z3::eq (before, after))
-      add_fault (before != after, "a byte of memory differs afterwards",
-                 { place,
-                   { "match gives", before, {} },
-                   { "emit gives", after, {} } });
+    compare_byte (m_match.memory (), m_emit.memory (), "afterwards");
     add_fault (
         both (is_beyond_stack (m_emit, byte), !is_beyond_stack (m_match, byte)),
         "emit uses memory beyond the stack pointer, which an interrupt may "
@@ -233,6 +323,7 @@ private:
   void describe_registers ()
   {
     const std::vector<placed_register> &all = m_layout.registers;
+    const sharing shared (m_z3, m_layout);
     for (auto a = all.begin (); a != all.end (); ++a)
       {
         if (!m_layout.is_flags[a->range.first])
@@ -241,16 +332,20 @@ private:
                 m_window.registers ().read (a->range.first, a->bits),
                 {} });
         for (auto b = all.begin (); b != a; ++b)
-          if (a->range.overlaps (b->range))
-            m_claim.givens.push_back (
-                { b->name + " and " + a->name
-                      + (a->range.first == b->range.first
-                             ? " are the same register"
-                             : " overlap in part, in registers of "
-                                   + std::to_string (m_layout.word_bits)
-                                   + " bits"),
-                  {},
-                  {} });
+          {
+            const std::string pair = b->name + " and " + a->name;
+            const term same = shared.are_one (a->range.first, b->range.first);
+            describe_oddity (pair + " are the same register", same);
+            describe_oddity (
+                pair + " overlap in part, in registers of "
+                    + std::to_string (m_layout.word_bits) + " bits",
+                both (opposite (same), shared.overlap (a->range, b->range)));
+          }
+        if (a->range.count > 1 && m_layout.has_high_word_first ())
+          m_claim.givens.push_back (
+              { "the first register of " + a->name + " holds its high word",
+                {},
+                {} });
       }
   }
 
@@ -259,14 +354,15 @@ private:
     if (when.is_false ())
       return;
     m_claim.givens.push_back ({ text, {}, when });
-    m_claim.ordinary = m_claim.ordinary && !when;
+    if (!when.is_true ())
+      m_claim.ordinary = m_claim.ordinary && !when;
   }
 
   void describe_memory (const expr &e, const std::string &name)
   {
     memory_access access = m_window.access_of (e);
     term contents
-        = memory (m_z3, m_layout.is_big_endian)
+        = memory (m_z3, m_layout)
               .load (access.address, access.bytes, m_z3.bool_val (false));
     m_claim.givens.push_back ({ name + " =", contents, {} });
     m_claim.givens.push_back ({ name + " is at", access.address, {} });
@@ -280,13 +376,12 @@ private:
   void describe_inputs ()
   {
     describe_registers ();
-    if (m_layout.is_big_endian)
-      m_claim.givens.push_back ({ "memory is big-endian", {}, {} });
     std::set<std::string> seen;
     for_each_insn_node (m_rule.match, [&] (const expr &e) {
-      operand_form form = m_window.form_of (e);
-      if ((e.kind != op::operand && e.kind != op::mem)
-          || form == operand_form::reg)
+      if (e.kind != op::operand && e.kind != op::mem)
+        return;
+      const operand_form form = m_window.form_of (e);
+      if (form == operand_form::reg)
         return;
       std::string name = m_window.text (e);
       if (!seen.insert (name).second)
@@ -302,6 +397,8 @@ private:
                              + register_name (m_layout, r),
                          m_window.mentions (e, r));
     });
+    for (std::string &line : m_layout.facts.description ())
+      m_claim.givens.push_back ({ std::move (line), {}, {} });
   }
 
   z3::context &m_z3;
@@ -314,14 +411,17 @@ private:
 
 } // namespace
 
-void
+bool
 claim_rtl (z3::context &z3, const instance &rule, const target_facts &target,
-           const claim_sink &sink)
+           arrangements how, const claim_sink &sink)
 {
-  for_each_layout (rule, target, [&] (const layout &where) {
+  bool was_together = false;
+  for_each_layout (rule, target, how, [&] (const layout &where) {
+    was_together |= !where.may_coincide.empty ();
     std::optional<claim> one = claimant (z3, rule, where).build ();
     return !one || sink (*one);
   });
+  return was_together;
 }
 
 } // namespace peepx::prove

@@ -1,6 +1,6 @@
 // The part of the executor that deals with references to memory.
 
-#include "prove/executor.h"
+#include "prove/rtl/executor.h"
 
 namespace peepx::prove
 {
@@ -31,10 +31,10 @@ term
 executor::steps (const expr &e, unsigned r) const
 {
   if (e.kind == op::mem)
-    return m_z3.bool_val (is_auto_increment (e.args[0].kind)
-                          && range_of (e.args[0].args[0]).contains (r));
+    return is_auto_increment (e.args[0].kind) ? mentions (e.args[0].args[0], r)
+                                              : term (m_z3.bool_val (false));
   return both (steps_any (e),
-               both (mentions (e, r), flag (e, "steps " + std::to_string (r))));
+               both (mentions (e, r), register_flag (e, "steps", r)));
 }
 
 term
@@ -60,16 +60,21 @@ executor::stepped_address (const expr &address, unsigned bytes)
   std::vector<unsigned> named = m_insn.named;
   term before = value (address.args[0]);
   bool rises = address.kind == op::pre_inc || address.kind == op::post_inc;
+  term step = m_z3.bv_val (bytes, width_of (before));
+  if (bytes == 1 && placed (address.args[0]).is_stack_pointer
+      && m_layout.facts.holds (fact::push_rounding))
+    step = m_z3.bv_const ("a rounded push", width_of (before));
   term after = address.args.size () == 2 ? value (address.args[1])
-               : rises                   ? before + int (bytes)
-                                         : before - int (bytes);
+               : rises                   ? term (before + step)
+                                         : term (before - step);
   register_range pointer = range_of (address.args[0]);
   for (unsigned r = pointer.first; r < pointer.end (); ++r)
     {
       m_insn.named[r] = named[r];
-      m_insn.use.sets[r] = true;
-      note_step (r, m_z3.bool_val (true));
+      m_insn.use.sets[r] = m_z3.bool_val (true);
     }
+  for (unsigned r = 0; r < m_registers.size (); ++r)
+    note_step (r, m_sharing.contains (pointer, r));
   m_insn.writes.push_back ([=] { m_registers.write (pointer.first, after); });
   bool is_early = address.kind == op::pre_inc || address.kind == op::pre_dec
                   || address.kind == op::pre_modify;
@@ -117,9 +122,7 @@ executor::stack_pointer () const
 term
 executor::needs_alignment () const
 {
-  return m_layout.target.may_have (fact::strict_alignment, "1")
-             ? m_z3.bool_const ("is strict")
-             : m_z3.bool_val (false);
+  return m_z3.bool_val (m_layout.facts.holds (fact::strict_alignment));
 }
 
 // The address of E, which an instruction is about to access.
@@ -127,7 +130,8 @@ term
 executor::refer_to (const expr &e)
 {
   const bool pushes = e.kind == op::mem && is_auto_increment (e.args[0].kind)
-                      && e.args[0].args[0].text == "sp";
+                      && form_of (e.args[0].args[0]) == operand_form::reg
+                      && placed (e.args[0].args[0]).is_stack_pointer;
   m_references.push_back (
       { &e, access_of (e), pushes ? std::nullopt : stack_pointer () });
   return m_references.back ().access.address;
@@ -146,17 +150,17 @@ executor::load (const expr &e)
                  model_width (e.type), false);
 }
 
-// The low part of something that is not a register.
+// Where a narrow load fills its register, GCC may rely on that.
 term
-executor::read_lowpart (const expr &e)
+executor::as_loaded (const term &value) const
 {
-  const expr &whole = e.args[0];
-  if (model_width (e.type) > model_width (whole.type))
-    throw cannot_model{ "a wider view of '" + text (whole)
-                        + "', which may be no register," };
-  if (form_of (whole) != operand_form::mem)
-    return resize (value (whole), model_width (e.type), false);
-  return m_memory.load (refer_to (whole), size_of (e), is_volatile (whole));
+  const unsigned bits = width_of (value);
+  const fact which = bits == 8    ? fact::load_extend_qi
+                     : bits == 16 ? fact::load_extend_hi
+                                  : fact::load_extend_si;
+  if (bits >= m_layout.word_bits || m_layout.facts.is (which, "none"))
+    return value;
+  return resize (value, m_layout.word_bits, m_layout.facts.is (which, "sign"));
 }
 
 } // namespace peepx::prove
