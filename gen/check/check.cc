@@ -222,9 +222,9 @@ private:
                 written.name.where,
                 "rule " + in_quotes (written.name.text) + " drops the result "
                     + in_quotes (name)
-                    + ", so it applies only where that is dead; if that is "
-                      "meant, say 'if dead("
-                    + name + ")'");
+                    + ", so it applies only where that is dead; say 'if dead("
+                    + name + ")' if that is meant, or 'keep " + name
+                    + "' if it ends as it did");
           }
   }
 

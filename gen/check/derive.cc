@@ -271,6 +271,9 @@ private:
 
   void require_dead_if_changed (std::size_t reg)
   {
+    // The stack pointer is never dead.
+    if (name (reg).kind == op::hard_reg && name (reg).text == "sp")
+      return;
     const std::string change = change_to (reg);
     if (change.empty () || is_mentioned (op::only_low, reg)
         || is_set_by_another_name (reg)

@@ -1,5 +1,5 @@
 // The declarations that are built in for GCC's back ends.  They say what the
-// headers of GCC 12 do, with every value that an option can give.
+// headers of GCC 12 do, with at least every value that an option can give.
 
 #include "check/build.h"
 #include "check/scope.h"
@@ -17,7 +17,7 @@ namespace
 const std::map<std::string, std::string> fact_groups = {
   { "usual", "word_bits=32 bytes_big_endian=0 words_big_endian=bytes "
              "reg_words_big_endian=words bits_big_endian=0 "
-             "strict_alignment=1 store_flag_value=1 load_extend_qi=none "
+             "strict_alignment=0,1 store_flag_value=1 load_extend_qi=none "
              "load_extend_hi=none load_extend_si=none noop_truncation=1 "
              "stack_grows_downward=1 push_rounding=0" },
   { "w8", "word_bits=8" },
@@ -28,7 +28,6 @@ const std::map<std::string, std::string> fact_groups = {
   { "bi", "bytes_big_endian=0,1" },
   { "top", "bits_big_endian=1" },
   { "lax", "strict_alignment=0" },
-  { "maybe-lax", "strict_alignment=0,1" },
   { "zext", "load_extend_qi=zero load_extend_hi=zero" },
   { "sext", "load_extend_qi=sign load_extend_hi=sign" },
   { "zext-si", "load_extend_si=zero" },
@@ -50,9 +49,9 @@ struct back_end
 };
 
 const back_end back_ends[] = {
-  { "aarch64", 31, "w64 bi maybe-lax arm-cc CC_NZC=reversible" },
+  { "aarch64", 31, "w64 bi arm-cc CC_NZC=reversible" },
   { "alpha", 30, "w64 zext sext-si masks" },
-  { "arc", 28, "bi maybe-lax zext masks cc CC_Z=eq CC_ZN=eq,sign CC_C=carry" },
+  { "arc", 28, "bi zext masks cc CC_Z=eq CC_ZN=eq,sign CC_C=carry" },
   { "arm", 13,
     "bi zext arm-cc CC_RSB=eq,lt,ltu CC_NV=reversible CC_B=reversible "
     "CC_N=reversible" },
@@ -79,13 +78,13 @@ const back_end back_ends[] = {
   { "ia64", 12, "w64 bi zext zext-si" },
   { "iq2000", 29, "big zext masks" },
   { "lm32", 28, "big zext masks" },
-  { "loongarch", 3, "w32-64 maybe-lax zext sext-si masks" },
+  { "loongarch", 3, "w32-64 zext sext-si masks" },
   { "m32c", 8, "w16 lax zext rounds cc" },
   { "m32r", 15, "bi top zext masks" },
-  { "m68k", 15, "big top maybe-lax store_flag_value=-1 rounds" },
+  { "m68k", 15, "big top store_flag_value=-1 rounds" },
   { "mcore", 0, "bi zext" },
   { "microblaze", 1, "bi zext masks" },
-  { "mips", 29, "w32-64 bi maybe-lax zext sext-si truncates" },
+  { "mips", 29, "w32-64 bi zext sext-si truncates" },
   { "mmix", 254,
     "w64 big load_extend_qi=zero,sign load_extend_hi=zero,sign "
     "load_extend_si=zero,sign CC=eq,lt CC_UNS=eq,ltu" },
@@ -99,10 +98,9 @@ const back_end back_ends[] = {
   { "pa", 30, "w32-64 big top zext zext-si masks upward" },
   { "pdp11", 6, "w16 words_big_endian=1 rounds cc CCNZ=eq,sign" },
   { "pru", 8, "w8 lax" },
-  { "riscv", 2, "w32-64 bi maybe-lax zext sext-si" },
+  { "riscv", 2, "w32-64 bi zext sext-si" },
   { "rl78", 32, "w8 zext" },
-  { "rs6000", 1,
-    "w32-64 bi top maybe-lax zext CC=eq,lt CCUNS=eq,ltu CCEQ=reversible" },
+  { "rs6000", 1, "w32-64 bi top zext CC=eq,lt CCUNS=eq,ltu CCEQ=reversible" },
   { "rx", 0, "bi lax sext cc CC_ZS=eq,sign CC_ZSO=eq,lt CC_ZSC=eq,sign,ltu" },
   { "s390", 15, "w32-64 big top lax CCZ=eq CCU=eq,ltu CCL1=carry" },
   { "sh", 15, "bi sext" },
@@ -112,7 +110,7 @@ const back_end back_ends[] = {
   { "stormy16", 15, "w16 top zext masks rounds upward" },
   { "tilegx", 54, "w64 bi zext sext-si truncates" },
   { "tilepro", 54, "zext masks" },
-  { "v850", 3, "maybe-lax sext masks cc CCZ=eq CCNZ=eq,sign" },
+  { "v850", 3, "sext masks cc CCZ=eq CCNZ=eq,sign" },
   { "vax", 14, "lax cc CCZ=eq CCNZ=eq,lt CCN=lt" },
   { "visium", 23, "big top cc CCNZ=eq,sign CCC=carry CCV=reversible" },
   { "xtensa", 1, "bi bits_big_endian=0,1 zext masks" },

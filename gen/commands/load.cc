@@ -2,6 +2,7 @@
 
 #include "check/check.h"
 #include "commands/command.h"
+#include "emit/cxx.h"
 #include "prove/prove.h"
 
 #include <iostream>
@@ -10,6 +11,18 @@ namespace peepx
 {
 namespace
 {
+
+void
+note_what_is_not_emitted (const rule_file &file, diagnostics &faults)
+{
+  for (const rule &each : file.rules)
+    {
+      const std::string name = "rule " + in_quotes (each.name);
+      if (const auto reason = why_not_in_plugin (each, file))
+        faults.note (each.where, "'cxx' and 'plugin' will not take " + name
+                                     + ": " + *reason);
+    }
+}
 
 void
 load_file (const source_file &source, load_purpose purpose,
@@ -26,7 +39,10 @@ load_file (const source_file &source, load_purpose purpose,
   if (!rules)
     return;
   const bool checking = purpose == load_purpose::check;
+  const unsigned errors_before = faults.error_count ();
   const proof_summary proofs = prove_rules (*rules, faults, checking);
+  if (checking && faults.error_count () == errors_before)
+    note_what_is_not_emitted (*rules, faults);
   if (checking)
     std::cout << source.name () << ": " << proofs.proved << " proved, "
               << proofs.trusted << " trusted" << std::endl;

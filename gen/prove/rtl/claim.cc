@@ -22,7 +22,7 @@ register_name (const layout &where, unsigned r)
     if (named.range.contains (r))
       return named.range.count == 1
                  ? named.name
-                 : "register " + std::to_string (r - named.range.first) + " of "
+                 : "word " + std::to_string (r - named.range.first) + " of "
                        + named.name;
   for (const placed_register &named : where.registers)
     if (r < where.groups.size () && r > named.range.first
@@ -341,9 +341,16 @@ private:
                     + std::to_string (m_layout.word_bits) + " bits",
                 both (opposite (same), shared.overlap (a->range, b->range)));
           }
+        if (a->number && a->name != "flags" && a->name != "sp"
+            && a->name.back () != ')')
+          m_claim.givens.push_back (
+              { a->name + " is register " + std::to_string (*a->number),
+                {},
+                {} });
         if (a->range.count > 1 && m_layout.has_high_word_first ())
           m_claim.givens.push_back (
-              { "the first register of " + a->name + " holds its high word",
+              { "word 0 of " + a->name
+                    + ", in its first register, is its high word",
                 {},
                 {} });
       }
