@@ -73,13 +73,22 @@ sharing::aliases (unsigned r) const
 register_file::register_file (z3::context &z3, const layout &where)
     : m_z3 (z3), m_layout (where), m_sharing (z3, where)
 {
-  const auto initial = [&] (unsigned r) {
-    const std::string name = "register " + std::to_string (r);
-    return z3.bv_const (name.c_str (), where.widths[r]);
-  };
   for (const unsigned width : where.widths)
-    m_cells.push_back ({ m_sharing.common (size (), initial),
-                         count_of_bits (width), std::nullopt, 0 });
+    {
+      const std::string name = "register " + std::to_string (size ());
+      m_cells.push_back ({ z3.bv_const (name.c_str (), width),
+                           count_of_bits (width), std::nullopt, 0 });
+    }
+}
+
+term
+register_file::aliases_agree () const
+{
+  term result = m_z3.bool_val (true);
+  for (const auto &[r, s] : m_layout.may_coincide)
+    result = both (result, z3::implies (m_sharing.are_one (r, s),
+                                        contents (r) == contents (s)));
+  return result;
 }
 
 term

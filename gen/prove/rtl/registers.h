@@ -63,6 +63,9 @@ public:
   // The registers of WHERE, holding unknown values.
   register_file (z3::context &z3, const layout &where);
 
+  // What has to be assumed of those values.
+  term aliases_agree () const;
+
   unsigned size () const { return m_cells.size (); }
   const term &contents (unsigned r) const { return m_cells[r].contents; }
 

@@ -19,6 +19,7 @@ public:
   {
     if (!where.may_coincide.empty ())
       assume_numbering ();
+    assume (registers ().aliases_agree ());
   }
 
   // Whether R is live after the first DONE matched instructions.
