@@ -18,11 +18,12 @@ dist_md_DATA = \
   md/aarch64.rules md/aarch64.md \
   md/arm.rules md/arm.md \
   md/i386.rules md/i386.md \
-  md/riscv.rules md/riscv.md
+  md/riscv.rules md/riscv.md \
+  md/gimple.pd md/recog-helpers.cc md/recog-helpers.h
 
-# The .md files are committed, for maintainers who want only the patterns.
+# The .md and .pd files are committed, for maintainers who want only the patterns.
 PHONY_TARGETS += update-md
 update-md: peepx-gen$(EXEEXT)
 	cd $(srcdir) && for name in $(shipped_back_ends); do \
 	  '$(abs_builddir)/peepx-gen' md md/$$name.rules -o md/$$name.md || exit; \
-	done
+	done && '$(abs_builddir)/peepx-gen' md plugin/gimple.rules -o md/gimple.pd

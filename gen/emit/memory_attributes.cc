@@ -30,7 +30,7 @@ agree (const std::string &macro, const std::string &a, const std::string &b)
 
 memory_attributes::memory_attributes (const instance &rule,
                                       const rtl_text &text)
-    : m_text (text), m_is_verbatim (rule.is_verbatim)
+    : m_rule (rule), m_text (text)
 {
   // Statements that do more than FAIL may put anything in an operand.
   if (rule.unmodelled)
@@ -65,7 +65,7 @@ memory_attributes::conditions () const
       const place &stored = m_effects.places[each];
       const std::vector<std::string> all = m_text.occurrences (stored.name);
       // One address that is spelt out twice is one place to the prover.
-      if (m_is_verbatim && stored.name.kind == op::mem)
+      if (m_rule.is_verbatim && stored.name.kind == op::mem)
         for (std::size_t n = 1; n < all.size (); ++n)
           tests.push_back (agree ("MEM_ADDR_SPACE", all[0], all[n]));
 
@@ -96,44 +96,72 @@ memory_attributes::conditions () const
 
 // The accesses, besides its first, that MEM stands for in the replacement: its
 // own, and those that are dropped, which may be at the same address.
-std::vector<std::string>
+std::vector<memory_attributes::other_access>
 memory_attributes::others_behind (const expr &mem) const
 {
-  std::vector<std::string> others;
+  std::vector<other_access> others;
   for (const std::size_t each : m_matched)
     {
-      const expr &name = m_effects.places[each].name;
-      const bool is_own = equal (name, mem);
+      const place &other = m_effects.places[each];
+      const bool is_own = equal (other.name, mem);
       if (!is_own && !is_dropped (each, false) && !is_dropped (each, true))
         continue;
-      const std::vector<std::string> all = m_text.occurrences (name);
-      if (!all.empty ())
-        others.insert (others.end (), all.begin () + is_own, all.end ());
+      const std::vector<std::string> all = m_text.occurrences (other.name);
+      for (std::size_t n = is_own; n < all.size (); ++n)
+        others.push_back ({ all[n], &other });
     }
   return others;
+}
+
+bool
+memory_attributes::may_be_volatile (const expr &mem) const
+{
+  const auto forbids = [&] (const expr &test) {
+    return test.kind == op::logical_not && test.args[0].kind == op::is_volatile
+           && equal (test.args[0].args[0], mem);
+  };
+  return std::none_of (m_rule.conditions.begin (), m_rule.conditions.end (),
+                       forbids)
+         && std::none_of (
+             m_rule.derived.begin (), m_rule.derived.end (),
+             [&] (const side_condition &c) { return forbids (c.test); });
+}
+
+// Alignment is a fact about the address, and stays.
+std::string
+memory_attributes::merge (const std::string &copy,
+                          const other_access &other) const
+{
+  const auto combine = [&] (const std::string &flag, const char *symbol) {
+    return "\n" + call (flag, { copy }) + symbol + call (flag, { other.rtx })
+           + ";";
+  };
+  return (may_be_volatile (other.where->name)
+              ? combine ("MEM_VOLATILE_P", " |= ")
+              : "")
+         + combine ("MEM_READONLY_P", " &= ") + combine ("MEM_NOTRAP_P", " &= ")
+         + "\nif ("
+         + call ("!mem_attrs_eq_p", { call ("MEM_ATTRS", { copy }),
+                                      call ("MEM_ATTRS", { other.rtx }) })
+         + ")\n{\n" + call ("set_mem_alias_set", { copy, "0" }) + ";\n"
+         + call ("set_mem_expr", { copy, "NULL_TREE" }) + ";\n"
+         + call ("clear_mem_offset", { copy }) + ";\n}";
 }
 
 std::string
 memory_attributes::merge_into (const std::string &copy, const expr &mem) const
 {
-  // Alignment is a fact about the address, and stays.
-  static const std::string merge
-      = "[] (rtx &mem, rtx other) {\n"
-        "  if (!MEM_P (mem) || !MEM_P (other))\n"
-        "    return;\n"
-        "  mem = copy_rtx (mem);\n"
-        "  MEM_VOLATILE_P (mem) |= MEM_VOLATILE_P (other);\n"
-        "  MEM_READONLY_P (mem) &= MEM_READONLY_P (other);\n"
-        "  MEM_NOTRAP_P (mem) &= MEM_NOTRAP_P (other);\n"
-        "  if (mem_attrs_eq_p (MEM_ATTRS (mem), MEM_ATTRS (other)))\n"
-        "    return;\n"
-        "  set_mem_alias_set (mem, 0);\n"
-        "  set_mem_expr (mem, NULL_TREE);\n"
-        "  clear_mem_offset (mem);\n"
-        "}";
+  const bool is_mem
+      = mem.kind == op::mem
+        || m_rule.operands[mem.operand.value_or (0)].kind == operand_kind::mem;
   std::string text;
-  for (const std::string &other : others_behind (mem))
-    text += "\n" + call (merge, { copy, other }) + ";";
+  for (const other_access &other : others_behind (mem))
+    if (is_mem && !other.where->may_be_register)
+      text += merge (copy, other);
+    else
+      text += "\nif (" + call ("MEM_P", { copy }) + " && "
+              + call ("MEM_P", { other.rtx }) + ")\n{" + merge (copy, other)
+              + "\n}";
   return text;
 }
 
@@ -146,9 +174,14 @@ memory_attributes::merge_into_operands () const
         name.kind == op::operand
         && (accesses (m_effects.emit, each, false)
             || accesses (m_effects.emit, each, true)))
-      if (const std::string text = merge_into (m_text.rtx (name), name);
-          !text.empty ())
-        statements.push_back (text.substr (1));
+      {
+        const std::string own = m_text.rtx (name),
+                          text = merge_into (own, name);
+        if (!text.empty ())
+          statements.push_back (
+              "/* Keep only what is true of each access that it replaces.  */\n"
+              + own + " = " + call ("copy_rtx", { own }) + ";" + text);
+      }
   return statements;
 }
 

@@ -35,11 +35,19 @@ public:
   std::vector<std::string> merge_into_operands () const;
 
 private:
-  bool is_dropped (std::size_t place, bool writes) const;
-  std::vector<std::string> others_behind (const expr &mem) const;
+  struct other_access
+  {
+    std::string rtx;
+    const place *where;
+  };
 
+  bool may_be_volatile (const expr &mem) const;
+  std::string merge (const std::string &copy, const other_access &) const;
+  bool is_dropped (std::size_t place, bool writes) const;
+  std::vector<other_access> others_behind (const expr &mem) const;
+
+  const instance &m_rule;
   const rtl_text &m_text;
-  const bool m_is_verbatim;
   rule_effects m_effects;
   std::vector<std::size_t> m_matched; // The places that may be memory.
 };

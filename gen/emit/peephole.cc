@@ -5,6 +5,7 @@
 #include "check/target_conditions.h"
 #include "emit/memory_attributes.h"
 #include "emit/rtl_text.h"
+#include "emit/spelling.h"
 #include "syntax/cxx_text.h"
 
 namespace peepx
@@ -73,10 +74,13 @@ has_loose_predicate (const operand &o)
 class lowerer
 {
 public:
-  lowerer (const instance &rule, const target_facts &target, host where)
+  lowerer (const instance &rule, const target_facts &target, host where,
+           mode_spelling modes)
       : m_rule (rule), m_host (where), m_text (rule, target, where),
         m_memory (rule, m_text), m_is_matched (rule.operands.size ())
   {
+    if (modes == mode_spelling::alike)
+      m_text.spell_modes_alike ();
     // Parts are reached through the insns, and take no place in operands[].
     std::size_t &count = m_result.operand_count = rule.operands.size ();
     while (count > 0 && rule.operands[count - 1].kind == operand_kind::part)
@@ -87,7 +91,12 @@ public:
   {
     lower_match ();
     for (const expr &condition : m_rule.conditions)
-      m_result.conditions.push_back (m_text.condition (condition));
+      {
+        m_result.conditions.push_back (m_text.condition (condition));
+        // The plugin reports on each condition by itself.
+        if (m_host == host::back_end)
+          m_text.assume (condition);
+      }
     for (const side_condition &condition : m_rule.derived)
       m_result.conditions.push_back (m_text.condition (condition.test));
     for (std::string &condition : m_memory.conditions ())
@@ -130,7 +139,10 @@ private:
         if (m_rule.operands[part->args[0].operand.value_or (0)].kind
             != operand_kind::reg)
           tests.push_back ("REG_P (" + wide + ")");
-        tests.push_back (rtl_text::is_lowpart (narrow, wide));
+        tests.push_back (part->kind == op::lowpart
+                             ? m_text.is_lowpart (narrow, *part)
+                             : "(int) REGNO (" + narrow
+                                   + ") == " + subreg_call (*part, false));
       }
   }
 
@@ -198,6 +210,38 @@ private:
     return result;
   }
 
+  // Whether E is a subreg that register allocation has made a register.
+  bool is_part_of_register (const expr &e) const
+  {
+    if (e.text != "subreg" || m_rule.is_verbatim
+        || e.args[0].kind != op::operand
+        || m_rule.operands[e.args[0].operand.value_or (0)].kind
+               != operand_kind::reg)
+      return false;
+    bool is_bound = !m_in_match;
+    for_each_part (m_rule.match, [&] (const expr &part) {
+      for_each_node (part, [&] (const expr &user) {
+        for (const expr &arg : user.args)
+          is_bound |= user.kind != op::lowpart && user.text != "subreg"
+                      && equal (arg, e.args[0]);
+      });
+    });
+    return is_bound;
+  }
+
+  // The register for the subreg E, or with !MAKES_RTX its number.
+  std::string subreg_call (const expr &e, bool makes_rtx) const
+  {
+    const std::string whole = m_text.rtx (e.args[0]),
+                      mode = "GET_MODE (" + whole + ")",
+                      byte = m_text.as_signed (e.args[1]);
+    return makes_rtx ? spelling::call (
+               "simplify_gen_subreg", { mode_text (e.type), whole, mode, byte })
+                     : spelling::call ("simplify_subreg_regno",
+                                       { m_text.regno (e.args[0]), mode, byte,
+                                         mode_text (e.type) });
+  }
+
   md_node lower_expr (const expr &e)
   {
     if (e.kind == op::literal)
@@ -209,7 +253,7 @@ private:
     if (e.kind == op::chosen)
       return lower_chosen (e);
     if (e.kind == op::other)
-      return lower_other (e);
+      return is_part_of_register (e) ? lower_made (e) : lower_other (e);
     if (e.kind == op::lowpart || e.is_constant || (e.operand && !m_in_match))
       return lower_made (e);
     return rtx (rtl_code (e.kind),
@@ -284,9 +328,14 @@ private:
       return made + " = copy_rtx (" + m_text.rtx (e) + ");"
              + m_memory.merge_into (made, e);
     if (e.is_constant)
-      return made + " = GEN_INT ("
-             + (is_integer (e.type) ? m_text.as_signed (e) : e.text + "\n")
-             + ");";
+      return made + " = "
+             + (is_integer (e.type)
+                    ? m_text.const_int (e)
+                    : "GEN_INT (" + spelling::closed (e.text) + ")")
+             + ";";
+    if (e.kind == op::other)
+      return made + " = " + subreg_call (e, true) + ";\nif (!" + made
+             + " || !REG_P (" + made + "))\n  FAIL;";
     const std::string whole = m_text.rtx (e.args[0]);
     // A wider mode may spread into the next register, if the rule can know
     // what that is.
@@ -295,14 +344,17 @@ private:
                   && e.type.bits > e.args[0].type.bits
               ? "REGNO (" + made + ") != REGNO (" + whole + ")"
               : "REG_NREGS (" + made + ") > REG_NREGS (" + whole + ")";
-    return made + " = lowpart_subreg (" + mode_text (e.type) + ", " + whole
-           + ", GET_MODE (" + whole + "));\nif (!" + made + " || !REG_P ("
-           + made + ")\n    || " + strays + ")\n  FAIL;";
+    const bool is_narrower = e.type.bits && e.type.bits <= e.args[0].type.bits;
+    return made + " = "
+           + spelling::call ("lowpart_subreg", { mode_text (e.type), whole,
+                                                 "GET_MODE (" + whole + ")" })
+           + ";\nif (!" + made + " || !REG_P (" + made + ")"
+           + (is_narrower ? "" : " || " + strays) + ")\n  FAIL;";
   }
 
   const instance &m_rule;
   const host m_host;
-  const rtl_text m_text;
+  rtl_text m_text;
   const memory_attributes m_memory;
   std::vector<bool> m_is_matched;
   std::vector<std::pair<const expr *, std::size_t>> m_made;
@@ -313,9 +365,10 @@ private:
 } // namespace
 
 peephole
-lower (const instance &rule, const target_facts &target, host where)
+lower (const instance &rule, const target_facts &target, host where,
+       mode_spelling modes)
 {
-  return lowerer (rule, target, where).run ();
+  return lowerer (rule, target, where, modes).run ();
 }
 
 std::string

@@ -43,16 +43,24 @@ struct peephole
   std::size_t operand_count = 0;
 };
 
-// Who runs the C++.  The plugin has dataflow that a back end lacks:
-// peepx_known_zero, peepx_known_one, peepx_sign_copies and peepx_only_low_p.
+// Who runs the C++.  Facts about bits come from peepx_known_zero and its kin in
+// the plugin, and in a back end from md/recog-helpers.cc.
 enum class host
 {
   back_end,
   plugin
 };
 
+enum class mode_spelling
+{
+  shortest,
+  alike // The C++ for one mode differs from another's only in names and
+        // numbers.
+};
+
 // Guards and warnings are left to the caller.
-peephole lower (const instance &rule, const target_facts &target, host where);
+peephole lower (const instance &rule, const target_facts &target, host where,
+                mode_spelling modes = mode_spelling::shortest);
 
 // C++ for a condition, or for a constant as a sign-extended HOST_WIDE_INT.
 std::string lower_constant (const expr &e, const instance &rule,

@@ -11,35 +11,43 @@ using namespace spelling;
 
 static const std::string unsigned_cast = "(unsigned HOST_WIDE_INT) ";
 
+bool
+rtl_text::is_host_wide (const value_type &type) const
+{
+  return type.bits == 64 && !m_spells_modes_alike;
+}
+
 std::string
 rtl_text::as_signed (const expr &e) const
 {
-  if (e.kind == op::operand)
-    return call ("INTVAL", { rtx (e) });
+  if (const std::optional<plain_value> value = plain (e))
+    return value->is_wide || e.kind == op::literal ? value->text
+                                                   : value->widened ();
   if (e.kind == op::regno)
     return "(HOST_WIDE_INT) " + regno (e.args[0]);
-  if (e.kind == op::literal)
-    {
-      const mpz_class value = signed_value (e);
-      if (value.fits_sint_p ())
-        return value.get_str ();
-      return mpz_class (-value).fits_slong_p ()
-                 ? call ("HOST_WIDE_INT_C", { value.get_str () })
-                 : "HOST_WIDE_INT_MIN";
-    }
-  if (e.type.bits == 64)
+  if (is_host_wide (e.type))
     return "(HOST_WIDE_INT) " + bits_of (e);
   return call ("sext_hwi", { bits_of (e), std::to_string (e.type.bits) });
 }
 
+// The type may be signed, where the value is known to fit that.
 std::string
 rtl_text::as_unsigned (const expr &e) const
 {
-  if (e.kind == op::literal)
-    return e.value.fits_sint_p () ? e.value.get_str () : bits_of (e);
-  if (e.type.bits == 64)
+  if (const std::optional<plain_value> value = plain (e);
+      value && value->span.least >= 0)
+    return value->text;
+  if (e.kind == op::literal || is_host_wide (e.type))
     return bits_of (e);
   return call ("zext_hwi", { bits_of (e), std::to_string (e.type.bits) });
+}
+
+std::string
+rtl_text::const_int (const expr &e) const
+{
+  if (const std::optional<plain_value> value = plain (e))
+    return call ("GEN_INT", { value->text });
+  return call ("gen_int_mode", { bits_of (e), mode_text (e.type) });
 }
 
 // An unsigned HOST_WIDE_INT whose low bits are those of E.
@@ -49,7 +57,9 @@ rtl_text::bits_of (const expr &e) const
   switch (e.kind)
     {
     case op::literal:
-      return call ("HOST_WIDE_INT_UC", { e.value.get_str () });
+      if (signed_value (e) == -1 && e.type.bits)
+        return call ("GET_MODE_MASK", { mode_text (e.type) });
+      return call ("HOST_WIDE_INT_UC", { "0x" + e.value.get_str (16) });
     case op::operand:
       return call ("UINTVAL", { rtx (e) });
     case op::cxx:
@@ -65,7 +75,11 @@ rtl_text::bits_of (const expr &e) const
       return unsigned_cast + as_signed (e.args[0]);
     case op::neg:
     case op::bit_not:
-      return "(" + c_symbol (e.kind) + bits_of (e.args[0]) + ")";
+      {
+        const std::string value = bits_of (e.args[0]);
+        return c_symbol (e.kind)
+               + (value[0] == '-' ? "(" + value + ")" : value);
+      }
     case op::abs:
       return call ("absu_hwi", { as_signed (e.args[0]) });
     case op::add:
@@ -74,8 +88,16 @@ rtl_text::bits_of (const expr &e) const
     case op::bit_and:
     case op::bit_or:
     case op::bit_xor:
-      return joined ({ bits_of (e.args[0]), bits_of (e.args[1]) },
-                     c_symbol (e.kind));
+      {
+        // One unsigned side is enough.
+        const expr &a = e.args[0], &b = e.args[1];
+        const auto is_signed = [&] (const expr &x) {
+          return x.kind != op::operand && plain (x);
+        };
+        return infix (
+            is_signed (a) && !is_signed (b) ? as_signed (a) : bits_of (a),
+            c_symbol (e.kind), is_signed (b) ? as_signed (b) : bits_of (b));
+      }
     case op::sdiv:
     case op::udiv:
     case op::smod:
@@ -104,7 +126,7 @@ rtl_text::bits_of (const expr &e) const
     case op::known_zero:
     case op::known_one:
     case op::sign_copies:
-      return register_fact (e);
+      return unsigned_cast + register_fact (e);
     default:
       return unsigned_cast
              + (is_comparison (e.kind) ? "(" + comparison (e) + ")"
@@ -117,7 +139,10 @@ rtl_text::shift (const expr &e) const
 {
   const std::string width = std::to_string (e.type.bits),
                     count = as_unsigned (e.args[1]),
-                    value = unsigned_cast + as_unsigned (e.args[0]);
+                    value
+                    = plain (e.args[0]) && plain (e.args[0])->span.least >= 0
+                          ? bits_of (e.args[0])
+                          : as_unsigned (e.args[0]);
   if (e.kind == op::rotl || e.kind == op::rotr)
     {
       const std::string by = count + " % " + width,
@@ -126,16 +151,20 @@ rtl_text::shift (const expr &e) const
       return "(" + value + " << (" + (left ? by : back) + ") | " + value
              + " >> (" + (left ? back : by) + "))";
     }
+  const std::optional<plain_value> by = plain (e.args[1]);
   const bool in_range
-      = e.args[1].kind == op::literal && e.args[1].value < e.type.bits;
+      = by && by->span.least >= 0 && by->span.greatest < e.type.bits;
   if (e.kind == op::ashr)
     return unsigned_cast + "((HOST_WIDE_INT) " + as_signed (e.args[0]) + " >> "
            + (in_range ? count : call ("MIN", { count, "63" })) + ")";
+  const bool is_one = e.args[0].kind == op::literal && e.args[0].value == 1;
   const std::string shifted
-      = (e.kind == op::shl ? bits_of (e.args[0]) + " << " : value + " >> ")
-        + count;
-  return in_range ? "(" + shifted + ")"
-                  : choice (count + " < " + width, shifted, "0");
+      = e.kind == op::lshr
+            ? infix (value, ">>", count)
+            : infix (is_one ? "HOST_WIDE_INT_1U" : bits_of (e.args[0]), "<<",
+                     count);
+  return in_range ? shifted
+                  : choice (relation (count, "<", width), shifted, "0");
 }
 
 std::string
@@ -190,13 +219,9 @@ rtl_text::bit_count (const expr &e) const
 std::string
 rtl_text::register_fact (const expr &e) const
 {
-  const std::string reg = rtx (e.args[0]);
-  if (m_host == host::plugin)
-    return unsigned_cast
-           + call ("peepx_" + std::string (info_of (e.kind)->name), { reg });
-  if (e.kind == op::known_zero)
-    return "(~" + call ("nonzero_bits", { reg, mode_text (e.type) }) + ")";
-  return e.kind == op::known_one ? "HOST_WIDE_INT_0U" : "HOST_WIDE_INT_1U";
+  const std::string name (info_of (e.kind)->name);
+  return call ((m_host == host::plugin ? "peepx_" : "peep2_") + name,
+               { rtx (e.args[0]) });
 }
 
 } // namespace peepx

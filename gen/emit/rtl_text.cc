@@ -104,36 +104,45 @@ rtl_text::regno (const expr &e) const
 }
 
 std::string
-rtl_text::is_lowpart (const std::string &narrow, const std::string &wide)
+rtl_text::is_lowpart (const std::string &narrow, const expr &part) const
 {
-  const std::string ours = call ("REG_NREGS", { narrow }),
-                    theirs = call ("REG_NREGS", { wide });
-  return call ("REGNO", { narrow }) + " == " + call ("REGNO", { wide }) + " && "
-         + choice ("REG_WORDS_BIG_ENDIAN", ours + " == " + theirs,
-                   ours + " <= " + theirs);
-}
-
-std::string
-rtl_text::comparison (const expr &e) const
-{
-  const bool is_unsigned = info_of (e.kind)->signedness == sign::is_unsigned;
-  const auto is_count = [] (const expr &a) {
-    return a.kind == op::regno
-           || (a.kind == op::literal && signed_value (a) >= 0);
-  };
-  const bool counts = is_count (e.args[0]) && is_count (e.args[1]);
-  const auto side = [&] (const expr &arg) {
-    return counts && arg.kind == op::regno ? regno (arg.args[0])
-           : is_unsigned                   ? as_unsigned (arg)
-                                           : as_signed (arg);
-  };
-  return side (e.args[0]) + " " + c_symbol (e.kind) + " " + side (e.args[1]);
+  const std::string wide
+      = rtx (part.args[0]),
+      ours = call ("REG_NREGS", { narrow }),
+      theirs = call ("REG_NREGS", { wide }),
+      start = call ("REGNO", { narrow }) + " == " + call ("REGNO", { wide });
+  if (part.type.bits == 0 || part.type.bits > part.args[0].type.bits)
+    return start + " && "
+           + choice ("REG_WORDS_BIG_ENDIAN", ours + " == " + theirs,
+                     ours + " <= " + theirs);
+  if (!m_target.may_have (fact::reg_words_big_endian, "1")
+      && !m_target.may_have (fact::words_big_endian, "1")
+      && !m_target.may_have (fact::bytes_big_endian, "1"))
+    return start;
+  return start + " && "
+         + joined ({ "!REG_WORDS_BIG_ENDIAN", theirs + " == " + ours }, "||");
 }
 
 std::string
 rtl_text::negated (const expr &e) const
 {
-  return "!" + primary (e.kind == op::cxx ? e.text : condition (e));
+  static constexpr std::pair<op, op> opposites[] = { { op::eq, op::ne },
+                                                     { op::slt, op::sge },
+                                                     { op::sle, op::sgt },
+                                                     { op::ult, op::uge },
+                                                     { op::ule, op::ugt } };
+  if (e.kind == op::is_volatile || e.kind == op::address_space)
+    return memory_property (e, false);
+  const std::string text = e.kind == op::cxx ? e.text : condition (e);
+  for (const auto &[one, other] : opposites)
+    if ((e.kind == one || e.kind == other) && !is_primary (text))
+      {
+        expr opposite = e;
+        opposite.kind = e.kind == one ? other : one;
+        return comparison (opposite);
+      }
+  const bool is_enclosed = e.kind != op::cxx && bare (text) != text;
+  return "!" + (is_enclosed ? text : primary (text));
 }
 
 std::string
@@ -180,7 +189,7 @@ rtl_text::condition (const expr &e) const
     case op::auto_inc:
     case op::address_space:
     case op::aligned:
-      return memory_property (e);
+      return memory_property (e, true);
     default:
       return comparison (e);
     }
@@ -219,9 +228,8 @@ rtl_text::register_relation (const expr &e) const
     tests.push_back (regno (a) + " == " + regno (b));
   else if (e.kind == op::only_low)
     tests.push_back (
-        m_host == host::plugin
-            ? call ("peepx_only_low_p", { length, rtx (a), as_unsigned (b) })
-            : call ("peep2_reg_dead_p", { length, rtx (a) }));
+        call (m_host == host::plugin ? "peepx_only_low_p" : "peep2_only_low_p",
+              { length, rtx (a), as_unsigned (b) }));
   else if (a.kind == op::hard_reg
            && (!a.type.bits || m_rule.is_taken_on_trust ()
                || (m_rule.is_verbatim
@@ -234,8 +242,9 @@ rtl_text::register_relation (const expr &e) const
   return joined (tests, "&&");
 }
 
+// The test that E HOLDS, or for is_volatile and address_space that it does not.
 std::string
-rtl_text::memory_property (const expr &e) const
+rtl_text::memory_property (const expr &e, bool holds) const
 {
   const expr &mem = e.args[0];
   const std::string first = rtx (mem);
@@ -256,12 +265,21 @@ rtl_text::memory_property (const expr &e) const
                        + " >= " + mpz_class (8 * e.args[1].value).get_str ());
     else if (e.kind == op::is_volatile)
       tests.push_back (
-          call (is_any (mem) ? "volatile_refs_p" : "MEM_VOLATILE_P", { each }));
+          (holds ? "" : "!")
+          + call (is_any (mem) ? "volatile_refs_p" : "MEM_VOLATILE_P",
+                  { each }));
     else
-      tests.push_back (
-          "(" + (is_any (mem) ? call ("MEM_P", { each }) + " && " : "")
-          + call ("MEM_ADDR_SPACE", { each }) + " != ADDR_SPACE_GENERIC)");
-  return joined (tests, e.kind == op::aligned ? "&&" : "||");
+      {
+        const std::string test = (holds ? "!" : "")
+                                 + call ("ADDR_SPACE_GENERIC_P",
+                                         { call ("MEM_ADDR_SPACE", { each }) });
+        tests.push_back (
+            is_any (mem)
+                ? joined ({ call (holds ? "MEM_P" : "!MEM_P", { each }), test },
+                          holds ? "&&" : "||")
+                : test);
+      }
+  return joined (tests, e.kind == op::aligned || !holds ? "&&" : "||");
 }
 
 // GCC's alias analysis is not set up during peephole2, so only two offsets
@@ -269,20 +287,39 @@ rtl_text::memory_property (const expr &e) const
 std::string
 rtl_text::may_alias (const expr &e) const
 {
-  return "[] (rtx a, rtx b) {\n"
-         "  poly_int64 i, j;\n"
-         "  if (!MEM_P (a) || !MEM_P (b))\n"
-         "    return contains_mem_rtx_p (a) && contains_mem_rtx_p (b);\n"
-         "  return (GET_MODE (a) == BLKmode || GET_MODE (b) == BLKmode\n"
-         "          || MEM_ADDR_SPACE (a) != MEM_ADDR_SPACE (b)\n"
-         "          || !rtx_equal_p (strip_offset (XEXP (a, 0), &i),\n"
-         "                           strip_offset (XEXP (b, 0), &j))\n"
-         "          || ranges_maybe_overlap_p (i, GET_MODE_SIZE (GET_MODE "
-         "(a)),\n"
-         "                                     j, GET_MODE_SIZE (GET_MODE "
-         "(b))));\n"
-         "} ("
-         + rtx (e.args[0]) + ", " + rtx (e.args[1]) + ")";
+  const std::string a = rtx (e.args[0]), b = rtx (e.args[1]);
+  std::vector<std::string> doubts, sizes;
+  for (const expr &mem : e.args)
+    {
+      const bool has_size = mem.type.bits && !is_any (mem);
+      const std::string mode
+          = has_size ? mode_text (mem.type) : call ("GET_MODE", { rtx (mem) });
+      if (!has_size)
+        doubts.push_back (mode + " == BLKmode");
+      sizes.push_back (call ("GET_MODE_SIZE", { mode }));
+    }
+  const auto base = [] (const std::string &mem, const char *offset) {
+    return call ("strip_offset", { call ("XEXP", { mem, "0" }), offset });
+  };
+  doubts.push_back (call ("MEM_ADDR_SPACE", { a })
+                    + " != " + call ("MEM_ADDR_SPACE", { b }));
+  doubts.push_back (
+      call ("!rtx_equal_p", { base (a, "&offset1"), base (b, "&offset2") }));
+  doubts.push_back (call ("ranges_maybe_overlap_p",
+                          { "offset1", sizes[0], "offset2", sizes[1] }));
+  std::string test = joined (doubts, "||");
+  const auto is_mem = [&] (const expr &arg) {
+    return arg.kind == op::mem
+           || m_rule.operands[arg.operand.value_or (0)].kind
+                  == operand_kind::mem;
+  };
+  if (!is_mem (e.args[0]) || !is_mem (e.args[1]))
+    test = choice (call ("MEM_P", { a }) + " && " + call ("MEM_P", { b }), test,
+                   call ("contains_mem_rtx_p", { a }) + " && "
+                       + call ("contains_mem_rtx_p", { b }));
+  return m_host == host::back_end
+             ? test
+             : "[&] { " + offset_declaration + " return " + test + "; } ()";
 }
 
 } // namespace peepx

@@ -11,14 +11,29 @@
 namespace peepx::spelling
 {
 
-inline std::string
-call (const std::string &function, std::initializer_list<std::string> args)
-{
-  std::string text;
-  for (const std::string &arg : args)
-    text += (text.empty () ? "" : ", ") + arg;
-  return function + " (" + text + ")";
-}
+// The binary operators of the generated TEXT that are outside its brackets,
+// each with a space on either side.
+std::string outer_operators (const std::string &text);
+
+// TEXT without its parentheses, if all the operators within are among ALLOWED.
+std::string loosened (const std::string &text, std::string_view allowed);
+
+// TEXT without any parentheses that an argument can do without.
+std::string bare (const std::string &text);
+
+std::string call (const std::string &function,
+                  std::initializer_list<std::string> args);
+
+// "(A SYMBOL B)", with only the inner parentheses that a reader expects.
+std::string infix (const std::string &a, const std::string &symbol,
+                   const std::string &b);
+
+// "A SYMBOL B" for a comparison.
+std::string relation (const std::string &a, const std::string &symbol,
+                      const std::string &b);
+
+// VALUE, which fits a HOST_WIDE_INT, with a signed type.
+std::string integer_text (const mpz_class &value);
 
 inline std::string
 joined (const std::vector<std::string> &terms, const std::string &symbol)
@@ -32,7 +47,8 @@ joined (const std::vector<std::string> &terms, const std::string &symbol)
 inline std::string
 choice (const std::string &test, const std::string &yes, const std::string &no)
 {
-  return "(" + test + " ? " + yes + " : " + no + ")";
+  return "(" + test + " ? " + loosened (yes, " + - * << >> ") + " : " + no
+         + ")";
 }
 
 // A // comment must not swallow what follows it.

@@ -50,6 +50,7 @@ HARNESS = """#include "gcc-plugin.h"
 #define INTVAL(x) (x)
 #define UINTVAL(x) ((unsigned HOST_WIDE_INT) (x))
 #define GEN_INT(x) (x)
+#define gen_int_mode(x, mode) sext_hwi (x, #mode[0] == 'Q' ? 8 : #mode[0] == 'S' ? 32 : 64)
 int main ()
 {
   HOST_WIDE_INT operands[8];
@@ -68,7 +69,7 @@ def main(generator, headers):
         f"rule r{i} verbatim trusted\n with x: reg {mode}, a b: const {mode}\n"
         f" match x = a; x = b\n emit x = {text}\n" for i, (mode, text) in enumerate(cases)))
     written = subprocess.check_output([generator, "md", "constants.rules"], text=True)
-    statements = re.findall(r"operands\[3\] = .*?;", written, re.S)
+    statements = re.findall(r"operands\[3\]\s+= .*?;", written, re.S)
     assert len(statements) == len(cases)
     Path("constants.cc").write_text(HARNESS % "".join(
         f"case {i}: {code} break;\n" for i, code in enumerate(statements)))
