@@ -90,11 +90,18 @@ make_facts ()
       "stack_grows_downward",
       { { "1", "STACK_GROWS_DOWNWARD", "" },
         { "0", "!STACK_GROWS_DOWNWARD", "the stack grows upward" } } },
-    // PUSH_ROUNDING may be undefined, so no expression can test it.
+    // No expression can test the rest.
     { fact::push_rounding,
       "push_rounding",
       { { "0", "true", "" },
         { "1", "true", "a narrow push or pop may move the stack further" } } },
+    { fact::indirect_addresses,
+      "indirect_addresses",
+      { { "0", "true", "" }, { "1", "true", "" } } },
+    { fact::select_reads_both,
+      "select_reads_both",
+      { { "1", "true", "" },
+        { "0", "true", "a selection works out only the arm that it takes" } } },
   };
 }
 

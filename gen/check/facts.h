@@ -27,7 +27,9 @@ enum class fact
   shift_count_truncated,
   noop_truncation,
   stack_grows_downward,
-  push_rounding
+  push_rounding,
+  indirect_addresses,
+  select_reads_both
 };
 
 struct fact_value

@@ -151,6 +151,7 @@ public:
   {
     protect_stack ();
     separate_flags ();
+    require_direct_addresses ();
     if (has_both_byte_orders () && numbers_words ()
         && !asks_about ("BYTES_BIG_ENDIAN"))
       forbid ("BYTES_BIG_ENDIAN", "the words of a pair have numbers");
@@ -380,6 +381,22 @@ private:
             && address.args.size () == 1 && is_one_sided (*mem))
           forbid_stack_pointer (whole_register (address.args[0]),
                                 " is stepped by one byte");
+  }
+
+  // The prover's addresses are made of registers, so no store changes them.
+  void require_direct_addresses ()
+  {
+    if (!m_target.may_have (fact::indirect_addresses, "1"))
+      return;
+    const rule_effects effects = effects_of (m_rule);
+    const std::vector<access> &all = effects.match.accesses;
+    if (std::any_of (all.begin (), all.end (), [&] (const access &a) {
+          return a.writes () && effects.places[a.place].may_be_memory;
+        }))
+      for (const place &each : effects.places)
+        if (each.may_be_memory && each.name.kind == op::operand)
+          require ("!MEM_P ($) || !contains_mem_rtx_p (XEXP ($, 0))", each.name,
+                   " may have its address in memory");
   }
 
   // The prover keeps flags in registers of their own.  Some targets keep them

@@ -19,7 +19,8 @@ const std::map<std::string, std::string> fact_groups = {
              "reg_words_big_endian=words bits_big_endian=0 "
              "strict_alignment=0,1 store_flag_value=1 load_extend_qi=none "
              "load_extend_hi=none load_extend_si=none noop_truncation=1 "
-             "stack_grows_downward=1 push_rounding=0" },
+             "stack_grows_downward=1 push_rounding=0 indirect_addresses=0 "
+             "select_reads_both=0,1" },
   { "w8", "word_bits=8" },
   { "w16", "word_bits=16" },
   { "w64", "word_bits=64" },
@@ -34,6 +35,7 @@ const std::map<std::string, std::string> fact_groups = {
   { "sext-si", "load_extend_si=sign" },
   { "masks", "shift_count_truncated=1" },
   { "rounds", "push_rounding=1" },
+  { "indirect", "indirect_addresses=1" },
   { "truncates", "noop_truncation=0,1" },
   { "upward", "stack_grows_downward=0" },
   { "cc", "CC=eq,lt,ltu" },
@@ -60,18 +62,20 @@ const back_end back_ends[] = {
   { "bpf", 9, "w64 bi zext zext-si" },
   { "c6x", 47, "bi reg_words_big_endian=0" },
   { "cr16", 15, "w16 lax rounds cc" },
-  { "cris", 14, "lax cc CC_NZ=eq,sign CC_NZVC=eq,lt,ltu CC_ZnN=reversible" },
+  { "cris", 14,
+    "lax indirect cc CC_NZ=eq,sign CC_NZVC=eq,lt,ltu CC_ZnN=reversible" },
   { "csky", 14, "bi zext" },
   { "epiphany", 13,
     "zext masks cc CC_Z=eq CC_N_NE=reversible CC_C_LTU=reversible "
     "CC_C_GTU=reversible" },
   { "fr30", 15, "big top cc" },
   { "frv", 1, "big top sext CC=eq,lt CC_UNS=eq,ltu CC_NZ=eq,sign" },
-  { "ft32", 1, "zext masks cc" },
+  { "ft32", 1, "masks cc" },
   { "gcn", 16, "store_flag_value=-1 truncates upward" },
   { "h8300", 7, "big rounds cc CCZN=eq,sign CCZ=eq CCV=reversible CCC=carry" },
   { "i386", 7,
-    "w32-64 lax rounds CC=eq,lt,ltu,shared CCGC=eq,lt,shared "
+    "w32-64 lax rounds select_reads_both=1 "
+    "CC=eq,lt,ltu,shared CCGC=eq,lt,shared "
     "CCNO=eq,le0,shared CCGOC=eq,sign,shared CCZ=eq,shared CCC=carry,shared "
     "CCGZ=reversible CCA=reversible CCO=reversible CCP=reversible "
     "CCS=reversible" },
@@ -79,9 +83,9 @@ const back_end back_ends[] = {
   { "iq2000", 29, "big zext masks" },
   { "lm32", 28, "big zext masks" },
   { "loongarch", 3, "w32-64 zext sext-si masks" },
-  { "m32c", 8, "w16 lax zext rounds cc" },
+  { "m32c", 8, "w16 lax rounds cc indirect" },
   { "m32r", 15, "bi top zext masks" },
-  { "m68k", 15, "big top store_flag_value=-1 rounds" },
+  { "m68k", 15, "big top store_flag_value=-1 rounds indirect" },
   { "mcore", 0, "bi zext" },
   { "microblaze", 1, "bi zext masks" },
   { "mips", 29, "w32-64 bi zext sext-si truncates" },
@@ -89,18 +93,18 @@ const back_end back_ends[] = {
     "w64 big load_extend_qi=zero,sign load_extend_hi=zero,sign "
     "load_extend_si=zero,sign CC=eq,lt CC_UNS=eq,ltu" },
   { "mn10300", 9, "zext masks cc CCZN=eq,sign CCZNC=eq,sign,ltu" },
-  { "moxie", 1, "bi zext cc" },
+  { "moxie", 1, "bi cc" },
   { "msp430", 1, "w16 zext" },
   { "nds32", 31, "bi zext masks" },
   { "nios2", 27, "bi zext" },
   { "nvptx", 1, "w64 truncates" },
-  { "or1k", 1, "big zext" },
+  { "or1k", 1, "big" },
   { "pa", 30, "w32-64 big top zext zext-si masks upward" },
-  { "pdp11", 6, "w16 words_big_endian=1 rounds cc CCNZ=eq,sign" },
+  { "pdp11", 6, "w16 words_big_endian=1 rounds indirect cc CCNZ=eq,sign" },
   { "pru", 8, "w8 lax" },
   { "riscv", 2, "w32-64 bi zext sext-si" },
   { "rl78", 32, "w8 zext" },
-  { "rs6000", 1, "w32-64 bi top zext CC=eq,lt CCUNS=eq,ltu CCEQ=reversible" },
+  { "rs6000", 1, "w32-64 bi top CC=eq,lt CCUNS=eq,ltu CCEQ=reversible" },
   { "rx", 0, "bi lax sext cc CC_ZS=eq,sign CC_ZSO=eq,lt CC_ZSC=eq,sign,ltu" },
   { "s390", 15, "w32-64 big top lax CCZ=eq CCU=eq,ltu CCL1=carry" },
   { "sh", 15, "bi sext" },
@@ -111,7 +115,7 @@ const back_end back_ends[] = {
   { "tilegx", 54, "w64 bi zext sext-si truncates" },
   { "tilepro", 54, "zext masks" },
   { "v850", 3, "sext masks cc CCZ=eq CCNZ=eq,sign" },
-  { "vax", 14, "lax cc CCZ=eq CCNZ=eq,lt CCN=lt" },
+  { "vax", 14, "lax indirect cc CCZ=eq CCNZ=eq,lt CCN=lt" },
   { "visium", 23, "big top cc CCNZ=eq,sign CCC=carry CCV=reversible" },
   { "xtensa", 1, "bi bits_big_endian=0,1 zext masks" },
 };

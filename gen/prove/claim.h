@@ -35,9 +35,9 @@ struct claim
 
   // The inputs, for a counterexample.
   std::vector<detail> givens;
-  // Holds in the counterexamples that are easiest to read: nothing volatile,
-  // and so on.
-  term ordinary;
+  // A counterexample is easier to read without these: something volatile, two
+  // operands in one register, and so on.
+  std::vector<term> oddities;
 
   // An operation that the claim takes for an unknown function.  If there is
   // one, a fault may be due to that.

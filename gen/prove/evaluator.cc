@@ -253,8 +253,13 @@ evaluator::value (const expr &e)
                - apply_operator ("clz", width, { number })->value;
       }
     case op::chosen:
-      return unknown_function ("operator " + m_names[*e.chooser], width,
-                               operand_values (e));
+      {
+        std::string name
+            = "operator " + m_names[*e.chooser] + "." + e.type.name;
+        for (const expr &argument : e.args)
+          name += " " + argument.type.name;
+        return unknown_function (name, width, operand_values (e));
+      }
     default:
       break;
     }

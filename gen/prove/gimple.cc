@@ -127,8 +127,7 @@ claim_gimple (z3::context &z3, const instance &rule, const claim_sink &sink)
   terms.check_assertions (faults);
 
   term applies = both (terms.is_defined (rule.pattern), terms.conditions ());
-  sink ({ both (applies, terms.facts ()), faults, inputs (terms, rule),
-          z3.bool_val (true) });
+  sink ({ both (applies, terms.facts ()), faults, inputs (terms, rule), {} });
 }
 
 } // namespace peepx::prove

@@ -143,6 +143,12 @@ solver::is_plainly_false (const term &fault, const term &given)
 }
 
 answer
+solver::glance_at (const term &formula)
+{
+  return search (probe_differences (formula), quick_budget);
+}
+
+answer
 solver::find_example (const term &formula)
 {
   // The second search starts afresh, but only after the user has been told to

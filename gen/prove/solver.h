@@ -31,6 +31,9 @@ public:
 
   answer find_example (const term &formula);
 
+  // The same, but it gives up soon.
+  answer glance_at (const term &formula);
+
 private:
   answer search (const term &formula, unsigned allowance);
   std::optional<std::vector<term>> values_of (const bounded_variable &factor);

@@ -71,6 +71,26 @@ refutation (const claim &wrong, const z3::model &example)
   return result;
 }
 
+// An example of FORMULA with as few of ODDITIES as are easily left out.
+z3::model
+plainest (solver &engine, term formula, const std::vector<term> &oddities,
+          z3::model example)
+{
+  for (const term &oddity : oddities)
+    if (!holds (example, oddity))
+      formula = formula && !oddity;
+  for (const term &oddity : oddities)
+    {
+      if (holds (example, oddity))
+        if (const answer plainer = engine.glance_at (formula && !oddity);
+            plainer.example)
+          example = *plainer.example;
+      if (!holds (example, oddity))
+        formula = formula && !oddity;
+    }
+  return example;
+}
+
 // Nothing if the claim is true.
 std::optional<verdict>
 refute (solver &engine, const claim &one)
@@ -84,12 +104,8 @@ refute (solver &engine, const claim &one)
         return verdict{ finding::unmodelled, out_of_budget, {} };
       if (found.result == z3::unsat)
         continue;
-      if (!holds (*found.example, one.ordinary))
-        if (answer plainer
-            = engine.find_example (one.applies && f.occurs && one.ordinary);
-            plainer.example)
-          found = plainer;
-      return refutation (one, *found.example);
+      return refutation (one, plainest (engine, one.applies && f.occurs,
+                                        one.oddities, *found.example));
     }
   return std::nullopt;
 }

@@ -132,8 +132,9 @@ executor::refer_to (const expr &e)
   const bool pushes = e.kind == op::mem && is_auto_increment (e.args[0].kind)
                       && form_of (e.args[0].args[0]) == operand_form::reg
                       && placed (e.args[0].args[0]).is_stack_pointer;
-  m_references.push_back (
-      { &e, access_of (e), pushes ? std::nullopt : stack_pointer () });
+  m_references.push_back ({ &e, access_of (e),
+                            pushes ? std::nullopt : stack_pointer (),
+                            is_worked_out () });
   return m_references.back ().access.address;
 }
 

@@ -44,7 +44,7 @@ public:
   claimant (z3::context &z3, const instance &rule, const layout &where)
       : m_z3 (z3), m_rule (rule), m_layout (where), m_match (z3, rule, where),
         m_emit (z3, rule, where), m_window (z3, rule, where, m_match), m_claim{
-          z3.bool_val (true), {}, {}, z3.bool_val (true)
+          z3.bool_val (true), {}, {}, {}
         }
   {
   }
@@ -106,7 +106,9 @@ private:
     const term &needed = before.defined_bits (r),
                &kept = after.defined_bits (r);
     term a = before.contents (r), b = after.contents (r);
-    if (z3::eq (a, b) && z3::eq (needed, kept))
+    // A register that is set under another name is compared under that.
+    if ((!before.is_set (r) && !after.is_set (r))
+        || (z3::eq (a, b) && z3::eq (needed, kept)))
       return;
     const auto low_bits = [&] (const term &count) {
       return ~z3::shl (m_z3.bv_val (-1, width_of (a)),
@@ -189,19 +191,24 @@ private:
   term is_new_access (const term &byte, bool stores) const
   {
     term in_match = m_z3.bool_val (false), in_emit = m_z3.bool_val (false);
-    for (const memory_access &access : m_emit.memory ().accesses ())
+    const auto allows
+        = [&] (const reference &old) { return old.is_store || !stores; };
+    for (const reference &each : m_emit.references ())
       {
-        bool is_new = access.stored.has_value () == stores;
-        for (const memory_access &old : m_match.memory ().accesses ())
-          if ((old.stored || !stores) && old.bytes >= access.bytes
-              && z3::eq (old.address, access.address))
+        bool is_new = each.is_store == stores;
+        for (const reference &old : m_match.references ())
+          if (allows (old) && old.happens.is_true ()
+              && old.access.bytes >= each.access.bytes
+              && z3::eq (old.access.address, each.access.address))
             is_new = false;
         if (is_new)
-          in_emit = either (in_emit, access.covers (byte));
+          in_emit = either (in_emit,
+                            both (each.happens, each.access.covers (byte)));
       }
-    for (const memory_access &old : m_match.memory ().accesses ())
-      if (old.stored || !stores)
-        in_match = either (in_match, old.covers (byte));
+    for (const reference &old : m_match.references ())
+      if (allows (old))
+        in_match
+            = either (in_match, both (old.happens, old.access.covers (byte)));
     return both (in_emit, !in_match);
   }
 
@@ -362,7 +369,7 @@ private:
       return;
     m_claim.givens.push_back ({ text, {}, when });
     if (!when.is_true ())
-      m_claim.ordinary = m_claim.ordinary && !when;
+      m_claim.oddities.push_back (when);
   }
 
   void describe_memory (const expr &e, const std::string &name)

@@ -111,6 +111,30 @@ executor::flags_value (const expr &e)
 }
 
 term
+executor::selection (const expr &e)
+{
+  const unsigned width = model_width (e.type);
+  const term taken = truth (e.args[0]);
+  m_arms.push_back (taken);
+  const term yes = resize (value (e.args[1]), width, true);
+  m_arms.back () = !taken;
+  const term no = resize (value (e.args[2]), width, true);
+  m_arms.pop_back ();
+  return z3::ite (taken, yes, no);
+}
+
+// Whether the processor gets to the part of an instruction that is being read.
+term
+executor::is_worked_out () const
+{
+  term result = m_z3.bool_val (true);
+  if (!m_arms.empty () && !m_layout.facts.holds (fact::select_reads_both))
+    for (const term &condition : m_arms)
+      result = both (result, condition);
+  return result;
+}
+
+term
 executor::stored_truth (const expr &e)
 {
   const term one = from_truth (truth (e), e.type.bits);
@@ -159,6 +183,8 @@ executor::special_value (const expr &e)
     return flags_value (e);
   if (is_comparison (e.kind) && !e.is_constant && e.type.bits > 1)
     return stored_truth (e);
+  if (e.kind == op::if_then_else && !e.is_constant)
+    return selection (e);
   if (e.kind == op::pc)
     throw cannot_model{ "the address of an instruction" };
   if (e.kind == op::label_ref)
@@ -210,7 +236,7 @@ executor::run_time_value (const expr &e, const operation &result,
     return result.value;
   if ((e.kind >= op::sdiv && e.kind <= op::umod) || e.text == "ss_div"
       || e.text == "us_div")
-    m_traps = either (m_traps, !in_domain);
+    m_traps = either (m_traps, both (is_worked_out (), !in_domain));
   return z3::ite (in_domain, result.value, outside_domain (e, operands));
 }
 
@@ -245,6 +271,7 @@ executor::assign (const expr &destination, const term &source)
            form_of (place) == operand_form::mem && width_of (source) % 8 == 0)
     {
       term address = refer_to (place), is_seen = is_volatile (place);
+      m_references.back ().is_store = true;
       m_insn.writes.push_back (
           [=] { m_memory.store (address, source, is_seen); });
     }

@@ -24,6 +24,8 @@ struct reference
   const expr *source;
   memory_access access;
   std::optional<term> stack_pointer; // Unless the access itself steps it.
+  term happens;                      // False in an arm that is not worked out.
+  bool is_store = false;
 };
 
 // The machine as a volatile instruction finds it, which may look at any of it.
@@ -125,6 +127,8 @@ private:
   term register_flag (const expr &e, const std::string &what, unsigned r) const;
   term formula (const expr &e, unsigned width);
   term flags_value (const expr &e);
+  term selection (const expr &e);
+  term is_worked_out () const;
   term stored_truth (const expr &e);
   term outside_domain (const expr &e, const std::vector<term> &operands);
 
@@ -154,6 +158,7 @@ private:
   register_file m_registers;
   prove::memory m_memory;
   term m_pc, m_traps, m_malformed;
+  std::vector<term> m_arms; // The conditions of the arms being worked out.
   std::vector<register_use> m_uses;
   std::vector<reference> m_references;
   std::vector<barrier> m_barriers;

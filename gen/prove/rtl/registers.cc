@@ -135,6 +135,7 @@ void
 register_file::set (unsigned r, const cell &value)
 {
   m_cells[r] = value;
+  m_set.insert (r);
   for (const unsigned s : m_sharing.aliases (r))
     {
       const auto select = [&] (const term &fresh, const term &old) -> term {
@@ -188,6 +189,7 @@ void
 register_file::modify (unsigned r, const term &contents)
 {
   m_cells[r] = { contents, m_cells[r].defined_bits, std::nullopt, 0 };
+  m_set.insert (r);
 }
 
 } // namespace peepx::prove

@@ -75,6 +75,9 @@ public:
     return m_cells[r].defined_bits;
   }
 
+  // Whether R was changed under this name.
+  bool is_set (unsigned r) const { return m_set.count (r); }
+
   // The registers that BITS bits take from FIRST on.
   register_range range (unsigned first, unsigned bits) const;
 
@@ -111,6 +114,7 @@ private:
   const layout &m_layout;
   sharing m_sharing;
   std::vector<cell> m_cells;
+  std::set<unsigned> m_set;
 };
 
 } // namespace peepx::prove
