@@ -112,23 +112,30 @@ def c_text(term: Term, constant: int, rng: Random) -> str:
 
 
 def functions_for(match: Term, kind: str, rng: Random, stem: str) -> list[Function]:
-    uses = ("slots[4] = {};", "if ({}) slots[5] = call (slots);", "slots[4] = {} ? slots[5] : slots[6];",
-            "if (slots[3] & 1) return; slots[4] = {};", "u64 r; if (slots[3] & 1) r = call (slots); else r = {}; slots[4] = r;",
-            "for (int i = 0; i < 3 + (slots[3] & 1); i++, x ^= y, y = ~y) slots[4 + i] = {};")
+    uses = ("out[0] = {};", "if ({}) call (slots);", "out[0] = {} ? out[1] : out[2];", "out[0] = {};",
+            f"{kind} r; if (slots[3] & 1) r = call (slots); else r = {{}}; out[0] = r;",
+            "for (int i = 0; i < 2 + (slots[3] & 1); i++, x ^= y, y = ~y) out[i] = {};")
     found = []
     for index in range(10):
         narrowings = ("", "", "", " & 255", " >> 40", " | 1")
         inputs = ", ".join(f"{name} = slots[{i}]{rng.choice(narrowings)}" for i, name in enumerate("xyz"))
         body = uses[index % len(uses)].format(c_text(match, rng.choice(NUMBERS), rng))
         name = f"{stem}_{index}"
-        found.append(Function(name, f"void {name} (u64 *slots) {{ {kind} {inputs}; {body} }}\n"))
+        found.append(Function(name, f"void {name} (u64 *slots) {{ {kind} *out = (void *) &slots[4], {inputs}; {body} }}\n"))
     return found
+
+
+def is_folded_away(match: Term) -> bool:
+    """GCC leaves nothing of `x < x', or of a conversion there and back that loses no bit."""
+    return any(len(node.args) > 1 and node.args[-1] == node.args[-2]
+               or node.op == "convert" and node.args[0].op == "convert" and node.args[0].mode in TYPES
+               for node in match.nodes())
 
 
 def random_rule(rng: Random) -> Candidate:
     kind = rng.choice(("u32", "s32", *TYPES))
     match = emit = number(0)
-    while emit == match:
+    while emit == match or is_folded_away(match):
         match = emit = random_test(rng, kind, 1) if rng.random() < 0.3 else random_value(rng, kind, 2)
         for _ in range(rng.choice((1, 1, 2))):
             emit = emit.with_one(rng, lambda node: identity(rng, node))
@@ -136,7 +143,7 @@ def random_rule(rng: Random) -> Candidate:
         emit = emit.with_one(rng, lambda node: slip(rng, node))
     operands = sorted({f"{node.name}: {node.op} {kind}" for node in match.nodes() if node.op in ("value", "const")})
     part = rule_text(rng.choice([node for node in match.nodes() if node.mode == kind and node.op not in ("number", "const")]))
-    condition = rng.choice(("1", "1", "1", f"range_min({part}) >= 0 && range_max({part}) < 256", f"no_wrap({part})",
+    condition = rng.choice(("1", "1", "1", "1", "1", f"range_min({part}) >= 0 && range_max({part}) < 256", f"no_wrap({part})",
                             f"known_zero({part}) >> 8 != 0", f"sign_copies({part}) > 8"))
     seed = rng.random()
     return Candidate(f"  with {', '.join(operands)}\n  match {rule_text(match)}\n"

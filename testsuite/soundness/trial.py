@@ -97,7 +97,7 @@ class Trial:
         stem = self.folder / ("gimple" if is_gimple else "rtl")
         source = stem.with_suffix(".c")
         source.write_text('#include "gimple.h"\n' * is_gimple + "".join(function.text for _, function in owners))
-        options = (*BARE_OPTIONS, "-I", HERE, *(["-O2"] if is_gimple else RTL_OPTIONS), "-S", source, "-o")
+        options = (*BARE_OPTIONS, "-I", HERE, *(["-O2", "-fno-strict-aliasing"] if is_gimple else RTL_OPTIONS), "-S", source, "-o")
         parts = [Path(f"{stem}-changed.s")]
         for kind, extra in {"plain": [], "checked": ["-O0", "-DCHECKED"]}.items():
             if is_gimple or kind == "plain":
