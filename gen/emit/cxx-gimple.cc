@@ -80,17 +80,37 @@ as_boolean (expr comparison)
   return comparison;
 }
 
+// Whether the operands of E are constants or come from narrower types, in which
+// GCC would rather work.
+bool
+may_be_narrowed (const expr &e)
+{
+  return std::all_of (e.args.begin (), e.args.end (), [] (const expr &arg) {
+    return arg.is_constant
+           || (arg.kind == op::convert
+               && arg.args[0].type.bits < arg.type.bits);
+  });
+}
+
 // Whether GCC may spell the operation E in another way, which
 // plugin/rules/gimple/readings.h describes.  By itself, a division by any
 // constant is another operation than a shift.
 bool
 has_readings (const expr &e, bool is_root)
 {
-  if (e.is_constant || e.args.size () < 2 || is_stored_comparison (e))
+  if (e.is_constant || e.args.empty () || is_stored_comparison (e))
     return false;
-  const expr &second = e.args[1];
+  const expr &second = e.args.back ();
   switch (e.kind)
     {
+    case op::convert:
+      return e.args[0].kind == op::convert && e.args[0].args[0].type == e.type;
+    case op::bit_and:
+    case op::bit_or:
+    case op::bit_xor:
+    case op::lshr:
+    case op::ashr:
+      return may_be_narrowed (e);
     case op::add:
       return equal (e.args[0], second);
     case op::sub:
@@ -192,9 +212,12 @@ gimple_writer::choose (const std::string &x)
 void
 gimple_writer::match_reading (const expr &e, const std::string &x)
 {
-  const std::string reading
+  std::string reading
       = choose ("site.read_as (" + code_of (e) + ", " + x
                 + (may_be_folded (e) ? ", folded_selects::unfolded)" : ")"));
+  if (!relation (e.kind).empty () && may_be_narrowed (e))
+    reading
+        = choose ("compared_in (" + type_of (e.args[0]) + ", " + reading + ")");
   const bool was_in_reading = std::exchange (m_is_in_reading, true);
   match_operation (e, reading);
   m_is_in_reading = was_in_reading;

@@ -12,3 +12,10 @@ peepx_gen_SOURCES += \
   gen/evidence/measure.cc gen/evidence/measure.h \
   gen/evidence/table.cc gen/evidence/table.h \
   gen/evidence/units.cc gen/evidence/units.h
+
+# `make check-soundness` runs made-up rules under qemu, on every machine.
+SOUNDNESS_FLAGS =
+check-soundness: peepx-gen$(EXEEXT) run-time
+	$(PYTHON) -B $(srcdir)/testsuite/soundness/run-rules ./peepx-gen testsuite/out/soundness-long \
+	  $(SOUNDNESS_FLAGS)
+PHONY_TARGETS += check-soundness

@@ -4,6 +4,7 @@
 typedef unsigned char u8;
 typedef signed char s8;
 typedef unsigned short u16;
+typedef short s16;
 typedef unsigned u32;
 typedef int s32;
 typedef unsigned long long u64;

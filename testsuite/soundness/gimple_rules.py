@@ -29,6 +29,7 @@ def random_value(rng: Random, kind: str, depth: int) -> Term:
     first, second = (random_value(rng, kind, depth - rng.choice((1, 1, 2))) for _ in range(2))
     constant = rng.choice((Term("const", kind, name="k"), number(rng.choice(NUMBERS[1:]), kind)))
     test = random_test(rng, kind, depth - 2)
+    narrow = make("convert", kind, make("convert", rng.choice(("u8", "s8", "u16", "s16")), first))
     return rng.choice((
         make(rng.choice(BINARY), kind, first, second),
         make(rng.choice(BINARY), kind, first, constant),
@@ -37,7 +38,9 @@ def random_value(rng: Random, kind: str, depth: int) -> Term:
         make("?", kind, test, first, rng.choice((second, second, constant))),
         make("?", kind, test, *rng.sample(test.args, 2)),
         make("convert", kind, test),
-        make("convert", kind, make("convert", rng.choice(("u8", "s8", "u16", *TYPES)), first)),
+        make(rng.choice("&|^"), kind, narrow, constant),
+        make("convert", kind, make(rng.choice(RELATIONS), "", narrow, constant)),
+        narrow,
     ))
 
 
@@ -64,9 +67,9 @@ def identity(rng: Random, term: Term) -> Optional[Term]:
     a, b = term.args
     if term.op in ("<<", ">>", "/", "%", "*") and b.op == "number":
         value = abs(int(b.name))
-        op, other = {"<<": ("*", 1 << value % 31), ">>": ("/", 1 << value % 31), "/": (">>", value.bit_length() - 1),
+        op, digits = {"<<": ("*", 1 << value % 31), ">>": ("/", 1 << value % 31), "/": (">>", value.bit_length() - 1),
                      "%": ("&", value - 1), "*": ("<<", value.bit_length() - 1)}[term.op]
-        return make(op, kind, a, number(other, kind))
+        return make(op, kind, a, number(digits, kind))
     either, both, differing = (make(op, kind, a, b) for op in "|&^")
     return {"+": make("+", kind, either, both), "-": make("~", kind, make("+", kind, make("~", kind, a), b)),
             "&": make("^", kind, either, differing), "|": make("+", kind, differing, both),
@@ -126,9 +129,10 @@ def functions_for(match: Term, kind: str, rng: Random, stem: str) -> list[Functi
 
 
 def is_folded_away(match: Term) -> bool:
-    """GCC leaves nothing of `x < x', or of a conversion there and back that loses no bit."""
+    """GCC leaves nothing of `x < x', `-(-x)' or `x == y ? x : y'."""
     return any(len(node.args) > 1 and node.args[-1] == node.args[-2]
-               or node.op == "convert" and node.args[0].op == "convert" and node.args[0].mode in TYPES
+               or node.op in ("negate", "~") and node.args[0].op in ("negate", "~")
+               or node.op == "?" and node.args[0].op in ("==", "!=") and set(node.args[1:]) == set(node.args[0].args)
                for node in match.nodes())
 
 

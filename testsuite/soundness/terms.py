@@ -58,5 +58,6 @@ class Candidate:
 
     clauses: str
     options: str = ""  # What follows its name.
+    parent: str = ""  # The shipped rule of which it is a mutant.
     # Given a stem for their names, functions that hold its match.
     functions: Callable[[str], list[Function]] = lambda stem: []

@@ -1,6 +1,7 @@
 """Runs rules on code, and compares the result with the plain compiler's."""
 
 import subprocess
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Callable, Optional
@@ -18,12 +19,16 @@ class Failure(Exception):
     """A program that the trial runs has failed, with these words."""
 
 
+class Endless(Failure):
+    pass
+
+
 def run(*words: object, seconds: int = 3600) -> str:
     try:
         done = subprocess.run([str(word) for word in words], capture_output=True, text=True, errors="replace",
                               timeout=seconds, check=False)
     except subprocess.TimeoutExpired as error:
-        raise Failure(f"{words[0]} does not end") from error
+        raise Endless(f"{words[0]} does not end") from error
     if done.returncode != 0:
         raise Failure(f"{' '.join(map(str, words))[:300]}: status {done.returncode}\n{done.stderr[-1500:]}")
     return done.stdout
@@ -112,29 +117,45 @@ class Trial:
 
         def build(some: list[Rule]) -> None:
             self.compile(some, *options, parts[0])
-            run(*self.gcc, "-nostdlib", "-static", "-no-pie", *parts, *["-lgcc"] * is_gimple, "-o", stem)
+            run(*self.gcc, "-nostdlib", "-static", "-no-pie", *parts, *(["-lgcc"] if is_gimple else []), "-o", stem)
 
         self.until_it_works(rules, build)
         for letter, (rule, function) in zip(self.verdicts(stem, len(owners)), owners):
             if letter != "=" and not rule.fault:
                 rule.fault = f"{function.name} of {source} gives another result"
 
-    def try_program(self, rules: list[Rule], seed: int) -> bool:
-        """All the rules at once, on a program of csmith's.  False if that does not end by itself."""
-        source, program = self.folder / f"program-{seed}.c", self.folder / "program"
-        subprocess.run(["csmith", "--seed", str(seed), "--max-funcs", "5", "--no-packed-struct", "-o", source],
-                       cwd=self.folder, check=True)
-        options = ("-w", "-I/usr/include/csmith", "-static", ("-Oz", "-Os", "-O2")[seed % 3], source, "-o", program)
-        run(*self.gcc, *options)
-        try:
-            expected = run(self.machine.qemu, program, seconds=1)
-        except Failure:
-            return False
+    def try_program(self, rules: list[Rule], name: str, options: tuple[object, ...], *more: object) -> None:
+        """All of RULES at once, on the unit that OPTIONS compile.  MORE makes a program of it."""
+        unit, program = self.folder / "unit.o", self.folder / "program"
+
+        def output(seconds: int) -> str:
+            run(*self.gcc, "-static", unit, *more, "-o", program)
+            return run(self.machine.qemu, program, seconds=seconds)
 
         def attempt(some: list[Rule]) -> None:
-            self.compile(some, *options)
-            if run(self.machine.qemu, program, seconds=20) != expected:
-                raise Failure(f"{source} prints something else at {options[3]}")
+            self.compile(some, *options, "-c", "-o", unit)
+            if output(30) != expected:
+                raise Failure(f"{name} prints something else")
 
+        run(*self.gcc, *options, "-c", "-o", unit)
+        try:
+            expected = output(2)
+        except Endless:
+            return
         self.until_it_works([rule for rule in rules if not rule.fault], attempt)
-        return True
+
+    def try_csmith(self, rules: list[Rule], seed: int) -> None:
+        source, level = self.folder / f"program-{seed}.c", ("-Oz", "-Os", "-O2")[seed % 3]
+        subprocess.run(["csmith", "--seed", str(seed), "--max-funcs", "5", "--no-packed-struct", "-o", source],
+                       cwd=self.folder, check=True)
+        self.try_program(rules, f"{source} at {level}", ("-w", "-I/usr/include/csmith", level, source))
+
+    def try_cases(self, rules: list[Rule]) -> None:
+        """The code that the shipped rules must and must not match.  Mutants of one rule take turns."""
+        source, caller = self.folder / "cases.c", self.folder / "caller.o"
+        source.write_text(run(sys.executable, HERE / "../rules/cases-to-c", self.machine.backend))
+        run(*self.gcc, "-O1", "-DPART=2", "-c", source, "-o", caller)
+        while rules:
+            turn = list({rule.candidate.parent: rule for rule in rules}.values())
+            self.try_program(turn, str(source), (*RTL_OPTIONS, "-Oz", "-DPART=1", source), caller)
+            rules = [rule for rule in rules if all(rule is not other for other in turn)]

@@ -162,7 +162,55 @@ other_operand (tree_code wanted, tree_code code, tree x, tree constant)
   return NULL_TREE;
 }
 
+// VALUE converted to TYPE.
+tree
+extended (tree type, tree value)
+{
+  return TREE_CODE (value) == INTEGER_CST
+             ? wide_int_to_tree (type, wi::to_widest (value))
+             : build1 (NOP_EXPR, type, value);
+}
+
+// A mask of the low bits, as a conversion there and back.
+std::vector<tree>
+round_trip_readings (tree value)
+{
+  if (code_of (value) != BIT_AND_EXPR
+      || TREE_CODE (operand_of (value, 1)) != INTEGER_CST)
+    return {};
+  const int bits = wi::exact_log2 (wi::to_wide (operand_of (value, 1)) + 1);
+  if (bits < BITS_PER_UNIT || !pow2p_hwi (bits))
+    return {};
+  return { extended (TREE_TYPE (value), extended (integer_type (bits, UNSIGNED),
+                                                  operand_of (value, 0))) };
+}
+
+// An operation on bits gives the same before a conversion as after.
+std::vector<tree>
+bitwise_readings (tree conversion, tree_code wanted)
+{
+  tree narrow = operand_of (conversion, 0), type = TREE_TYPE (conversion);
+  if (code_of (narrow) != wanted || type_key_of (narrow) == 0)
+    return {};
+  return { build2 (wanted, type, extended (type, operand_of (narrow, 0)),
+                   extended (type, operand_of (narrow, 1))) };
+}
+
 } // namespace
+
+tree
+compared_in (tree type, tree value)
+{
+  if (!is_integer_comparison (value))
+    return value;
+  const_tree narrow = TREE_TYPE (operand_of (value, 0));
+  if (TYPE_PRECISION (narrow) >= TYPE_PRECISION (type)
+      || (TYPE_UNSIGNED (type) && !TYPE_UNSIGNED (narrow)))
+    return value;
+  return build2 (code_of (value), TREE_TYPE (value),
+                 extended (type, operand_of (value, 0)),
+                 extended (type, operand_of (value, 1)));
+}
 
 std::vector<tree>
 readings_of (tree value, tree_code wanted, folded_selects folded)
@@ -174,6 +222,12 @@ readings_of (tree value, tree_code wanted, folded_selects folded)
   const tree_code code = code_of (value);
   if (code == wanted)
     return { value };
+  if (wanted == NOP_EXPR)
+    return round_trip_readings (value);
+  if (code == NOP_EXPR
+      && (wanted == BIT_AND_EXPR || wanted == BIT_IOR_EXPR
+          || wanted == BIT_XOR_EXPR))
+    return bitwise_readings (value, wanted);
   if (TREE_CODE_CLASS (code) != tcc_binary
       || TREE_CODE (operand_of (value, 1)) != INTEGER_CST
       || type_key_of (operand_of (value, 0)) != type_key_of (value))

@@ -51,11 +51,16 @@ OPAQUE word rotated (word x, word y) { x += x; return x << 3 | x >> 29; }
 OPAQUE word far_off (word x, word y) { word t = x == 55 ? y : 0; if (y & 1) call (); return t * calls; }
 /* { dg-final { scan-remark ":51:.*applied select-in-product " } } */
 
+OPAQUE word promoted (word x, word y) { unsigned char c = x * y; return c == 'q'; }
+OPAQUE word low_byte (word x, word y) { return (word) (unsigned char) x * 1001; }
+/* { dg-final { scan-remark ":54:.*applied promoted-byte " } } */
+/* { dg-final { scan-remark ":55:.*applied there-and-back " } } */
+
 int
 main (void)
 {
   static word (*const pairs[]) (word, word) = { in_if, opposite, stored, below, not_below, up_to, inner, least,
-                                                nested, narrow_in_arm, field, rotated, far_off };
+                                                nested, narrow_in_arm, field, rotated, far_off, promoted, low_byte };
   static int (*const selects[]) (int, int, int, int) = { load, arms, mirrored, sum_in_arm, quotient, returns };
   static const word inputs[] = { 0, 1, 11, 22, 23, 32, 33, 55, 65, 66, 99, 4545, 0x7fffffff, 0x80000000, -1 };
   enum { count = sizeof inputs / sizeof *inputs };
