@@ -39,6 +39,7 @@ def random_value(rng: Random, kind: str, depth: int) -> Term:
         make("?", kind, test, *rng.sample(test.args, 2)),
         make("convert", kind, test),
         make(rng.choice("&|^"), kind, narrow, constant),
+        make(">>", kind, narrow, number(4, kind)),
         make("convert", kind, make(rng.choice(RELATIONS), "", narrow, constant)),
         narrow,
     ))
@@ -120,8 +121,8 @@ def functions_for(match: Term, kind: str, rng: Random, stem: str) -> list[Functi
             "for (int i = 0; i < 2 + (slots[3] & 1); i++, x ^= y, y = ~y) out[i] = {};")
     found = []
     for index in range(10):
-        narrowings = ("", "", "", " & 255", " >> 40", " | 1")
-        inputs = ", ".join(f"{name} = slots[{i}]{rng.choice(narrowings)}" for i, name in enumerate("xyz"))
+        narrowings = ("", "", "", " & 255", " >> 24", " | 1")
+        inputs = ", ".join(f"{name} = *({kind} *) &slots[{i}]{rng.choice(narrowings)}" for i, name in enumerate("xyz"))
         body = uses[index % len(uses)].format(c_text(match, rng.choice(NUMBERS), rng))
         name = f"{stem}_{index}"
         found.append(Function(name, f"void {name} (u64 *slots) {{ {kind} *out = (void *) &slots[4], {inputs}; {body} }}\n"))

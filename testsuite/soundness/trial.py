@@ -104,10 +104,10 @@ class Trial:
         source.write_text('#include "gimple.h"\n' * is_gimple + "".join(function.text for _, function in owners))
         options = (*BARE_OPTIONS, "-I", HERE, *(["-O2", "-fno-strict-aliasing"] if is_gimple else RTL_OPTIONS), "-S", source, "-o")
         parts = [Path(f"{stem}-changed.s")]
-        for kind, extra in {"plain": [], "checked": ["-O0", "-DCHECKED"]}.items():
+        for kind, extra in (("plain", "-UCHECKED"), ("checked", "-DCHECKED")):
             if is_gimple or kind == "plain":
                 parts.append(Path(f"{stem}-{kind}.s"))
-                run(*self.gcc, *options, parts[-1], *extra)
+                run(*self.gcc, *options, parts[-1], extra)
                 parts[-1].write_text(parts[-1].read_text().replace("rule_", f"{kind}_"))
         names = [(function.name.removeprefix("rule_"), function.pointer_slots) for _, function in owners]
         (self.folder / "functions.h").write_text("".join(

@@ -185,15 +185,28 @@ round_trip_readings (tree value)
                                                   operand_of (value, 0))) };
 }
 
-// An operation on bits gives the same before a conversion as after.
+bool
+holds_all_of (const_tree wide, const_tree narrow)
+{
+  return TYPE_PRECISION (narrow) < TYPE_PRECISION (wide)
+         && (TYPE_UNSIGNED (narrow) || !TYPE_UNSIGNED (wide));
+}
+
+// An operation on bits gives the same before a conversion as after, and so does
+// a shift to the right if the conversion changes no value.
 std::vector<tree>
 bitwise_readings (tree conversion, tree_code wanted)
 {
   tree narrow = operand_of (conversion, 0), type = TREE_TYPE (conversion);
   if (code_of (narrow) != wanted || type_key_of (narrow) == 0)
     return {};
-  return { build2 (wanted, type, extended (type, operand_of (narrow, 0)),
-                   extended (type, operand_of (narrow, 1))) };
+  tree first = extended (type, operand_of (narrow, 0));
+  tree second = operand_of (narrow, 1);
+  if (wanted != RSHIFT_EXPR)
+    return { build2 (wanted, type, first, extended (type, second)) };
+  if (holds_all_of (type, TREE_TYPE (narrow)))
+    return { build2 (wanted, type, first, second) };
+  return {};
 }
 
 } // namespace
@@ -201,11 +214,7 @@ bitwise_readings (tree conversion, tree_code wanted)
 tree
 compared_in (tree type, tree value)
 {
-  if (!is_integer_comparison (value))
-    return value;
-  const_tree narrow = TREE_TYPE (operand_of (value, 0));
-  if (TYPE_PRECISION (narrow) >= TYPE_PRECISION (type)
-      || (TYPE_UNSIGNED (type) && !TYPE_UNSIGNED (narrow)))
+  if (!holds_all_of (type, TREE_TYPE (operand_of (value, 0))))
     return value;
   return build2 (code_of (value), TREE_TYPE (value),
                  extended (type, operand_of (value, 0)),
@@ -226,7 +235,7 @@ readings_of (tree value, tree_code wanted, folded_selects folded)
     return round_trip_readings (value);
   if (code == NOP_EXPR
       && (wanted == BIT_AND_EXPR || wanted == BIT_IOR_EXPR
-          || wanted == BIT_XOR_EXPR))
+          || wanted == BIT_XOR_EXPR || wanted == RSHIFT_EXPR))
     return bitwise_readings (value, wanted);
   if (TREE_CODE_CLASS (code) != tcc_binary
       || TREE_CODE (operand_of (value, 1)) != INTEGER_CST

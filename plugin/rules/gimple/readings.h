@@ -13,7 +13,7 @@
 //     x / 8, x % 8, unsigned  x >> 3, x & 7
 //     lrotate(x, k)           x r>> bits - k
 //     convert(convert.u8(x))  x & 255
-//     convert(x) & k          (int) (x & k); likewise | and ^
+//     convert(x) & k          (int) (x & k); likewise |, ^ and >>
 //     convert(x) < k          x < k, in the narrow type
 //
 // A reading is an expression in the rule's spelling.  It has the value of what
@@ -36,8 +36,7 @@ enum class folded_selects
 // The ways to read VALUE as an operation CODE, the plainest first.
 std::vector<tree> readings_of (tree value, tree_code code, folded_selects);
 
-// VALUE as a comparison in TYPE, if it is one in a type whose values TYPE
-// holds.
+// The comparison VALUE in TYPE, if that holds the values of its own type.
 tree compared_in (tree type, tree value);
 
 } // namespace peepx::rules

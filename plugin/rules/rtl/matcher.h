@@ -23,6 +23,9 @@
 #define peepx_sign_copies(X) peepx_window.facts_of (X).sign_copies
 #define peepx_only_low_p peepx_window.only_low_bits_needed
 
+// Two of a back end's macros may stand for one thing.
+#pragma GCC diagnostic ignored "-Wtautological-compare"
+
 #define FAIL return false
 #define DONE return peepx_replacement.commit ()
 
