@@ -43,6 +43,7 @@ class Instructions:
         # Instructions that share a mode have more to do with each other.
         self.usual_mode = rng.choice(machine.modes)
         self.last_set = ""
+        self.pair_weight = rng.choice((0, 0, 30)) if machine.pairs else 0
 
     def mode(self) -> str:
         return self.usual_mode if self.rng.random() < 0.8 else self.rng.choice(self.machine.modes)
@@ -126,10 +127,19 @@ class Instructions:
         pointer = Term("reg", self.machine.word, name="p")
         return insn((pointer, make("plus", pointer.mode, pointer, number(self.rng.choice((8, -8))))))
 
+    def move_pair(self) -> Term:
+        pair, other = (Term("reg", "DI", name=self.rng.choice("eef")) for _ in range(2))
+        base = Term("reg", "SI", name="p")
+        memory = make("mem", "DI", self.rng.choice((base, make("plus", "SI", base, number(8)))))
+        return insn(self.rng.choice(((pair, other), (pair, memory), (memory, pair))))
+
     def any(self) -> Term:
         kinds = (self.move, self.move_constant, self.arithmetic, self.shift, self.complement, self.extension,
-                 self.load, self.store, self.step_pointer)
-        chosen = self.rng.choices(kinds, (4, 2, 6, 4, 1, 4, 4, 4, 1))[0]()
+                 self.load, self.store, self.step_pointer, self.move_pair)
+        return self.noted(self.rng.choices(kinds, (4, 2, 6, 4, 1, 4, 4, 4, 1, self.pair_weight))[0]())
+
+    def noted(self, chosen: Term) -> Term:
+        """Later instructions will tend to read its result."""
         dest = chosen.args[0].args[0]
         if dest.op == "reg" and dest.name in self.registers:
             self.last_set = dest.name

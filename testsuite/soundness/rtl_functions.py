@@ -27,17 +27,27 @@ class Registers:
         self.origin: dict[str, Optional[str]] = {name: name for name in self.bits}
         self.pointers: set[str] = set()
 
+    def words_of(self, register: Term) -> tuple[str, ...]:
+        first = self.machine.registers.index(register.name)
+        return self.machine.registers[first:first + 1 + (BITS[register.mode] > BITS[self.machine.word])]
+
     def run(self, instruction: Term) -> bool:
         dest, value = instruction.args[0].args
         for node in (*value.nodes(), *(dest.nodes() if dest.op == "mem" else ())):
-            if node.op == "reg" and BITS[node.mode] > self.bits[node.name]:
+            if node.op == "reg" and BITS[node.mode] > sum(self.bits[name] for name in self.words_of(node)):
                 return False
             if node.op == "mem":
                 origin = self.origin[next(each for each in node.nodes() if each.op == "reg").name]
                 if not origin:
                     return False
                 self.pointers.add(origin)
-        if dest.op == "reg":
+        if dest.op == "reg" and len(self.words_of(dest)) > 1:
+            # GCC keeps a pair from overlapping its source in part.
+            if value.op == "reg" and len({*self.words_of(dest), *self.words_of(value)}) == 3:
+                return False
+            for name in self.words_of(dest):
+                self.origin[name], self.bits[name] = None, BITS[self.machine.word]
+        elif dest.op == "reg":
             is_step = value.op == "plus" and value.args[1] in (number(8), number(-8))
             base = value.args[0] if is_step else value
             keeps_pointer = base.op == "reg" and dest.mode == self.machine.word
@@ -61,6 +71,8 @@ def with_choices(machine: Machine, code: list[Term], rng: Random) -> list[Term]:
             register = Term("reg", machine.word, name=apart.pop() if apart and node.op != "const" else rng.choice(pool))
             if node.op == "const":
                 chosen[node.name] = number(rng.choice(CONSTANTS[node.name[0]]))
+            elif node.name in ("e", "f"):
+                chosen[node.name] = Term("reg", name=rng.choice(machine.pairs))
             elif node.op == "reg":
                 chosen[node.name] = register
             else:

@@ -88,6 +88,19 @@ class Changes:
         if dest.op in ("reg", "mem"):
             self.code[at] = insn((in_mode(dest, mode), in_mode(value, mode)))
 
+    def split_pair(self, at: int) -> None:
+        """One word of a pair's move, or both, in any order."""
+        def word(whole: Term, byte: int) -> Term:
+            if whole.op == "reg":
+                return make("subreg", "SI", whole, number(byte)) if self.rng.random() < 0.8 else replace(whole, mode="SI")
+            base, offset = whole.args[0].args or (whole.args[0], number(0))
+            return make("mem", "SI", make("plus", "SI", base, number(int(offset.name) + byte)))
+
+        dest, value = self.parts(at)
+        if dest.mode == "DI" and self.source.machine.pairs and {dest.op, value.op} <= {"reg", "mem"}:
+            self.code[at:at + 1] = [insn((word(dest, byte), word(value, byte)))
+                                    for byte in self.rng.choice(((0, 4), (0, 4), (4, 0), (4, 0), (0,), (4,)))]
+
     def alter(self, at: int) -> None:
         def change(node: Term) -> Optional[Term]:
             if node.op == "reg":
@@ -120,11 +133,11 @@ class Changes:
     def make_one(self) -> list[Term]:
         """Gives the instruction as it was."""
         kinds = (self.drop, self.exchange, self.insert, self.forward, self.redirect, self.skip_operation,
-                 self.resize, self.alter, self.change_flags)
+                 self.resize, self.alter, self.change_flags, self.split_pair)
         before = list(self.code)
         for _ in range(20 if self.code else 0):
             at = self.rng.randrange(len(self.code))
-            self.rng.choices(kinds, (2, 4, 1, 5, 3, 3, 4, 3, 8))[0](at)
+            self.rng.choices(kinds, (2, 4, 1, 5, 3, 3, 4, 3, 12, 12))[0](at)
             if self.code != before:
                 return [before[at]]
         return []
@@ -170,6 +183,10 @@ def random_condition(rng: Random, writer: Writer, changed: list[Term]) -> str:
         choices += [f"if only_low({first}, {bits})"] * 3
         choices += [f"if (known_zero({wide}) | {(1 << bits) - 1}) == -1", f"if sign_copies({wide}) u> {bits * 2 % 64}",
                     f"if {rng.choice(('', '!'))}same({first}, {last.name})", f"if dead({last.name})", f"keep {first}"]
+    for pair in ("e", "f") if registers else ():
+        if pair in writer.operands:
+            other = rng.choice([name for name, node in writer.operands.items() if node.op == "reg"])
+            choices += [f"if regno({other}) == regno({pair}) + {rng.randrange(2)}"] * 5 + [f"if !overlap({pair}, {other})"]
     if constants:
         choices += [f"if {rng.choice(constants)} {rng.choice(('==', 'u<', 'u>'))} {rng.choice((1, 8, 16, 255))}"] * 2
     return rng.choice(choices) if choices else ""
@@ -178,9 +195,10 @@ def random_condition(rng: Random, writer: Writer, changed: list[Term]) -> str:
 def random_rule(machine: Machine, rng: Random) -> Candidate:
     while True:
         source = Instructions(machine, rng, rng.choice(("ab", "abc")))
-        has_test = rng.random() < 0.3
-        match = [source.any() for _ in range(1 if has_test else rng.choice((1, 2, 2, 2, 3)))]
-        match += source.test() if has_test else []
+        if rng.random() < 0.3:
+            match = [source.any() if rng.random() < 0.5 else source.noted(source.arithmetic()), *source.test()]
+        else:
+            match = [source.any() for _ in range(rng.choice((1, 2, 2, 2, 3)))]
         changes = Changes(source, match)
         changed = [each for _ in range(rng.choice((1, 1, 1, 2))) for each in changes.make_one()]
         writer = Writer(machine, match)

@@ -93,6 +93,14 @@ class Trial:
             letters += done.stdout + "X" * (done.returncode != 0)
         return letters
 
+    def rtl_options(self) -> list[str]:
+        if not self.machine.pairs:
+            return RTL_OPTIONS
+        headers, mender = run(*self.gcc, "-print-file-name=plugin").strip(), self.plugin.with_name("mend.so")
+        if not mender.exists():
+            run("g++", "-shared", "-fPIC", "-fno-rtti", f"-I{headers}/include", HERE / "mend-pairs.cc", "-o", mender)
+        return [*RTL_OPTIONS, f"-fplugin={mender}"]
+
     def try_functions(self, rules: list[Rule], is_gimple: bool) -> None:
         """Each rule, on the functions that are made for it."""
         owners: list[tuple[Rule, Function]] = [
@@ -102,7 +110,8 @@ class Trial:
         stem = self.folder / ("gimple" if is_gimple else "rtl")
         source = stem.with_suffix(".c")
         source.write_text('#include "gimple.h"\n' * is_gimple + "".join(function.text for _, function in owners))
-        options = (*BARE_OPTIONS, "-I", HERE, *(["-O2", "-fno-strict-aliasing"] if is_gimple else RTL_OPTIONS), "-S", source, "-o")
+        bare = (*BARE_OPTIONS, *(() if is_gimple else self.machine.calling_options))
+        options = (*bare, "-I", HERE, *(["-O2", "-fno-strict-aliasing"] if is_gimple else self.rtl_options()), "-S", source, "-o")
         parts = [Path(f"{stem}-changed.s")]
         for kind, extra in (("plain", "-UCHECKED"), ("checked", "-DCHECKED")):
             if is_gimple or kind == "plain":
@@ -113,7 +122,7 @@ class Trial:
         (self.folder / "functions.h").write_text("".join(
             f"FUNCTION ({name}, {pointers}, {f'checked_{name}' if is_gimple else 0})\n" for name, pointers in names))
         parts.append(stem.with_suffix(".o"))
-        run(*self.gcc, *BARE_OPTIONS, "-O1", "-I", self.folder, "-c", HERE / "driver.c", "-o", parts[-1])
+        run(*self.gcc, *bare, "-O1", "-I", self.folder, "-c", HERE / "driver.c", "-o", parts[-1])
 
         def build(some: list[Rule]) -> None:
             self.compile(some, *options, parts[0])
