@@ -20,6 +20,7 @@ PEEPX_NEED_LIBRARY([isl], [libisl-dev], [isl/ctx.h], [-lisl], [isl_ctx_alloc ()]
 PEEPX_NEED_LIBRARY([Z3], [libz3-dev], [z3.h], [-lz3], [Z3_mk_config ()])
 PEEPX_NEED_LIBRARY([zlib], [zlib1g-dev], [zlib.h], [-lz], [zlibVersion ()])
 PEEPX_NEED_LIBRARY([libelf], [libelf-dev], [gelf.h], [-lelf], [elf_version (EV_CURRENT)])
+PEEPX_NEED_LIBRARY([libdw], [libdw-dev], [elfutils/libdw.h], [-ldw], [dwarf_errno ()])
 PEEPX_NEED_HEADER([JSON for Modern C++], [nlohmann-json3-dev], [nlohmann/json_fwd.hpp])
 # Only the tests need it.
 AC_CHECK_PROGS([DEJAGNU_RUNTEST], [runtest], [runtest])

@@ -3,7 +3,7 @@
 plugin_PROGRAMS += peepx-link peepx-redirect.so
 
 peepx_link_CPPFLAGS = -I. -I$(srcdir)/plugin
-peepx_link_LDADD = libplain.a -lelf -lz -lpthread
+peepx_link_LDADD = libplain.a -ldw -lelf -lz -lpthread
 peepx_link_SOURCES = \
   %D%/main.cc \
   %D%/optimize.cc %D%/optimize.h \
@@ -23,12 +23,30 @@ peepx_link_SOURCES = \
   %D%/image/image.cc %D%/image/image.h \
   %D%/image/symbols.cc %D%/image/symbols.h \
   %D%/image/twins.cc %D%/image/twins.h \
+  %D%/calls/needs.cc %D%/calls/needs.h \
+  %D%/calls/saves.cc %D%/calls/saves.h \
+  %D%/calls/result-flags.cc %D%/calls/result-flags.h \
+  %D%/data/address-uses.cc %D%/data/address-uses.h \
+  %D%/data/bases.cc %D%/data/bases.h \
+  %D%/data/constants.cc %D%/data/constants.h \
+  %D%/data/strings.cc %D%/data/strings.h \
+  %D%/data/variables.cc %D%/data/variables.h \
+  %D%/image/control-flow.cc %D%/image/control-flow.h \
+  %D%/libraries/cut-debug.cc %D%/libraries/cut-debug.h \
+  %D%/libraries/cut-object.cc %D%/libraries/cut-object.h \
+  %D%/libraries/division.cc %D%/libraries/division.h \
+  %D%/libraries/prune.cc %D%/libraries/prune.h \
+  %D%/libraries/reach.cc %D%/libraries/reach.h \
+  %D%/libraries/thumb-code.cc %D%/libraries/thumb-code.h \
+  %D%/objects/thumb-text.cc %D%/objects/thumb-text.h \
+  %D%/libraries/cursor.h %D%/libraries/cuts.h %D%/libraries/cut-lines.cc \
   %D%/place/annealing.cc %D%/place/annealing.h \
   %D%/place/debug-ranges.cc %D%/place/debug-ranges.h \
   %D%/place/jumps.cc %D%/place/jumps.h \
   %D%/place/last-calls.cc %D%/place/last-calls.h \
   %D%/place/literals.cc %D%/place/literals.h \
   %D%/place/order.cc %D%/place/order.h \
+  %D%/place/padding.cc %D%/place/padding.h \
   %D%/place/plan.cc %D%/place/plan.h \
   %D%/place/rewrite.cc %D%/place/rewrite.h \
   %D%/place/survey.cc

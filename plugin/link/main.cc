@@ -8,15 +8,19 @@
         the statement that takes each.                                  linker/
      2. Link plain GCC's code, which the objects carry too, and take the smaller
         compilation of each unit.                                       objects/
-     3. Join the records of the surviving functions, and fold twins.      image/
-     4. Outline, order the sections, and shorten what then reaches.       place/
-     5. Link the new objects on trial.
-     6. Link the smallest of the three for good, with the user's own command.
+     3. Drop the functions of libraries that nothing uses.            libraries/
+     4. Join the records of the surviving functions, and fold twins.      image/
+     5. Share constants and addresses.                                     data/
+     6. Use what is known of callers and callees.                         calls/
+     7. Outline, order the sections, and shorten what then reaches.       place/
+     8. Link the new objects on trial.
+     9. Link the smallest of the three for good, with the user's own command.
 
    Whatever goes wrong before the last leaves the user's objects as they are. */
 
 #include <iostream>
 
+#include "link/libraries/prune.h"
 #include "link/linker/lto.h"
 #include "link/objects/choice.h"
 #include "link/optimize.h"
@@ -38,6 +42,22 @@ link_plain_code (const inputs &files, linker &link)
   plain.link = link.try_with (plain.changes);
   files.split_at_markers (plain.link.map);
   return plain;
+}
+
+/* A link of the chosen compilations, and of what is used of the libraries.  */
+trial_link
+link_choices (inputs &files, linker &link, const trial_link &given,
+              request &asked, const fs::path &folder)
+{
+  std::optional<trial_link> chosen
+      = prune_libraries (files, link, given, asked, folder);
+  const std::map<object_id, fs::path> plain = files.plain_choices ();
+  if (!chosen && plain.empty ())
+    return given;
+  if (!chosen)
+    chosen = link.try_with (files.substitute (plain, "chosen"));
+  files.split_at_markers (chosen->map);
+  return std::move (*chosen);
 }
 
 /* An image that links beats one that does not.  */
@@ -95,8 +115,12 @@ choose_objects (linker &link, request &asked, const fs::path &folder)
       });
   const linked_choice plain = link_plain_code (files, link);
   choose_compilations (files, plain.link, data_symbols, asked);
+  const trial_link chosen
+      = link_choices (files, link, given.link, asked, folder);
+  for (object_file &object : files.objects)
+    object.linked = &chosen;
   const std::optional<linked_choice> optimized
-      = try_to_optimize (files, link, given.link, data_symbols, asked, folder);
+      = try_to_optimize (files, link, chosen, data_symbols, asked, folder);
 
   const linked_choice *best
       = is_given_right && !is_better (plain.link, given.link) ? &given : &plain;

@@ -1,9 +1,14 @@
 #include "link/optimize.h"
 
+#include "link/calls/result-flags.h"
+#include "link/calls/saves.h"
+#include "link/data/bases.h"
+#include "link/data/constants.h"
 #include "link/place/jumps.h"
 #include "link/place/last-calls.h"
 #include "link/place/literals.h"
 #include "link/place/order.h"
+#include "link/place/padding.h"
 #include "link/place/rewrite.h"
 #include "outline/machine/code/assembly.h"
 #include "outline/machine/search/search.h"
@@ -63,6 +68,51 @@ share_and_order (image &whole, plan &places, const request &asked)
   improve_order (whole, places, 2 * steps);
 }
 
+/* How often each stage has fired, for the remark.  */
+class tally
+{
+public:
+  void add (const char *verb, size_t count, const char *what)
+  {
+    if (count > 0)
+      text += std::string (", ") + verb + ' ' + std::to_string (count) + ' '
+              + what;
+  }
+
+  std::string text;
+};
+
+void
+shorten (image &whole, plan &places, const string_finder &strings, placing how,
+         tally &done)
+{
+  /* Our sizes are upper bounds, but for what the linker does to libraries.  */
+  const int margin = how == placing::tight ? 4 : 300;
+  for (routine_id id = 0; id < whole.functions.size (); id++)
+    machine::shorten_near_branches (whole.code, id, [] { return true; });
+  done.add ("dropped", drop_result_tests (whole), "tests of results");
+  survey found = measure (whole, places);
+  for (transfer &call : found.transfers)
+    call.ends_piece &= how == placing::tight;
+  plan_relays (whole, places, found);
+  done.add ("shared", share_literals (whole, places, found, strings, margin),
+            "literals");
+  const unsigned transfers = shorten_transfers (whole, places, found, margin);
+  done.add ("shortened",
+            transfers + make_last_calls_jumps (whole, places, found, margin),
+            "calls and jumps");
+}
+
+std::set<piece_id>
+pieces_of (const twin_map &twins, const plan &places)
+{
+  std::set<piece_id> found;
+  for (const auto &[twin, kept] : twins)
+    if (const auto own = places.piece_of (twin.object, twin.section))
+      found.insert (*own);
+  return found;
+}
+
 } // namespace
 
 linked_choice
@@ -70,8 +120,6 @@ optimize (inputs &files, linker &link, const trial_link &first,
           const std::set<std::string> &data_symbols, placing how,
           request &asked, const fs::path &work_folder)
 {
-  /* Our sizes are upper bounds, but for what the linker does to libraries.  */
-  const int margin = how == placing::tight ? 4 : 300;
   const symbol_table symbols (files);
   std::vector<live_function> functions
       = live_functions (files, symbols, data_symbols, asked);
@@ -82,32 +130,34 @@ optimize (inputs &files, linker &link, const trial_link &first,
         && (first.default_script.empty () || !asked.lists_dependencies);
   image whole (files, symbols, first, functions, twins, data_symbols,
                is_placed ? &scripts : nullptr);
+  tally done;
+  done.add ("folded", twins.size (), "twins");
+  done.add ("merged", merge_constants (whole, scripts), "constants");
+  const std::vector<fixed_distance> distances
+      = how == placing::tight ? share_bases (whole, first)
+                              : std::vector<fixed_distance> ();
+  done.add ("gave a shared base to", distances.size (), "addresses");
+  done.add ("stopped saving", drop_saves (whole, scripts), "registers");
   plan places (whole, first);
   share_and_order (whole, places, asked);
-  const size_t bodies = whole.code.routines.size () - whole.functions.size ();
-  for (routine_id id = 0; id < whole.functions.size (); id++)
-    machine::shorten_near_branches (whole.code, id, [] { return true; });
-  survey found = measure (whole, places);
-  for (transfer &call : found.transfers)
-    call.ends_piece &= how == placing::tight;
-  plan_relays (whole, places, found);
-  const unsigned words = share_literals (whole, places, found, margin);
-  unsigned shortened = shorten_transfers (whole, places, found, margin);
-  shortened += make_last_calls_jumps (whole, places, found, margin);
+  done.add ("made", whole.code.routines.size () - whole.functions.size (),
+            "bodies");
+  shorten (whole, places, string_finder (whole, first, scripts), how, done);
 
-  const rewritten made = rewrite (whole, places, scripts, work_folder);
-  linked_choice result = { made.changes, {} };
+  const rewritten made = rewrite (whole, places);
+  if (how == placing::tight && whole.processor == EM_ARM)
+    fill_padding (whole, places, made.objects, pieces_of (twins, places));
+  linked_choice result = { files.substitute (made.paths, "new"), {} };
+  write_order (whole, places, scripts, result.changes, work_folder);
   result.link = link.try_with (result.changes);
   if (!follows_plan (whole, places, made, result.link))
     throw refusal ("the linker has not followed the order that it was given");
+  if (!keeps_distances (files, distances, result.link))
+    throw refusal ("the linker has moved variables");
   if (const std::optional<std::string> error = error_besides_size (result.link))
     throw refusal ("the linker refuses the new objects: " + *error);
   asked.remark_done ("among " + std::to_string (whole.functions.size ())
-                     + " functions, made " + std::to_string (bodies)
-                     + " bodies, folded " + std::to_string (twins.size ())
-                     + " twins, shared " + std::to_string (words)
-                     + " literals and shortened " + std::to_string (shortened)
-                     + " calls and jumps");
+                     + " functions" + done.text);
   return result;
 }
 

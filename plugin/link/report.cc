@@ -37,18 +37,6 @@ for_each_output (const trial_link &link, Visit visit)
       visit (section, index);
 }
 
-/* By how much, in the linker's own words.  */
-uint64_t
-overflow_of (const memory_region &region, const trial_link &link)
-{
-  const std::string start = "region `" + region.name + "' overflowed by ";
-  const size_t at = link.errors.find (start);
-  return at == std::string::npos
-             ? 0
-             : strtoull (link.errors.c_str () + at + start.size (), nullptr,
-                         10);
-}
-
 /* As --print-memory-usage counts: up to the end of the last section, with data
    that is copied at start-up in both of its regions.  */
 std::map<std::string, uint64_t>

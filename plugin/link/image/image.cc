@@ -22,7 +22,7 @@ image::image (inputs &files, const symbol_table &symbols,
               const script_editor *scripts)
     : files (files), symbols (symbols), data_symbols (data_symbols),
       processor (first.image.machine), appendices (files.objects.size ()),
-      m_twins (twins)
+      edits (files.objects.size ()), m_twins (twins)
 {
   /* Only prices go by this: a domain has unwind tables throughout, or none.  */
   int64_t balance = 0;
@@ -38,8 +38,10 @@ image::image (inputs &files, const symbol_table &symbols,
     {
       if (numbers.object != function.place.object)
         numbers = begin_object (function.place.object);
-      add_function (numbers, function,
-                    m_zone_numbers.at (function.zone->name ()));
+      const unsigned number = m_zone_numbers.at (function.zone->name ());
+      add_function (numbers, function, number);
+      zones[number].sample = files.objects[function.place.object].place_of (
+          function.place.section);
     }
   for (zone &each : zones)
     for (const output_section &output : first.map.outputs)
@@ -106,6 +108,17 @@ image::zone_of (const link::statement &taken_by) const
   const auto found = m_zone_numbers.find (taken_by.name ());
   return found == m_zone_numbers.end () ? std::nullopt
                                         : std::optional (found->second);
+}
+
+std::optional<routine_id>
+image::function_called_by (const instruction &insn) const
+{
+  const auto callee = callees.find (insn.operation);
+  const auto known = callee == callees.end ()
+                         ? m_routines.end ()
+                         : m_routines.find (callee->second);
+  return known == m_routines.end () ? std::nullopt
+                                    : std::optional (known->second);
 }
 
 unsigned
@@ -248,6 +261,7 @@ image::add_function (numbering &numbers, const live_function &live,
     }
   for (const pool_word &word : function.origin->words)
     bytes -= word.removable ? pool_word::bytes : 0;
+  m_routines.emplace (live.place, functions.size ());
   functions.push_back (
       { live.place, std::exchange (function.group, {}), std::max (bytes, 0) });
 }

@@ -8,6 +8,7 @@
 
 #include "link/image/twins.h"
 #include "link/linker/script.h"
+#include "outline/machine/write/edits.h"
 
 namespace peepx::link
 {
@@ -23,6 +24,8 @@ struct zone
 
   /* The addresses of its output section, in the first link.  */
   uint64_t begin = 0, end = 0;
+  /* One of its sections there.  Null if it has no function of ours.  */
+  const input_section *sample = nullptr;
 };
 
 /* What the image knows of a function beyond its record.  */
@@ -64,6 +67,10 @@ public:
   /* Nothing unless that statement has taken some live function.  */
   std::optional<unsigned> zone_of (const statement &) const;
 
+  /* The function that INSN is sure to call or jump to, if it has a record.  */
+  std::optional<routine_id>
+  function_called_by (const machine::instruction &insn) const;
+
   inputs &files;
   const symbol_table &symbols;
   const std::set<std::string> &data_symbols;
@@ -76,6 +83,8 @@ public:
   std::unordered_map<machine::operation_id, definition> callees;
   /* By object, the assembly that is to follow its own.  */
   std::vector<std::string> appendices;
+  /* By object, changes to what is no instruction in its assembly.  */
+  std::vector<machine::text_edits> edits;
 
 private:
   /* How the numbers of one object's records map to the image's.  */
@@ -105,6 +114,7 @@ private:
   std::vector<unsigned> m_domain_zones;
   std::vector<std::shared_ptr<machine::stored_target>> m_targets;
   std::map<definition, std::string> m_aliases;
+  std::map<definition, routine_id> m_routines;
 };
 
 /* The lines that let other objects of the image refer to NAME.  */

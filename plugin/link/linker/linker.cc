@@ -46,6 +46,17 @@ error_besides_size (const trial_link &link, bool spares_bodies)
   return std::nullopt;
 }
 
+uint64_t
+overflow_of (const memory_region &region, const trial_link &link)
+{
+  const std::string start = "region `" + region.name + "' overflowed by ";
+  const size_t at = link.errors.find (start);
+  return at == std::string::npos
+             ? 0
+             : strtoull (link.errors.c_str () + at + start.size (), nullptr,
+                         10);
+}
+
 linker::linker (words command, fs::path work_folder)
     : m_command (std::move (command)), m_folder (std::move (work_folder))
 {

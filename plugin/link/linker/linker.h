@@ -36,6 +36,9 @@ struct trial_link
 std::optional<std::string> error_besides_size (const trial_link &link,
                                                bool spares_bodies = false);
 
+/* By how much LINK overflows REGION, in the linker's own words.  */
+uint64_t overflow_of (const memory_region &region, const trial_link &link);
+
 class linker
 {
 public:

@@ -106,10 +106,11 @@ choose_compilations (inputs &files, const trial_link &plain,
         continue;
       const bool is_misplaced
           = misplaces_a_body (object, object.own.elf, data_symbols);
-      const bool takes_plain
+      object.takes_plain
           = is_misplaced || (!asked.stress && is_plain_smaller (object, plain));
-      object.elf = std::move ((takes_plain ? object.plain : object.own).elf);
-      if (takes_plain)
+      object.elf
+          = std::move ((object.takes_plain ? object.plain : object.own).elf);
+      if (object.takes_plain)
         {
           asked.remark_done (
               object.name + ": went back to GCC's own code, since "

@@ -117,8 +117,7 @@ inputs::unpack (object_id id)
     for (const object_file &other : objects)
       if (&other != &object && fs::equivalent (other.path, object.path))
         return "it is in the link under two names";
-  if (!object.member.empty ()
-      && !m_archives.at (fs::canonical (object.path)).is_rewritable ())
+  if (!object.member.empty () && !can_replace_member (id))
     return "its archive has a 64-bit index";
   object.unit = machine::unpack_unit (stored->bytes);
   if (!object.unit)
@@ -189,6 +188,31 @@ inputs::plain_objects () const
     if (paths[id])
       made[id] = *paths[id];
   return substitute (made, "whole");
+}
+
+std::map<object_id, fs::path>
+inputs::plain_choices () const
+{
+  std::map<object_id, fs::path> paths;
+  for (object_id id = 0; id < objects.size (); id++)
+    if (objects[id].takes_plain)
+      paths[id] = objects[id].plain.object;
+  return paths;
+}
+
+bool
+inputs::can_replace_member (object_id id) const
+{
+  return !objects[id].member.empty ()
+         && m_archives.at (fs::canonical (objects[id].path)).is_rewritable ();
+}
+
+std::string_view
+inputs::bytes_of_member (object_id id) const
+{
+  return m_archives.at (fs::canonical (objects[id].path))
+      .member (objects[id].member)
+      .value ();
 }
 
 substitution

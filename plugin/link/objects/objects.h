@@ -38,6 +38,16 @@ struct object_file
   machine::stored_code code = {};
   /* Whether its text has names for symbols that the object does not show.  */
   bool renames_symbols = false;
+  bool takes_plain = false;
+
+  /* For a member that has lost unused functions, the object that is left.  */
+  std::optional<fs::path> pruned = {};
+
+  /* Whether the image has this section, or another of its name.  */
+  bool keeps (uint32_t section) const
+  {
+    return linked->map.by_name.count ({ name, elf.sections[section].name });
+  }
 
   /* Null if the section is not in the image.  */
   const input_section *place_of (uint32_t section) const
@@ -64,6 +74,13 @@ public:
 
   /* For a link of plain GCC's code, with its debug information.  */
   substitution plain_objects () const;
+
+  /* The objects for trials, of the units that take plain GCC's code.  */
+  std::map<object_id, fs::path> plain_choices () const;
+
+  /* Whether ID is a member of an archive, for which another can be given.  */
+  bool can_replace_member (object_id id) const;
+  std::string_view bytes_of_member (object_id id) const;
 
   /* Whether SECTION has symbols, but no function.  */
   bool is_marker (const input_section &section) const

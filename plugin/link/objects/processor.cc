@@ -146,6 +146,21 @@ far_load_for (uint16_t machine, const snippet &load)
                    4, 4092 };
 }
 
+/* A load counts from the word after its own, so it is sure of two bytes less
+   at one end.  */
+std::optional<short_reach>
+reach_of (uint16_t machine, uint32_t type)
+{
+  static const std::map<uint32_t, short_reach> thumb
+      = { { R_ARM_THM_PC8, { 2, 1022 } },
+          { R_ARM_THM_PC12, { -4090, 4096 } },
+          { R_ARM_THM_PC11, { -2044, 2050 } } };
+  const auto known = thumb.find (type);
+  return machine == EM_ARM && known != thumb.end ()
+             ? std::optional (known->second)
+             : std::nullopt;
+}
+
 bool
 is_unchecked_load (uint16_t machine, uint32_t type)
 {

@@ -1,6 +1,6 @@
 /* What the step knows of processors: how they call, and which forms of a call,
-   a jump or a load need their target to be near.  No other file of the step
-   knows a mnemonic or a relocation.  */
+   a jump or a load need their target to be near.  What only Thumb needs is in
+   thumb-text.h and ../libraries/.  */
 
 #pragma once
 
@@ -59,6 +59,14 @@ struct far_load
 };
 std::optional<far_load> far_load_for (uint16_t machine,
                                       const machine::snippet &load);
+
+/* The distances that a relocation can span, from its own place.  */
+struct short_reach
+{
+  int least, most;
+};
+/* Nothing if this TYPE is for any distance in a zone, or the linker chooses. */
+std::optional<short_reach> reach_of (uint16_t machine, uint32_t type);
 
 /* Whether a relocation of this TYPE is that of such a load, which the linker
    gets wrong without a word if it is out of reach; and whether it is in reach.

@@ -6,6 +6,8 @@
 
 #include <utility>
 
+#include "link/objects/thumb-text.h"
+
 namespace peepx::link
 {
 namespace
@@ -21,10 +23,20 @@ struct waiting_word
   std::vector<const literal_load *> loads;
 };
 
+/* A longer one would put more calls and words out of reach than it saves.  */
+constexpr int longest_string = 48;
+
+int
+padded (const movable_string &text)
+{
+  return (text.bytes + 3) / 4 * 4;
+}
+
 class pool_builder
 {
 public:
-  pool_builder (image &whole, plan &places, const survey &found, int margin);
+  pool_builder (image &whole, plan &places, const survey &found,
+                const string_finder &, int margin);
 
   void sweep (unsigned zone);
 
@@ -36,7 +48,10 @@ private:
   void choose_movable (piece_id, const load_list &all);
   int64_t deadline_of (const literal_load &, int64_t start) const;
   std::vector<std::string_view> due_before (piece_id next) const;
+  int bytes_of (std::string_view value) const;
+  int64_t end_of_next_pool (piece_id next) const;
   void write_pool (const std::vector<std::string_view> &values, unsigned zone);
+  void write_entry (const waiting_word &, const movable_string *, piece &pool);
   bool is_loaded_again (std::string_view value, int64_t deadline) const;
 
   image &whole;
@@ -48,19 +63,35 @@ private:
   /* For each value, about where the loads that are still to come lie.  */
   std::map<std::string_view, std::deque<int64_t>> coming;
   std::map<std::string_view, waiting_word> waiting;
+  /* By the value of a word, the string that may still stand in for it.  */
+  std::map<std::string_view, movable_string> strings;
   std::vector<piece_id> order;
   int64_t address = 0, pool_bytes = 0;
   unsigned words_written = 0;
 };
 
 pool_builder::pool_builder (image &whole, plan &places, const survey &found,
-                            int margin)
+                            const string_finder &finder, int margin)
     : whole (whole), places (places), found (found), margin (margin),
       movable (places.pieces.size ())
 {
   std::vector<load_list> all (places.pieces.size ());
   for (const literal_load &load : found.loads)
-    all[load.at.piece].push_back (&load);
+    {
+      all[load.at.piece].push_back (&load);
+      if (const std::optional<movable_string> text = finder.find (
+              load.owner,
+              *whole.code
+                   .operation_of (
+                       whole.code.routines[load.owner].code[load.index])
+                   .literal);
+          text && text->bytes <= longest_string)
+        strings.emplace (load.identity, *text);
+    }
+  /* Only the short load has a form that gives an address.  */
+  for (const literal_load &load : found.loads)
+    if (load.form.bytes > 2)
+      strings.erase (load.identity);
   for (unsigned zone = 0; zone < places.orders.size (); zone++)
     for (size_t i = places.pinned[zone];
          i > 0 && i <= places.orders[zone].size (); i++)
@@ -126,6 +157,29 @@ pool_builder::is_loaded_again (std::string_view value, int64_t deadline) const
   return !later.empty () && later.front () + pool_bytes + 16 < deadline;
 }
 
+int
+pool_builder::bytes_of (std::string_view value) const
+{
+  const auto text = strings.find (value);
+  return text == strings.end () ? pool_word::bytes : padded (text->second);
+}
+
+/* If all that waits, and all that NEXT loads, went into one pool after it.  */
+int64_t
+pool_builder::end_of_next_pool (piece_id next) const
+{
+  std::set<std::string_view> values;
+  for (const auto &[value, word] : waiting)
+    values.insert (value);
+  for (const literal_load *load : movable[next])
+    values.insert (load->identity);
+  int64_t end
+      = address + places.pieces[next].alignment + places.pieces[next].size + 2;
+  for (std::string_view value : values)
+    end += bytes_of (value);
+  return end;
+}
+
 /* The values that must be placed before NEXT, by their deadlines.  If there are
    any, those that gain nothing by waiting join them.  */
 std::vector<std::string_view>
@@ -136,19 +190,11 @@ pool_builder::due_before (piece_id next) const
     sorted.emplace_back (word.deadline, value);
   std::sort (sorted.begin (), sorted.end ());
   const int64_t start = address + places.pieces[next].alignment - 2;
-  std::map<std::string_view, int64_t> added;
-  for (const literal_load *load : movable[next])
-    added.try_emplace (load->identity, deadline_of (*load, start));
-  /* Each word makes the next pool a word further off, wherever it goes.  */
-  size_t words = sorted.size ();
   int64_t tightest = INT64_MAX;
-  for (const auto &[value, deadline] : added)
-    {
-      words += !waiting.count (value);
-      tightest = std::min (tightest, deadline);
-    }
-  const int64_t last_word
-      = start + places.pieces[next].size + 4 + pool_word::bytes * words;
+  for (const literal_load *load : movable[next])
+    tightest = std::min (tightest, deadline_of (*load, start));
+  /* Each word makes the next pool a word further off, wherever it goes.  */
+  const int64_t last_word = end_of_next_pool (next);
   std::vector<std::string_view> due;
   if (sorted.empty ()
       || std::min (sorted.front ().first, tightest) >= last_word)
@@ -160,46 +206,82 @@ pool_builder::due_before (piece_id next) const
   return due;
 }
 
+/* Adds WORD to POOL, or else TEXT, whose address it would hold.  */
+void
+pool_builder::write_entry (const waiting_word &word, const movable_string *text,
+                           piece &pool)
+{
+  const literal_load &first = *word.loads[0];
+  const std::string name = "peepx.literal." + std::to_string (words_written++);
+  const int bytes = text ? padded (*text) : pool_word::bytes;
+  whole.appendices[pool.object]
+      += "\t.pushsection\t" + pool.section + ",\"a\",%progbits\n\t.p2align\t2\n"
+         + exported (name) + "\t.type\t" + name + ", %object\n\t.size\t" + name
+         + ", " + std::to_string (bytes) + '\n' + name + ":\n"
+         + (text ? std::string (text->lines) + "\t.p2align\t2"
+                 : "\t.word\t"
+                       + *whole.code
+                              .operation_of (whole.code.routines[first.owner]
+                                                 .code[first.index])
+                              .literal)
+         + "\n\t.popsection\n";
+  if (text)
+    whole.edits[pool.object]
+               [text->lines.data ()
+                - whole.files.objects[pool.object].code.assembly.data ()]
+        = { text->lines.size (), "" };
+  pool.size += bytes;
+  address += bytes;
+  pool_bytes += bytes;
+  words_saved -= !text;
+  for (const literal_load *load : word.loads)
+    {
+      const machine::instruction &insn
+          = whole.code.routines[load->owner].code[load->index];
+      const std::string form
+          = text ? address_of_literal (whole.code.operation_of (insn).code)
+                 : load->form.text;
+      revise (whole, *load,
+              { machine::with_name (form, name), load->form.bytes });
+    }
+}
+
 /* Each word is written in the object of its first load, where its symbol has
-   the right meaning.  So a pool is one section for each run of those.  */
+   the right meaning.  So a pool is one section for each run of those.
+
+   The words are sure to be in reach.  A string takes the place of one only if
+   those after it still are.  */
 void
 pool_builder::write_pool (const std::vector<std::string_view> &values,
                           unsigned zone)
 {
-  std::optional<piece_id> current;
-  for (std::string_view value : values)
+  if (values.empty ())
+    return;
+  address += 2;
+  std::vector<int64_t> slack (values.size () + 1, INT64_MAX);
+  for (size_t i = values.size (); i-- > 0;)
+    slack[i] = std::min<int64_t> (slack[i + 1], waiting.at (values[i]).deadline
+                                                    - address
+                                                    - pool_word::bytes * i);
+  int64_t grown = 0;
+  for (size_t i = 0; i < values.size (); i++)
     {
-      const waiting_word word = std::move (waiting.extract (value).mapped ());
-      const machine::routine &owner = whole.code.routines[word.loads[0]->owner];
-      const object_id object = image::object_of (owner);
-      if (!current || places.pieces[*current].object != object)
-        {
-          const int alignment = current ? 2 : 4;
-          address += alignment - 2;
-          order.push_back (*(
-              current = places.add (
-                  { object,
-                    ".peepx.literals." + std::to_string (places.pieces.size ()),
-                    zone, alignment })));
-        }
-      const std::string name
-          = "peepx.literal." + std::to_string (words_written++);
-      whole.appendices[object]
-          += "\t.pushsection\t" + places.pieces[*current].section
-             + ",\"a\",%progbits\n\t.p2align\t2\n" + exported (name)
-             + "\t.type\t" + name + ", %object\n\t.size\t" + name + ", 4\n"
-             + name + ":\n\t.word\t"
-             + *whole.code.operation_of (owner.code[word.loads[0]->index])
-                    .literal
-             + "\n\t.popsection\n";
-      places.pieces[*current].size += pool_word::bytes;
-      address += pool_word::bytes;
-      pool_bytes += pool_word::bytes;
-      words_saved--;
-      for (const literal_load *load : word.loads)
-        revise (
-            whole, *load,
-            { machine::with_name (load->form.text, name), load->form.bytes });
+      const waiting_word word
+          = std::move (waiting.extract (values[i]).mapped ());
+      const object_id object
+          = image::object_of (whole.code.routines[word.loads[0]->owner]);
+      if (i == 0 || places.pieces[order.back ()].object != object)
+        order.push_back (places.add (
+            { object,
+              ".peepx.literals." + std::to_string (places.pieces.size ()), zone,
+              i == 0 ? 4 : 2 }));
+      const int more = bytes_of (values[i]) - pool_word::bytes;
+      const auto text = strings.extract (values[i]);
+      const bool fits = text && text.mapped ().object == object
+                        && grown + more <= slack[i + 1];
+      grown += fits ? more : 0;
+      write_entry (word, fits ? &text.mapped () : nullptr,
+                   places.pieces[order.back ()]);
     }
 }
 
@@ -241,9 +323,10 @@ pool_builder::sweep (unsigned zone)
 } // namespace
 
 unsigned
-share_literals (image &whole, plan &places, const survey &found, int margin)
+share_literals (image &whole, plan &places, const survey &found,
+                const string_finder &finder, int margin)
 {
-  pool_builder builder (whole, places, found, margin);
+  pool_builder builder (whole, places, found, finder, margin);
   for (unsigned zone = 0; zone < places.orders.size (); zone++)
     builder.sweep (zone);
   return builder.words_saved;

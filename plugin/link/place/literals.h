@@ -8,10 +8,12 @@
          ...                    uart:  .word uart
      2:  .word uart
 
-   That also saves the padding before each pool and each routine with one.  */
+   That also saves the padding before each pool and each routine with one.  A
+   string may take the place of the word that holds its address.  */
 
 #pragma once
 
+#include "link/data/strings.h"
 #include "link/place/plan.h"
 
 namespace peepx::link
@@ -19,6 +21,7 @@ namespace peepx::link
 
 /* Adds pieces for the pools, and rewrites the loads.  Each distance is taken to
    be MARGIN more than it seems.  Returns how many words are saved.  */
-unsigned share_literals (image &, plan &, const survey &found, int margin);
+unsigned share_literals (image &, plan &, const survey &found,
+                         const string_finder &, int margin);
 
 } // namespace peepx::link

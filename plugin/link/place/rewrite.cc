@@ -2,6 +2,7 @@
 
 #include <mutex>
 
+#include "link/libraries/cut-object.h"
 #include "link/place/debug-ranges.h"
 #include "outline/machine/code/assembly.h"
 #include "outline/machine/write/write.h"
@@ -89,7 +90,7 @@ text_of (image &whole, object_id id,
   if (!out)
     throw std::bad_alloc ();
   write_assembly (out, object.code.assembly, whole.code, functions.first,
-                  functions.second, bodies, names);
+                  functions.second, bodies, names, whole.edits[id]);
   fclose (out);
   const std::unique_ptr<char, decltype (&free)> owner (buffer, free);
   return std::string (buffer, size) + whole.appendices[id]
@@ -117,15 +118,31 @@ keeps_output_sections (const inputs &files, const link_map &map)
       });
 }
 
+/* The new references must load no other member, and need no lost function.  */
+bool
+keeps_members (const inputs &files, const link_map &map)
+{
+  const std::vector<archive_member> &earlier
+      = files.objects.front ().linked->map.members;
+  return std::equal (earlier.begin (), earlier.end (), map.members.begin (),
+                     map.members.end (),
+                     [] (const auto &one, const auto &other) {
+                       return one.name == other.name;
+                     })
+         && std::none_of (map.sections.begin (), map.sections.end (),
+                          [] (const input_section &section) {
+                            return section.name == unused_section;
+                          });
+}
+
 /* GNU ld does not check that a short load of Thumb's reaches its literal.  */
 bool
 loads_reach (const image &whole, const rewritten &made, const link_map &map)
 {
   std::map<std::string, uint64_t> literals;
   std::vector<std::pair<uint64_t, std::string>> loads;
-  for (const auto &[id, path] : made.objects)
+  for (const auto &[id, elf] : made.objects)
     {
-      const elf_file elf = read_elf (read_file (path)).value ();
       const auto find = [&, id = id] (const elf_section &section) {
         return map.find (whole.files.objects[id].name, section.name);
       };
@@ -149,8 +166,7 @@ loads_reach (const image &whole, const rewritten &made, const link_map &map)
 } // namespace
 
 rewritten
-rewrite (image &whole, const plan &places, script_editor scripts,
-         const fs::path &work_folder)
+rewrite (image &whole, const plan &places)
 {
   link_host names (whole, places);
   const layout bodies (whole.code, names);
@@ -162,12 +178,14 @@ rewrite (image &whole, const plan &places, script_editor scripts,
       first = id;
       end = std::max (end, id + 1);
     }
-  std::map<object_id, fs::path> objects;
+  rewritten made;
   std::mutex writing;
   in_parallel (functions.size (), [&] (size_t id) {
+    std::unique_lock lock (writing);
+    if (const std::optional<fs::path> &pruned = whole.files.objects[id].pruned)
+      made.paths[id] = *pruned;
     if (!whole.files.objects[id].unit)
       return;
-    std::unique_lock lock (writing);
     const std::string text = text_of (whole, id, functions[id], bodies, names);
     lock.unlock ();
     const std::optional<fs::path> object
@@ -175,10 +193,18 @@ rewrite (image &whole, const plan &places, script_editor scripts,
     if (!object)
       throw refusal ("the assembler refuses the new code for "
                      + whole.files.objects[id].name);
+    elf_file elf = read_elf (read_file (*object)).value ();
     lock.lock ();
-    objects[id] = *object;
+    made.paths[id] = *object;
+    made.objects[id] = std::move (elf);
   });
-  substitution changes = whole.files.substitute (objects, "new");
+  return made;
+}
+
+void
+write_order (const image &whole, const plan &places, script_editor scripts,
+             substitution &changes, const fs::path &work_folder)
+{
   std::set<std::string> members;
   for (const object_file &object : whole.files.objects)
     members.insert (object.member);
@@ -197,7 +223,6 @@ rewrite (image &whole, const plan &places, script_editor scripts,
         scripts.insert (whole.zones[zone].taken_by, patterns);
     }
   scripts.add_to (changes, work_folder);
-  return { changes, objects };
 }
 
 bool
@@ -206,7 +231,8 @@ follows_plan (const image &whole, const plan &places, const rewritten &made,
 {
   if (whole.processor == EM_ARM && !loads_reach (whole, made, link.map))
     return false;
-  if (!keeps_output_sections (whole.files, link.map))
+  if (!keeps_output_sections (whole.files, link.map)
+      || !keeps_members (whole.files, link.map))
     return false;
   const auto find = [&] (piece_id id) {
     return link.map.find (whole.files.objects[places.pieces[id].object].name,

@@ -9,13 +9,17 @@ namespace peepx::link
 
 struct rewritten
 {
-  substitution changes;
-  std::map<object_id, fs::path> objects;
+  /* All that take the place of the user's, and those that were assembled.  */
+  std::map<object_id, fs::path> paths;
+  std::map<object_id, elf_file> objects;
 };
 
 /* Throws if the assembler refuses one.  */
-rewritten rewrite (image &, const plan &, script_editor scripts,
-                   const fs::path &work_folder);
+rewritten rewrite (image &, const plan &);
+
+/* Adds the scripts to CHANGES.  */
+void write_order (const image &, const plan &, script_editor scripts,
+                  substitution &changes, const fs::path &work_folder);
 
 /* Whether LINK has put each piece where PLACES has it, as far as the code
    relies on that and the linker cannot tell.  */

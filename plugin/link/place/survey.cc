@@ -72,7 +72,7 @@ surveyor::note (const reference &at, const snippet &code, bool leaves)
         const object_id object = image::object_of (owner);
         std::string identity = *op.literal;
         /* A name that the object does not list is one of the assembler's.  */
-        if (op.names_symbol && !parts.empty ())
+        if (op.scope != 0 && !parts.empty ())
           identity = whole.symbols.find (object, parts[0])
                          ? replaced (*op.literal, parts[0],
                                      whole.symbols.identity (object, parts[0]))

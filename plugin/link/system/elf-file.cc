@@ -46,7 +46,8 @@ read_symbols (Elf *elf, Elf_Scn *section, size_t names, elf_file &file)
     {
       std::string name = string_at (elf, names, symbol.st_name);
       if (machine::begins_with (name, ".L")
-          && !machine::begins_with (name, ".LC"))
+          && !machine::begins_with (name, ".LC")
+          && !machine::begins_with (name, ".LANCHOR"))
         name = {};
       const uint32_t index = symbol.st_shndx == SHN_XINDEX     ? wide
                              : symbol.st_shndx < SHN_LORESERVE ? symbol.st_shndx
@@ -111,6 +112,7 @@ read_elf (std::string_view bytes)
   elf_file file = { top.e_type,
                     top.e_machine,
                     gelf_getclass (elf) == ELFCLASS64 ? 8u : 4u,
+                    top.e_ident[EI_DATA] == ELFDATA2LSB,
                     std::vector<elf_section> (count),
                     {} };
   std::vector<GElf_Shdr> headers (count);

@@ -35,7 +35,7 @@ struct elf_section
 
 struct elf_symbol
 {
-  /* Empty for the assembler's private labels, other than those of constants. */
+  /* Empty for the assembler's private labels, but for those of data.  */
   std::string name;
   uint64_t value, size;
   /* Zero if it is undefined, absolute or common.  */
@@ -48,6 +48,7 @@ struct elf_file
 {
   uint16_t type = ET_NONE, machine = EM_NONE;
   unsigned address_bytes = 0;
+  bool is_little_endian = true;
   std::vector<elf_section> sections;
   std::vector<elf_symbol> symbols;
 

@@ -35,6 +35,7 @@ struct carrier_state
   /* All of the assembly.  Set if the unit is to be carried.  */
   std::optional<held_output> assembly;
   running_copy plain, unsearched;
+  std::vector<std::string> anonymous_constants;
 
   /* In a copy: its pipe, and what it will send.  */
   std::optional<int> result;
@@ -180,6 +181,35 @@ list_data_symbols (stored_unit &unit)
   }
 }
 
+bool
+is_only_loaded (symtab_node *node)
+{
+  ipa_ref *use;
+  for (unsigned i = 0; node->iterate_referring (i, use); i++)
+    if (use->use != IPA_REF_LOAD)
+      return false;
+  return true;
+}
+
+/* Later passes take addresses only to step through an array.  They also make
+   tables of their own for switches, which IS_LATE asks for.  */
+void
+note_anonymous_constants (bool is_late)
+{
+  varpool_node *node;
+  FOR_EACH_DEFINED_VARIABLE (node)
+  {
+    const tree decl = node->decl;
+    if (TREE_READONLY (decl) && !TREE_THIS_VOLATILE (decl)
+        && !TREE_PUBLIC (decl) && !DECL_PRESERVE_P (decl)
+        && !lookup_attribute ("section", DECL_ATTRIBUTES (decl))
+        && (is_late ? begins_with (node->name (), "CSWTCH.")
+                    : is_only_loaded (node)))
+      carrier.anonymous_constants.emplace_back (
+          targetm.strip_name_encoding (node->asm_name ()));
+  }
+}
+
 stored_unit
 describe_unit ()
 {
@@ -195,6 +225,10 @@ describe_unit ()
       unit.folder = remap_debug_filename (get_src_pwd ());
     }
   list_data_symbols (unit);
+  note_anonymous_constants (true);
+  unit.anonymous_constants = carrier.anonymous_constants;
+  std::sort (unit.anonymous_constants.begin (),
+             unit.anonymous_constants.end ());
   unit.reports_stack = flag_stack_usage || flag_callgraph_info
                        || warn_stack_usage < HOST_WIDE_INT_MAX;
   if (options ().report_folder)
@@ -267,6 +301,8 @@ part_before_passes (void *, void *)
     remark_missed (pass_id::outline_machine, NULL_TREE, UNKNOWN_LOCATION,
                    std::string ("the link step will leave this unit alone: ")
                        + reason);
+  if (is_carrying ())
+    note_anonymous_constants (false);
   if (!is_carrying () || !start_copy (carrier.plain))
     return;
   carrier.is_plain = true;

@@ -23,7 +23,7 @@ libplain_a_SOURCES += \
   %D%/shorten/tail-calls.cc %D%/shorten/tail-calls.h \
   %D%/store/codec.h %D%/store/format.cc \
   %D%/store/stored-unit.cc %D%/store/stored-unit.h \
-  %D%/write/host.h \
+  %D%/write/edits.h %D%/write/host.h \
   %D%/write/layout.cc %D%/write/layout.h \
   %D%/write/savings.cc %D%/write/savings.h \
   %D%/write/stack-growth.cc %D%/write/stack-growth.h \

@@ -183,8 +183,8 @@ void
 fields (Codec &code, stored_unit &it)
 {
   code (it.own, it.plain, it.assembler_options, it.source, it.folder,
-        it.data_symbols, it.keeps_order, it.reports_stack, it.report_folder,
-        it.report_name, it.report_text);
+        it.data_symbols, it.anonymous_constants, it.keeps_order,
+        it.reports_stack, it.report_folder, it.report_name, it.report_text);
 }
 
 namespace

@@ -85,6 +85,9 @@ struct stored_unit
   /* Symbols that the unit uses as those of data.  Any that is a function may be
      copied, and must stay whole.  */
   std::vector<std::string> data_symbols;
+  /* Sorted.  Constant objects of the unit's own whose addresses it only reads
+     through.  */
+  std::vector<std::string> anonymous_constants;
   /* The program may rely on the order of the unit's functions.  */
   bool keeps_order = false;
   /* Figures of stack usage have been written for the code in OWN.  */

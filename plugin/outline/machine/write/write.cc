@@ -12,7 +12,6 @@
 
 #include "outline/machine/write/write.h"
 
-#include <queue>
 #include <utility>
 
 #include "outline/machine/code/assembly.h"
@@ -56,9 +55,9 @@ class writer
 {
 public:
   writer (FILE *out, std::string_view original, const program &unit,
-          const layout &places, host &compiler)
+          const layout &places, host &compiler, text_edits edits)
       : out (out), original (original), unit (unit), places (places),
-        compiler (compiler)
+        compiler (compiler), edits (std::move (edits))
   {
   }
 
@@ -90,13 +89,8 @@ private:
   /* How much of ORIGINAL has been written or dropped.  */
   size_t copied = 0;
 
-  /* Changes to the text that is yet to be copied, in order.  */
-  struct edit
-  {
-    size_t begin, end;
-    std::string text;
-  };
-  std::queue<edit> edits;
+  /* Changes to the text that is yet to be copied.  */
+  text_edits edits;
   std::map<size_t, size_t> word_numbers;
 };
 
@@ -113,11 +107,12 @@ writer::label_of (const pool_word &word)
 void
 writer::copy_up_to (size_t offset)
 {
-  for (; !edits.empty () && edits.front ().begin < offset; edits.pop ())
+  while (!edits.empty () && edits.begin ()->first < offset)
     {
-      put (out, original.substr (copied, edits.front ().begin - copied));
-      put (out, edits.front ().text);
-      copied = edits.front ().end;
+      const auto edit = edits.extract (edits.begin ());
+      put (out, original.substr (copied, edit.key () - copied));
+      put (out, edit.mapped ().text);
+      copied = edit.key () + edit.mapped ().old_bytes;
     }
   put (out, original.substr (copied, offset - copied));
   copied = offset;
@@ -226,7 +221,7 @@ writer::drop_frame_directives (const routine &function)
            slots.front ().end, slots.back ().begin - slots.front ().end)))
     if (const size_t begin = line.data () - original.data ();
         begins_with (line, "\t.cfi_") || begins_with (line, "\t.save "))
-      edits.push ({ begin, begin + line.size () + 1, "" });
+      edits[begin] = { line.size () + 1, "" };
 }
 
 /* Gives each word that is still loaded a label of its own, so that the others
@@ -235,7 +230,11 @@ void
 writer::edit_pools (const routine &function)
 {
   const std::vector<pool_word> &words = function.origin->words;
-  const std::vector<bool> loaded = loaded_words (unit, function);
+  /* The link step may have given a word another value.  */
+  std::vector<const std::string *> loaded (words.size ());
+  for (const instruction &insn : function.code)
+    if (const operation &op = unit.operation_of (insn); op.literal)
+      loaded[insn.label] = &*op.literal;
   for (size_t first = 0, end; first < words.size (); first = end)
     {
       bool is_empty = words[first].removable && !loaded[first];
@@ -246,10 +245,11 @@ writer::edit_pools (const routine &function)
         drop_alignment (words[first].begin);
       for (size_t i = first; i < end; i++)
         if (loaded[i])
-          edits.push (
-              { words[i].begin, words[i].begin, label_of (words[i]) + ":\n" });
+          edits[words[i].begin]
+              = { words[i].end - words[i].begin,
+                  label_of (words[i]) + ":\n\t.word\t" + *loaded[i] + '\n' };
         else if (words[i].removable)
-          edits.push ({ words[i].begin, words[i].end, "" });
+          edits[words[i].begin] = { words[i].end - words[i].begin, "" };
     }
 }
 
@@ -262,7 +262,7 @@ writer::drop_alignment (size_t offset)
   const size_t label = original.rfind ('\n', offset - 2) + 1;
   if (original.substr (label - directive.size (), directive.size ())
       == directive)
-    edits.push ({ label - directive.size (), label, "" });
+    edits[label - directive.size ()] = { directive.size (), "" };
 }
 
 /* Writes LINE, which is one of the shared instructions of the body ID.  */
@@ -395,9 +395,10 @@ writer::run (routine_id first, routine_id end)
 void
 write_assembly (FILE *out, std::string_view original, const program &unit,
                 routine_id first, routine_id end, const layout &places,
-                host &compiler)
+                host &compiler, text_edits edits)
 {
-  writer (out, original, unit, places, compiler).run (first, end);
+  writer (out, original, unit, places, compiler, std::move (edits))
+      .run (first, end);
 }
 
 } // namespace peepx::machine

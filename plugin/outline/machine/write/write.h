@@ -4,6 +4,7 @@
 
 #include <cstdio>
 
+#include "outline/machine/write/edits.h"
 #include "outline/machine/write/layout.h"
 
 namespace peepx::machine
@@ -13,6 +14,6 @@ namespace peepx::machine
    up to END refer to.  If UNIT has no bodies, OUT gets just that.  */
 void write_assembly (FILE *out, std::string_view original, const program &unit,
                      routine_id first, routine_id end, const layout &places,
-                     host &compiler);
+                     host &compiler, text_edits = {});
 
 } // namespace peepx::machine

@@ -1,0 +1,138 @@
+/* A line table is a program that steps through the code.  Each step is made as
+   much shorter as the code that it passes has become.  */
+
+#include "link/libraries/cut-debug.h"
+
+#include <dwarf.h>
+
+namespace peepx::link
+{
+namespace
+{
+
+class line_cutter
+{
+public:
+  /* Reads the header of the table that begins at OFFSET.  */
+  line_cutter (const editable_section &, size_t offset, const cuts &lost);
+
+  /* Returns where the next table begins.  */
+  size_t run ();
+
+private:
+  uint32_t step (uint32_t count, uint32_t bytes, uint32_t most);
+  void cut_special (uint32_t opcode);
+  void cut_standard (uint32_t opcode);
+  void read_extended ();
+
+  cursor table;
+  const cuts &lost;
+  size_t end;
+  uint32_t unit_bytes, line_range, opcode_base;
+  std::vector<uint32_t> operand_counts;
+  /* Where the table was, and where it now is.  */
+  uint32_t old_address = 0, new_address = 0;
+};
+
+line_cutter::line_cutter (const editable_section &section, size_t offset,
+                          const cuts &lost)
+    : table (section, offset), lost (lost)
+{
+  end = offset + 4 + table.fixed (4);
+  const uint32_t version = table.fixed (2);
+  table.offset += version >= 5 ? 2 : 0;
+  const size_t header_bytes = table.fixed (4),
+               program = table.offset + header_bytes;
+  unit_bytes = table.fixed (1);
+  table.offset += version >= 4 ? 3 : 2;
+  line_range = table.fixed (1);
+  opcode_base = table.fixed (1);
+  if (version > 5 || unit_bytes == 0 || line_range == 0)
+    throw refusal ("its line table has a form that peepx does not know");
+  for (uint32_t opcode = 0; opcode < opcode_base; opcode++)
+    operand_counts.push_back (opcode ? table.fixed (1) : 0);
+  table.offset = program;
+}
+
+/* The table has stepped COUNT times BYTES.  Returns the new count.  */
+uint32_t
+line_cutter::step (uint32_t count, uint32_t bytes, uint32_t most)
+{
+  old_address += count * bytes;
+  const uint32_t steps = (lost.moved (old_address) - new_address) / bytes;
+  if (steps > most)
+    throw refusal ("its line table has no room for a step");
+  new_address += steps * bytes;
+  return steps;
+}
+
+void
+line_cutter::cut_special (uint32_t opcode)
+{
+  const uint32_t count = (opcode - opcode_base) / line_range,
+                 still = opcode - count * line_range;
+  table.rewrite (still
+                 + line_range
+                       * step (count, unit_bytes, (255 - still) / line_range));
+}
+
+void
+line_cutter::cut_standard (uint32_t opcode)
+{
+  if (opcode == DW_LNS_advance_pc)
+    {
+      const uint32_t count = table.leb128 ();
+      table.rewrite (step (count, unit_bytes, count));
+    }
+  else if (opcode == DW_LNS_fixed_advance_pc)
+    table.rewrite (step (table.fixed (2), 1, UINT16_MAX));
+  else if (opcode == DW_LNS_const_add_pc)
+    {
+      /* It cannot be made shorter, so the next step has to do its work.  */
+      const uint32_t bytes = (255 - opcode_base) / line_range * unit_bytes;
+      old_address += bytes;
+      if (lost.moved (old_address) - new_address >= bytes)
+        new_address += bytes;
+      else
+        table.rewrite (DW_LNS_set_basic_block);
+    }
+  else
+    for (uint32_t i = 0; i < operand_counts[opcode]; i++)
+      table.leb128 ();
+}
+
+void
+line_cutter::read_extended ()
+{
+  const size_t bytes = table.leb128 (), next = table.offset + bytes;
+  if (table.fixed (1) == DW_LNE_set_address)
+    {
+      old_address = table.fixed (4);
+      new_address = lost.moved (old_address);
+    }
+  table.offset = next;
+}
+
+size_t
+line_cutter::run ()
+{
+  while (table.offset < end)
+    if (const uint32_t opcode = table.fixed (1); opcode == 0)
+      read_extended ();
+    else if (opcode < opcode_base)
+      cut_standard (opcode);
+    else
+      cut_special (opcode);
+  return end;
+}
+
+} // namespace
+
+void
+cut_line_tables (const editable_section &section, const cuts &lost)
+{
+  for (size_t offset = 0; offset < section.size;)
+    offset = line_cutter (section, offset, lost).run ();
+}
+
+} // namespace peepx::link
