@@ -104,7 +104,12 @@ choose_objects (linker &link, request &asked, const fs::path &folder)
   if (std::none_of (
           files.objects.begin (), files.objects.end (),
           [] (const object_file &object) { return object.unit.has_value (); }))
-    throw refusal ("no object was compiled at -Os or -Oz with peepx.specs");
+    {
+      asked.remark_missed ("image left alone: no object was compiled at -Os or "
+                           "-Oz with peepx.specs");
+      asked.report_fault = write_reports (asked, files, given.link, given.link);
+      return {};
+    }
   files.split_at_markers (given.link.map);
   const std::set<std::string> data_symbols = symbols_used_as_data (files);
   const bool is_given_right = std::none_of (
@@ -135,9 +140,7 @@ choose_objects (linker &link, request &asked, const fs::path &folder)
                      + std::to_string (best->link.image.flash_bytes ())
                      + " bytes, and plain GCC's "
                      + std::to_string (plain.link.image.flash_bytes ()));
-  if (const std::optional<std::string> fault
-      = write_reports (asked, files, best->link, plain.link))
-    asked.report_fault = fault;
+  asked.report_fault = write_reports (asked, files, best->link, plain.link);
   return best == &plain ? files.plain_objects () : best->changes;
 }
 
@@ -161,6 +164,7 @@ link_image (const words &arguments)
   catch (const std::exception &reason)
     {
       asked.remark_missed (std::string ("image left alone: ") + reason.what ());
+      withdraw_report (asked);
     }
   if (asked.report_fault)
     throw std::runtime_error (*asked.report_fault);

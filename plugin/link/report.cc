@@ -332,7 +332,25 @@ report_folder_of (const request &asked, const inputs &files)
   return std::nullopt;
 }
 
+std::string
+image_report_name (const request &asked)
+{
+  unit_report name;
+  name.source = asked.output;
+  name.folder = fs::current_path ();
+  name.output = "image";
+  return report_file_name (name);
+}
+
 } // namespace
+
+void
+withdraw_report (const request &asked)
+{
+  if (std::error_code ignored; asked.report_folder)
+    fs::remove (fs::path (*asked.report_folder) / image_report_name (asked),
+                ignored);
+}
 
 std::optional<std::string>
 write_reports (const request &asked, const inputs &files,
@@ -348,13 +366,9 @@ write_reports (const request &asked, const inputs &files,
       fault = write_whole (
           *folder / fs::path (object.unit->report_name).filename (),
           object.unit->report_text);
-  unit_report name;
-  name.source = asked.output;
-  name.folder = fs::current_path ();
-  name.output = "image";
   if (!fault)
     fault = write_whole (
-        *folder / report_file_name (name),
+        *folder / image_report_name (asked),
         describe_image (asked, files, chosen, plain)
                 .dump (1, ' ', false, json::error_handler_t::replace)
             + '\n');

@@ -15,4 +15,7 @@ std::optional<std::string> write_reports (const request &, const inputs &,
                                           const trial_link &chosen,
                                           const trial_link &plain);
 
+/* Removes the report of an earlier link, which would pass for this one's.  */
+void withdraw_report (const request &);
+
 } // namespace peepx::link

@@ -9,7 +9,7 @@ proc code_of { function } {
 # Links SOURCE, compiled as its two parts with ARGS, into `reference` and `image`.
 # Returns the remarks.
 proc build_parts { source args } {
-    foreach { image flags } [list reference {} image [list {*}$::step -fplugin-arg-peepx-disable=outline-gimple]] {
+    foreach { image flags } [list reference {} image [list {*}$::step -fplugin-arg-peepx-disable=outline-early,outline-late]] {
         set objects [lmap part { 1 2 } {
             drive {*}$flags {*}$args -DPART=$part -c $::inputs/$source -o $part.o
             string cat $part.o
@@ -89,7 +89,7 @@ proc test_libraries {} {
     check "$name: so does one that the linker keeps for a reason of its own" \
         { [regexp {unused_first} [symbols_of image]] && [runs_like image reference] }
     set ::system [dict get [systems] $name]
-    make_library -fPIC -fno-jump-tables
+    make_library -fPIE -fvisibility=hidden -fno-jump-tables
     link_library
     check "$name: code that computes with its own address is left whole" \
         { [regexp {unused_first} [symbols_of image]] && [runs_like image reference] }

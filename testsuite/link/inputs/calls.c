@@ -44,8 +44,8 @@ large (int x)
   return a * b + c * d + e * other (a ^ e);
 }
 
-#define TESTER(f) APART int test_##f (int x) { if (f (x)) return other (x); return other (~x) + 2; }
-TESTER (moved) TESTER (through) TESTER (loaded) TESTER (opaque)
+#define TESTER(f, k) APART int test_##f (int x) { if (f (k + x)) other (k); return k; }
+TESTER (moved, 10) TESTER (through, 11) TESTER (loaded, 12) TESTER (opaque, 13)
 
 int
 main (void)
