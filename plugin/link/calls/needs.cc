@@ -16,11 +16,12 @@ using namespace machine;
 bool
 may_refer (std::string_view line)
 {
-  const std::string_view word = machine::statement (line).mnemonic;
-  return !word.empty () && !is_one_of (word.substr (0, 1), { "@", "#", "/" })
-         && line != std::string (word.substr (0, word.size () - 1)) + ':'
+  const std::string_view word = line.substr (0, line.find_first_of (" \t", 1));
+  const bool is_label = word == line && !line.empty () && line.back () == ':';
+  return !is_label
          && !is_one_of (word,
-                        { ".type", ".size", ".ascii", ".string", ".file" });
+                        { "@", "#", "//", "\t@", "\t#", "\t//", "\t.type",
+                          "\t.size", "\t.ascii", "\t.string", "\t.file" });
 }
 
 /* The words of the unit ID, but for the calls that its FUNCTIONS record.  */

@@ -27,6 +27,12 @@ enum class fact : uint8_t
   always
 };
 
+fact
+followed_by (fact first, fact second)
+{
+  return second == fact::as_on_entry ? first : second;
+}
+
 class flag_analysis
 {
 public:
@@ -38,17 +44,27 @@ public:
 private:
   bool shows_all_exits (routine_id id) const;
   std::optional<routine_id> callee_of (const instruction &) const;
-  fact after (const instruction &, fact before) const;
+  fact effect_of (const instruction &) const;
   fact at_exits (routine_id id) const;
 
   const image &whole;
-  /* By routine_id, the fact when it has returned.  */
+  /* By operation_id, for each of its lines.  */
+  std::vector<std::vector<flag_effect>> effects;
+  /* These are by routine_id.  A summary is the fact when it has returned.  */
+  std::vector<control_flow> flows;
   std::vector<fact> summaries;
 };
 
 flag_analysis::flag_analysis (const image &whole)
     : whole (whole), summaries (whole.code.routines.size (), fact::always)
 {
+  for (const operation &op : whole.code.operations)
+    {
+      effects.emplace_back ();
+      for (std::string_view line : lines_of (op.code.text))
+        effects.back ().push_back (
+            effect_on_result_flags (line, op.kind == flow::branch));
+    }
   std::vector<std::set<routine_id>> callers (summaries.size ());
   std::set<routine_id> pending;
   for (routine_id id = 0; id < summaries.size (); id++)
@@ -56,6 +72,7 @@ flag_analysis::flag_analysis (const image &whole)
       for (const instruction &insn : whole.code.routines[id].code)
         if (const std::optional<routine_id> callee = callee_of (insn))
           callers[*callee].insert (id);
+      flows.emplace_back (whole.code, whole.code.routines[id]);
       if (shows_all_exits (id))
         pending.insert (id);
       else
@@ -108,51 +125,42 @@ flag_analysis::callee_of (const instruction &insn) const
   return whole.function_called_by (insn);
 }
 
+/* The fact after INSN, as that of a routine of one instruction.  */
 fact
-flag_analysis::after (const instruction &insn, fact before) const
+flag_analysis::effect_of (const instruction &insn) const
 {
   const operation &op = whole.code.operation_of (insn);
-  if (op.kind == flow::fence)
-    return fact::never;
-  for (std::string_view line : lines_of (op.code.text))
-    switch (effect_on_result_flags (line, op.kind == flow::branch))
+  fact found = op.kind == flow::fence ? fact::never : fact::as_on_entry;
+  for (flag_effect line : effects[insn.operation])
+    if (line == flag_effect::transfers)
       {
-      case flag_effect::none:
-        break;
-      case flag_effect::sets:
-        before = fact::always;
-        break;
-      case flag_effect::spoils:
-        before = fact::never;
-        break;
-      case flag_effect::transfers:
-        {
-          const std::optional<routine_id> callee = callee_of (insn);
-          const fact summary = callee ? summaries[*callee] : fact::never;
-          before = summary != fact::as_on_entry ? summary
-                   : op.body                    ? before
-                                                : fact::never;
-        }
+        const std::optional<routine_id> callee = callee_of (insn);
+        found = followed_by (op.body ? found : fact::never,
+                             callee ? summaries[*callee] : fact::never);
       }
-  return before;
+    else if (line != flag_effect::none)
+      found = line == flag_effect::sets ? fact::always : fact::never;
+  return found;
 }
 
 std::vector<fact>
 flag_analysis::facts_in (routine_id id) const
 {
   const routine &owner = whole.code.routines[id];
-  const control_flow flow (whole.code, owner);
   std::vector<fact> facts (owner.code.size (), fact::always);
   facts[0] = fact::as_on_entry;
   for (bool changed = true; std::exchange (changed, false);)
     for (uint32_t index = 0; index < facts.size (); index++)
-      for (uint32_t next : flow.successors[index])
-        if (const fact found = after (owner.code[index], facts[index]);
-            found < facts[next])
-          {
-            facts[next] = found;
-            changed |= next <= index;
-          }
+      {
+        const fact after
+            = followed_by (facts[index], effect_of (owner.code[index]));
+        for (uint32_t next : flows[id].successors[index])
+          if (after < facts[next])
+            {
+              facts[next] = after;
+              changed |= next <= index;
+            }
+      }
   return facts;
 }
 
@@ -165,7 +173,8 @@ flag_analysis::at_exits (routine_id id) const
   fact found = owner.origin ? fact::always : facts.back ();
   for (uint32_t index = 0; index < facts.size (); index++)
     if (whole.code.operation_of (owner.code[index]).kind == flow::exit)
-      found = std::min (found, after (owner.code[index], facts[index]));
+      found = std::min (
+          found, followed_by (facts[index], effect_of (owner.code[index])));
   return found;
 }
 
@@ -174,7 +183,11 @@ flag_analysis::at_exits (routine_id id) const
 unsigned
 drop_result_tests (image &whole)
 {
-  if (whole.processor != EM_ARM)
+  /* Thumb-2 has a branch on zero.  */
+  if (whole.processor != EM_ARM
+      || std::all_of (
+          whole.code.domains.begin (), whole.code.domains.end (),
+          [] (const domain &each) { return each.machine->has_near_branches; }))
     return 0;
   const flag_analysis flags (whole);
   unsigned dropped = 0;

@@ -236,6 +236,13 @@ fold_twins (const inputs &files, const symbol_table &symbols,
           std::stable_partition (group.begin (), group.end (),
                                  std::not_fn (may_go));
           std::unordered_map<std::string, definition> kept;
+          group.erase (std::remove_if (group.begin (), group.end (),
+                                       [&] (const live_function *function) {
+                                         return twins.count (function->place);
+                                       }),
+                       group.end ());
+          if (group.size () < 2)
+            continue;
           for (const live_function *function : group)
             if (const auto [twin, is_first] = kept.try_emplace (
                     speller (files.objects[function->place.object], symbols,
@@ -243,8 +250,12 @@ fold_twins (const inputs &files, const symbol_table &symbols,
                         .run (),
                     function->place);
                 !is_first && may_go (function))
-              twins.insert_or_assign (function->place, twin->second);
+              twins.emplace (function->place, twin->second);
         }
+      /* One that was kept may have a twin by now.  */
+      for (auto &[gone, kept] : twins)
+        if (const auto further = twins.find (kept); further != twins.end ())
+          kept = further->second;
     }
   functions.erase (std::remove_if (functions.begin (), functions.end (),
                                    [&] (const live_function &function) {
