@@ -44,6 +44,10 @@ class Machine:
         return self.backend == "i386"
 
     @property
+    def steps_addresses(self) -> bool:
+        return self.backend in ("arm", "aarch64") and not self.is_thumb1
+
+    @property
     def is_thumb1(self) -> bool:
         return self.backend == "arm" and not self.flags_register
 

@@ -36,6 +36,8 @@ class Registers:
         for node in (*value.nodes(), *(dest.nodes() if dest.op == "mem" else ())):
             if node.op == "reg" and BITS[node.mode] > sum(self.bits[name] for name in self.words_of(node)):
                 return False
+            if node.op == "post_inc" and node.args[0] in (dest, value):
+                return False
             if node.op == "mem":
                 origin = self.origin[next(each for each in node.nodes() if each.op == "reg").name]
                 if not origin:
@@ -78,6 +80,8 @@ def with_choices(machine: Machine, code: list[Term], rng: Random) -> list[Term]:
             else:
                 offset = make("plus", machine.word, register, number(rng.choice((8, BITS[node.mode] // 8))))
                 chosen[node.name] = make("mem", node.mode, rng.choice((register, offset)))
+                if machine.steps_addresses and node.mode == machine.word and rng.random() < 0.3:
+                    chosen[node.name] = make("mem", node.mode, make("post_inc", machine.word, register))
         return chosen[node.name] if node.op == "const" else replace(chosen[node.name], mode=node.mode)
 
     return [each.rewritten(choose) for each in code]

@@ -101,6 +101,24 @@ class Changes:
             self.code[at:at + 1] = [insn((word(dest, byte), word(value, byte)))
                                     for byte in self.rng.choice(((0, 4), (0, 4), (4, 0), (4, 0), (0,), (4,)))]
 
+    def use_scratch(self, at: int) -> None:
+        """The result waits in a scratch, perhaps until the next instruction has run."""
+        dest, value = self.parts(at)
+        if dest.mode in BITS and not nodes_of(self.code, "scratch"):
+            scratch = Term("scratch", dest.mode, name="t")
+            self.code[at:at + 1] = [insn((scratch, value)), insn((dest, scratch))]
+            if self.rng.random() < 0.5:
+                self.exchange(at + 1)
+
+    def step_in_address(self, at: int) -> None:
+        """An access steps the pointer, in the place of an instruction."""
+        pointer = Term("reg", self.source.machine.word, name="p")
+        if self.source.machine.steps_addresses and self.parts(at)[0] == pointer:
+            del self.code[at]
+            step = make(self.rng.choice(("post_inc", "post_inc", "pre_inc", "pre_dec", "post_dec")), pointer.mode, pointer)
+            for i, each in enumerate(self.code):
+                self.code[i] = each.with_one(self.rng, lambda node: make("mem", node.mode, step) if node.op == "mem" else None)
+
     def alter(self, at: int) -> None:
         def change(node: Term) -> Optional[Term]:
             if node.op == "reg":
@@ -133,11 +151,12 @@ class Changes:
     def make_one(self) -> list[Term]:
         """Gives the instruction as it was."""
         kinds = (self.drop, self.exchange, self.insert, self.forward, self.redirect, self.skip_operation,
-                 self.resize, self.alter, self.change_flags, self.split_pair)
+                 self.resize, self.alter, self.change_flags, self.split_pair, self.use_scratch,
+                 self.step_in_address)
         before = list(self.code)
         for _ in range(20 if self.code else 0):
             at = self.rng.randrange(len(self.code))
-            self.rng.choices(kinds, (2, 4, 1, 5, 3, 3, 4, 3, 12, 12))[0](at)
+            self.rng.choices(kinds, (2, 4, 1, 5, 3, 3, 4, 3, 12, 12, 2, 12))[0](at)
             if self.code != before:
                 return [before[at]]
         return []
@@ -162,13 +181,19 @@ class Writer:
             return ", ".join(args + ["clobber flags"] * clobbers_flags(self.machine, term))
         if term.op in SYMBOLS and not (term.op in RELATIONS and term.mode):
             return f"({args[0]} {SYMBOLS[term.op]} {args[1]})"
-        forms = {"number": term.name, "pc": "pc", "flags": f"flags.{term.mode}", "set": "{} = {}",
+        forms = {"number": term.name, "scratch": "t", "pc": "pc", "flags": f"flags.{term.mode}", "set": "{} = {}",
                  "jump": "{} ? l : pc", "if_then_else": "{} ? {} : {}", "compare": "compare({}, {})"}
         return forms[term.op].format(*args) if term.op in forms else f"{term.op}.{term.mode}({', '.join(args)})"
 
-    def declarations(self, has_jump: bool) -> str:
-        each = [f"{name}: {KINDS[node.op]} {node.mode}" for name, node in sorted(self.operands.items())]
-        return ", ".join(each + ["l: label"] * has_jump)
+    def declarations(self, code: list[Term], rng: Random) -> str:
+        """An operand that has one mode throughout may be left open."""
+        each = []
+        for name, node in sorted(self.operands.items()):
+            has_one_mode = all(other.mode == node.mode for other in nodes_of(code, *KINDS) if other.name == name)
+            is_open = has_one_mode and node.op != "const" and name not in ("p", "q", "e", "f") and rng.random() < 0.15
+            each.append(f'{name}: any {node.mode} "general_operand"' if is_open else f"{name}: {KINDS[node.op]} {node.mode}")
+        each += [f't: scratch {node.mode} "r"' for node in nodes_of(code, "scratch")[:1]]
+        return ", ".join(each + ["l: label"] * bool(nodes_of(code, "jump")))
 
 
 def random_condition(rng: Random, writer: Writer, changed: list[Term]) -> str:
@@ -206,10 +231,10 @@ def random_rule(machine: Machine, rng: Random) -> Candidate:
         if (changes.code != match and all(node.name in writer.operands for node in nodes_of(changes.code, *KINDS))
                 and functions_for(machine, match, Random(seed), "", 1)):
             break
-    clauses = [f"with {writer.declarations(bool(nodes_of(match, 'jump')))}",
+    clauses = [f"with {writer.declarations(match + changes.code, rng)}",
                "match " + "; ".join(map(writer.text, match)),
                f"if word_bits == {BITS[machine.word]}",
                *(random_condition(rng, writer, changed) for _ in range(rng.choice((0, 0, 1, 1, 2)))),
                "emit " + ("; ".join(map(writer.text, changes.code)) or "nothing")]
-    return Candidate("".join(f"  {clause}\n" for clause in clauses if clause),
+    return Candidate("".join(f"  {clause}\n" for clause in clauses if clause), "verbatim" * (rng.random() < 0.1),
                      functions=lambda stem: functions_for(machine, match, Random(seed), stem, 12))
