@@ -33,7 +33,9 @@ std::string
 call_text (const expr &e, std::string text,
            const std::vector<std::string> &names)
 {
-  if (!e.type.name.empty () && (e.args.empty () || e.type != e.args[0].type))
+  const bool has_own_mode = e.kind != op::regno && e.kind != op::uses;
+  if (has_own_mode && !e.type.name.empty ()
+      && (e.args.empty () || e.type != e.args[0].type))
     text += "." + e.type.name;
   text += "(";
   for (const expr &arg : e.args)

@@ -152,8 +152,9 @@ read_flags_mode (const std::string &name, const std::vector<std::string> &words,
   return mode;
 }
 
+// The facts whose value is the number of a register.
 declared_fact
-read_stack_pointer (target_facts &target,
+read_register_fact (target_facts &target, const std::string &name,
                     const std::vector<std::string> &values, source_place where)
 {
   const std::string &text = values.at (0);
@@ -162,10 +163,13 @@ read_stack_pointer (target_facts &target,
   const std::from_chars_result read
       = std::from_chars (text.data (), end, number);
   if (values.size () != 1 || read.ptr != end || read.ec != std::errc ())
-    throw input_error{ where, "'stack_pointer' is the number of one register" };
+    throw input_error{ where,
+                       in_quotes (name) + " is the number of one register" };
+  const std::string digits = std::to_string (number);
+  if (name == "program_counter")
+    return { name, { digits }, "true", where };
   target.stack_pointer = number;
-  return { "stack_pointer", values,
-           "STACK_POINTER_REGNUM == " + std::to_string (number), where };
+  return { name, { digits }, "STACK_POINTER_REGNUM == " + digits, where };
 }
 
 template <typename T>
@@ -240,13 +244,13 @@ declare_fact (target_facts &target, const std::string &name,
   if (name.substr (0, 2) == "CC")
     return replace_by_name (target.flags_modes,
                             read_flags_mode (name, values, where));
-  if (name == "stack_pointer")
+  if (name == "stack_pointer" || name == "program_counter")
     return replace_by_name (target.declared,
-                            read_stack_pointer (target, values, where));
+                            read_register_fact (target, name, values, where));
   const fact_info *info = find_by_name (all_facts (), name);
   if (!info)
     {
-      std::vector<std::string> known{ "stack_pointer" };
+      std::vector<std::string> known{ "stack_pointer", "program_counter" };
       for (const fact_info &each : all_facts ())
         known.push_back (each.name);
       throw input_error{ where, unknown ("fact", name, known) };

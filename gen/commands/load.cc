@@ -3,6 +3,7 @@
 #include "check/check.h"
 #include "commands/command.h"
 #include "emit/cxx.h"
+#include "emit/md.h"
 #include "prove/prove.h"
 
 #include <iostream>
@@ -21,6 +22,9 @@ note_what_is_not_emitted (const rule_file &file, diagnostics &faults)
       if (const auto reason = why_not_in_plugin (each, file))
         faults.note (each.where, "'cxx' and 'plugin' will not take " + name
                                      + ": " + *reason);
+      if (const auto reason = why_not_upstream (each, file))
+        faults.note (each.where,
+                     "'md' leaves out " + name + ", since " + *reason);
     }
 }
 

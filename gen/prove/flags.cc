@@ -93,12 +93,16 @@ bit_for (const flags_mode &mode, op code)
 
 term
 compare_into_flags (const target_facts &target, const value_type &mode,
-                    const term &a, const term &b, bool a_is_sum)
+                    const term &a, const term &b, bool is_arithmetic)
 {
   z3::context &z3 = a.ctx ();
   const flags_mode *told = target.meaning_of (mode.name);
-  if (!told || !promises (*told) || (told->carry && !a_is_sum))
-    return unknown_function (mode.name, model_width (mode), { a, b });
+  term opaque = unknown_function (mode.name, model_width (mode), { a, b });
+  if (!told || !promises (*told))
+    return opaque;
+  if (told->carry && !is_arithmetic)
+    return z3::ite (b == 0, opaque,
+                    compare_into_flags (target, mode, a, b, true));
 
   const term against_zero = b == 0, less = from_truth (a < b, 1);
   const term sign

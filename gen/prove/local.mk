@@ -4,6 +4,7 @@ peepx_gen_SOURCES += \
   gen/prove/evaluator.cc gen/prove/evaluator.h \
   gen/prove/flags.cc gen/prove/flags.h \
   gen/prove/interactions.cc gen/prove/interactions.h \
+  gen/prove/laws.cc gen/prove/laws.h \
   gen/prove/operators.cc gen/prove/operators.h \
   gen/prove/prove.cc gen/prove/prove.h \
   gen/prove/shortcuts.cc gen/prove/shortcuts.h \

@@ -1,6 +1,7 @@
 #include "prove/shortcuts.h"
 
 #include "prove/evaluator.h"
+#include "prove/laws.h"
 
 #include <algorithm>
 #include <map>
@@ -13,51 +14,10 @@ namespace peepx::prove
 namespace
 {
 
-Z3_decl_kind
-kind_of (const term &t)
-{
-  return t.decl ().decl_kind ();
-}
-
 bool
 is_variable (const term &t)
 {
   return t.num_args () == 0 && kind_of (t) == Z3_OP_UNINTERPRETED;
-}
-
-// Whether T is a product or a quotient of two unknowns.
-bool
-is_hard (const term &t)
-{
-  Z3_decl_kind kind = kind_of (t);
-  return (kind == Z3_OP_BMUL || kind == Z3_OP_BSDIV || kind == Z3_OP_BUDIV
-          || kind == Z3_OP_BSREM || kind == Z3_OP_BUREM)
-         && t.num_args () == 2 && !t.arg (0).is_numeral ()
-         && !t.arg (1).is_numeral ();
-}
-
-// Adds to FOUND each part of T that is WANTED, once, parents first.
-template <typename predicate>
-void
-collect (const term &t, predicate wanted, std::set<unsigned> &seen,
-         std::vector<term> &found)
-{
-  if (!seen.insert (t.id ()).second)
-    return;
-  if (wanted (t))
-    found.push_back (t);
-  for (unsigned i = 0; i < t.num_args (); ++i)
-    collect (t.arg (i), wanted, seen, found);
-}
-
-template <typename predicate>
-std::vector<term>
-parts_of (const term &t, predicate wanted)
-{
-  std::set<unsigned> seen;
-  std::vector<term> found;
-  collect (t, wanted, seen, found);
-  return found;
 }
 
 // The conjuncts of FORMULA that mention VARIABLE and no other.
@@ -344,56 +304,6 @@ multiplied_out (const term &t)
          + t.decl () (addend (t.arg (0), 1), t.arg (1));
 }
 
-// Whether T is a quotient or a remainder that is more than a shift or a mask.
-bool
-is_division (const term &t)
-{
-  const Z3_decl_kind kind = kind_of (t);
-  if (kind != Z3_OP_BSDIV && kind != Z3_OP_BUDIV && kind != Z3_OP_BSREM
-      && kind != Z3_OP_BUREM)
-    return false;
-  return !t.arg (1).is_numeral ()
-         || !((t.arg (1) & (t.arg (1) - 1)) == 0).simplify ().is_true ();
-}
-
-// What ties the quotient and the remainder of DIVISION's operands together.
-term
-law_of_division (const term &division)
-{
-  const term a = division.arg (0), b = division.arg (1);
-  const unsigned bits = width_of (a);
-  const bool is_signed
-      = kind_of (division) == Z3_OP_BSDIV || kind_of (division) == Z3_OP_BSREM;
-  const term quotient = is_signed ? a / b : z3::udiv (a, b),
-             remainder = is_signed ? z3::srem (a, b) : z3::urem (a, b);
-  const auto wide
-      = [&] (const term &t) { return resize (t, 2 * bits, is_signed); };
-  const term exact = wide (quotient) * wide (b) == wide (a) - wide (remainder);
-  const term wrapping = remainder == a - quotient * b;
-  if (!is_signed)
-    return wrapping && exact && z3::ule (remainder, a)
-           && (b == 0 || (z3::ult (remainder, b) && z3::ule (quotient, a)));
-  const auto size = [] (const term &t) { return z3::ite (t < 0, -t, t); };
-  return wrapping && (exact || (b == -1 && a != 0 && a == -a))
-         && z3::ule (size (remainder), size (a))
-         && (remainder == 0 || (remainder < 0) == (a < 0))
-         && (b == 0 || z3::ult (size (remainder), size (b)));
-}
-
-// The laws that are left of the arithmetic in FORMULA, once its hard operations
-// are unknown functions.
-term
-with_laws (const term &formula)
-{
-  term result = formula;
-  for (const term &division : parts_of (formula, is_division))
-    result = result && law_of_division (division);
-  for (const term &product : parts_of (result, is_hard))
-    if (kind_of (product) == Z3_OP_BMUL)
-      result = result && product == product.arg (1) * product.arg (0);
-  return result;
-}
-
 class generalizer
 {
 public:
@@ -407,6 +317,9 @@ public:
     if (is_variable (t) || (m_forget && is_pair (t)))
       result = t.ctx ().constant (t.ctx ().int_symbol (m_variables++),
                                   t.get_sort ());
+    else if (m_forget && kind_of (t) == Z3_OP_BMUL && is_hard (t)
+             && kind_of (t.arg (1)) == Z3_OP_BNEG)
+      result = -(*this) (t.arg (0) * t.arg (1).arg (0));
     else if (m_forget && scales_a_sum (t))
       result = (*this) (multiplied_out (t));
     else if (m_forget && (is_hard (t) || is_division (t)))

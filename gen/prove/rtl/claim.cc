@@ -154,8 +154,8 @@ private:
                             both (opposite (m_match.uses ()[old.step].kills[r]),
                                   m_window.is_live (r, old.step + 1)),
                             m_z3.bv_val (-1, m_layout.widths[r]),
-                            "at an unspec_volatile");
-        compare_byte (old.memory, news[n].memory, "at an unspec_volatile");
+                            "at a volatile instruction");
+        compare_byte (old.memory, news[n].memory, "at a volatile instruction");
       }
   }
 

@@ -74,6 +74,9 @@ executor::mentions (const expr &e, unsigned r) const
       // No address is made of flags.
       if (form_of (e) == operand_form::mem && m_layout.is_flags[r])
         return m_z3.bool_val (false);
+      for (const placed_register &each : m_layout.registers)
+        if (each.range.contains (r) && each.absent_from.count (*e.operand))
+          return m_z3.bool_val (false);
       return register_flag (e, "mentions", r);
     }
   term result = m_z3.bool_val (false);
@@ -95,6 +98,8 @@ executor::formula (const expr &e, unsigned width)
         inputs.push_back (z3::ite (mentioned, contents,
                                    m_z3.bv_val (0, width_of (contents))));
         m_insn.use.reads[r] = either (m_insn.use.reads[r], mentioned);
+        if (form_of (e) == operand_form::formula)
+          m_insn.in_formula[r] = either (m_insn.in_formula[r], mentioned);
       }
   return unknown_function (
       form_of (e) == operand_form::mem ? "address" : "formula", width, inputs);
@@ -107,7 +112,8 @@ executor::flags_value (const expr &e)
     throw cannot_model{ "'compare' without a mode of the flags" };
   unsigned width = model_width (e.args[e.args[0].type.bits ? 0 : 1].type);
   term a = value_in (e.args[0], width), b = value_in (e.args[1], width);
-  return compare_into_flags (m_layout.target, e.type, a, b, is_sum (e.args[0]));
+  return compare_into_flags (m_layout.target, e.type, a, b,
+                             is_sum (e.args[0]) || !e.args[1].is_constant);
 }
 
 term
@@ -292,14 +298,37 @@ executor::jump_target (const expr &e)
 }
 
 void
+executor::jump (const expr &target)
+{
+  const term place = jump_target (target);
+  m_insn.writes.push_back ([=] { m_pc = place; });
+}
+
+// Where it is not done, the set must leave no trace: so it is of whole
+// registers, and neither loads nor traps.
+void
+executor::run_if (const expr &condition, const expr &part)
+{
+  const term is_done = truth (condition), traps = m_traps;
+  const std::size_t effects = m_references.size () + m_risks.size ();
+  if (part.kind == op::set && form_of (part.args[0]) == operand_form::reg
+      && (part.args[0].type.kind == type_kind::flags
+          || model_width (part.args[0].type) % m_layout.word_bits == 0))
+    {
+      const term old = value (part.args[0]),
+                 fresh = resize (value (part.args[1]), width_of (old), true);
+      if (m_references.size () + m_risks.size () == effects
+          && z3::eq (traps, m_traps) && !m_insn.is_volatile)
+        return assign (part.args[0], z3::ite (is_done, fresh, old));
+    }
+  throw cannot_model{ "'cond_exec' of more than a set of a whole register" };
+}
+
+void
 executor::run_set (const expr &destination, const expr &source)
 {
   if (destination.kind == op::pc)
-    {
-      const term target = jump_target (source);
-      m_insn.writes.push_back ([=] { m_pc = target; });
-      return;
-    }
+    return jump (source);
   const expr &place = destination.kind == op::strict_low_part
                           ? destination.args[0]
                           : destination;
@@ -328,7 +357,12 @@ executor::run_part (const expr &part)
     }
   else if (part.kind == op::use)
     m_memory.observe ("use", { value (part.args[0]) }, always);
-  else if (part.text == "unspec" || part.text == "unspec_volatile")
+  else if (part.text == "cond_exec")
+    run_if (part.args[0], part.args[1]);
+  else if (part.text == "return" || part.text == "simple_return")
+    jump (part);
+  else if (part.text == "unspec" || part.text == "unspec_volatile"
+           || part.text == "prefetch" || part.text == "trap_if")
     m_memory.observe ("mark", { value (part) }, always);
   else if (part.kind != op::clobber || part.args[0].kind != op::other
            || part.args[0].text != "scratch")
@@ -342,7 +376,7 @@ executor::start_insn ()
   unsigned count = m_registers.size ();
   std::vector<term> never (count, m_z3.bool_val (false));
   std::vector<unsigned> zeros (count);
-  m_insn = { {}, zeros, zeros, never, { never, never, never } };
+  m_insn = { {}, zeros, zeros, never, never, { never, never, never } };
   if (const placed_register *sp = m_layout.stack_pointer ())
     m_stack_levels.push_back (m_registers.read (sp->range.first, sp->bits));
 }
@@ -366,6 +400,8 @@ executor::finish_insn ()
       if (m_insn.named[r] > 0)
         m_malformed
             = either (m_malformed, either (is_set_twice, m_insn.stepped[r]));
+      m_malformed = either (m_malformed,
+                            both (m_insn.in_formula[r], m_insn.stepped[r]));
       for (const auto list :
            { &register_use::reads, &register_use::kills, &register_use::sets })
         (use.*list).push_back (m_sharing.any_alias (

@@ -108,9 +108,10 @@ private:
   struct pending
   {
     std::vector<std::function<void ()>> writes;
-    std::vector<unsigned> named; // How often each register is an operand.
-    std::vector<unsigned> set;   // How often it is a destination.
-    std::vector<term> stepped;   // Whether an address steps it, by any name.
+    std::vector<unsigned> named;  // How often each register is an operand.
+    std::vector<unsigned> set;    // How often it is a destination.
+    std::vector<term> stepped;    // Whether an address steps it, by any name.
+    std::vector<term> in_formula; // Whether an operand of unknown shape has it.
     register_use use;
     bool is_volatile = false;
   };
@@ -120,6 +121,8 @@ private:
   void run (const std::vector<instruction> &insns);
   void run_part (const expr &part);
   void run_set (const expr &destination, const expr &source);
+  void run_if (const expr &condition, const expr &part);
+  void jump (const expr &target);
   term jump_target (const expr &e);
   void assign (const expr &destination, const term &source);
   void note_set (register_range where, bool is_whole);
@@ -147,7 +150,7 @@ private:
   void assign_register (const expr &destination, const term &source,
                         bool keep_rest);
   std::vector<term> field_operands (const expr &e);
-  term outside_field (const expr &e, const std::string &what, unsigned width,
+  term outside_field (const expr &e, unsigned width,
                       std::vector<term> operands);
   term read_field (const expr &e);
   void assign_field (const expr &destination, const term &source);

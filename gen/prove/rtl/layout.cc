@@ -17,6 +17,9 @@ namespace
 // registers.  Past the first limit, the solver is asked about all at once.
 constexpr std::size_t few_placements = 250, most_layouts = 30000;
 
+// One such question counts as so many layouts.
+constexpr std::size_t weight_of_all_at_once = 100;
+
 // Addresses that the rule never spells only have to be equal, near or far.
 constexpr unsigned abstract_address_bits = 16;
 
@@ -26,6 +29,7 @@ struct usage
   value_type type;
   unsigned widest = 0;
   bool is_written = false, is_matched = false;
+  bool may_need_register = false; // Some use tells a register from a formula.
 };
 
 class enumerator
@@ -59,6 +63,9 @@ public:
   {
     std::vector<unsigned> words = m_layout.target.word_bits;
     std::sort (words.rbegin (), words.rend ());
+    for (const operand &o : m_rule.operands)
+      m_form_choices = std::min (m_form_choices * possible_forms (o).size (),
+                                 most_layouts);
     for (unsigned word : words)
       {
         m_layout.word_bits = word;
@@ -76,6 +83,18 @@ private:
                                     : "";
   }
 
+  void note_register_questions (const expr &e)
+  {
+    const bool asks = e.kind == op::dead || e.kind == op::same
+                      || e.kind == op::only_low || e.kind == op::regno
+                      || e.kind == op::lowpart || is_subreg (e)
+                      || is_auto_increment (e.kind);
+    for (const expr &arg : e.args)
+      if (arg.kind == op::operand
+          && (asks || (e.kind == op::overlap && &arg == e.args.data ())))
+        m_uses[name_of (arg)].may_need_register = true;
+  }
+
   void note_use (const expr &e, bool in_match)
   {
     const expr &whole = e.kind == op::lowpart ? e.args[0] : e;
@@ -87,6 +106,7 @@ private:
         use.widest = std::max (use.widest, model_width (e.type));
         use.is_matched |= in_match;
       }
+    note_register_questions (e);
     m_layout.sees_word_order
         |= e.kind == op::regno || e.kind == op::lowpart || is_subreg (e)
            || (e.kind == op::hard_reg && e.type.kind != type_kind::flags)
@@ -97,9 +117,13 @@ private:
           = std::max (m_layout.address_bits, model_width (e.args[0].type));
     if (e.kind == op::set || e.kind == op::clobber
         || e.kind == op::strict_low_part)
-      if (const std::string name = name_of (strip_views (e.args[0]));
-          !name.empty ())
-        m_uses[name].is_written = true;
+      {
+        const bool is_field = e.args[0].kind == op::zero_extract;
+        const std::string name
+            = name_of (strip_views (is_field ? e.args[0].args[0] : e.args[0]));
+        if (!name.empty ())
+          m_uses[name].is_written = true;
+      }
   }
 
   std::vector<operand_form> possible_forms (const operand &o) const
@@ -119,7 +143,11 @@ private:
           return { operand_form::reg };
         if (use->second.is_written)
           return { operand_form::reg, operand_form::mem };
-        return { operand_form::reg, operand_form::mem, operand_form::formula };
+        // Otherwise a register is one formula among others.
+        if (use->second.may_need_register)
+          return { operand_form::reg, operand_form::mem,
+                   operand_form::formula };
+        return { operand_form::formula, operand_form::mem };
       case operand_kind::prepared:
         throw cannot_model{ "'" + o.name + "', which C++ code sets," };
       default:
@@ -200,10 +228,14 @@ private:
   {
     for (const expr *each : m_conditions)
       if (each->kind == op::logical_not && each->args[0].kind == op::overlap)
-        if (const auto a = index_of (each->args[0].args[0]),
-            b = index_of (each->args[0].args[1]);
-            a && b && a != b)
-          keep_apart (*a, *b);
+        {
+          const expr &other = each->args[0].args[1];
+          const auto a = index_of (each->args[0].args[0]), b = index_of (other);
+          if (a && b && a != b)
+            keep_apart (*a, *b);
+          else if (a && other.kind == op::operand)
+            m_layout.registers[*a].absent_from.insert (*other.operand);
+        }
 
     // A scratch may well be a hard register that only `emit` names.
     const std::vector<placed_register> &all = m_layout.registers;
@@ -240,8 +272,9 @@ private:
     note_what_is_apart ();
     m_layout.may_coincide.clear ();
     const bool one_by_one = m_how == arrangements::one_by_one;
-    if (const auto all
-        = all_placements (m_needs, one_by_one ? most_layouts : few_placements))
+    if (const auto all = all_placements (
+            m_needs, one_by_one ? most_layouts / m_form_choices
+                                : 1 + few_placements / m_form_choices))
       return std::all_of (all->begin (), all->end (), [&] (const auto &where) {
         return contradicts_numbers (where) || visit (where);
       });
@@ -260,13 +293,14 @@ private:
 
   [[noreturn]] static void throw_too_many ()
   {
-    throw cannot_model{ "a rule whose operands can be arranged in over "
-                        + std::to_string (most_layouts) + " ways" };
+    throw cannot_model{ "a rule whose operands can take so many forms and "
+                        "places" };
   }
 
   bool visit (const placement &where)
   {
-    if (++m_count > most_layouts)
+    m_count += m_layout.may_coincide.empty () ? 1 : weight_of_all_at_once;
+    if (m_count > most_layouts)
       throw_too_many ();
     for (std::size_t i = 0; i < m_needs.size (); ++i)
       m_layout.registers[i].range.first = where.first[i];
@@ -299,7 +333,7 @@ private:
   std::vector<const expr *> m_conditions; // Written and derived.
   std::map<std::string, usage> m_uses;
   std::vector<register_need> m_needs; // For each of the layout's registers.
-  std::size_t m_count = 0;
+  std::size_t m_count = 0, m_form_choices = 1;
 };
 
 } // namespace

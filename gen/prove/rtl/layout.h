@@ -40,6 +40,8 @@ struct placed_register
   bool is_matched;
   std::optional<unsigned> number;
   bool is_stack_pointer = false;
+  std::set<std::size_t>
+      absent_from{}; // Operands that a condition keeps it out of.
 };
 
 struct layout

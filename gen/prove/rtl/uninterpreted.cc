@@ -94,8 +94,8 @@ executor::uninterpreted_value (const expr &e)
 {
   const std::string code
       = e.kind == op::other ? e.text : std::string (rtl_code (e.kind));
-  if (is_among (code, { "call", "cond_exec", "trap_if", "prefetch", "scratch",
-                        "asm_input", "eh_return" })
+  if (is_among (code,
+                { "call", "cond_exec", "scratch", "asm_input", "eh_return" })
       || !rtl_format (code))
     throw cannot_model{ "'" + code + "'" };
   // Tests of a mode that is declared are reversed, which a NaN does not allow.
@@ -126,7 +126,7 @@ executor::uninterpreted_value (const expr &e)
                       + (code.substr (0, 6) == "unspec" || e.type.name.empty ()
                              ? ""
                              : " in mode " + e.type.name);
-  if (code == "unspec_volatile")
+  if (code == "unspec_volatile" || code == "trap_if")
     {
       m_insn.is_volatile = true;
       m_memory.observe (name, operands, m_z3.bool_val (true));

@@ -86,6 +86,10 @@ executor::range_of (const expr &e) const
 register_range
 executor::accessed_range (const expr &e)
 {
+  const declared_fact *pc = m_layout.target.declaration_of ("program_counter");
+  if (const std::optional<unsigned> number = placed (e).number;
+      pc && number && pc->values[0] == std::to_string (*number))
+    throw cannot_model{ "the program counter" };
   const register_range where = range_of (e);
   m_is_abandoned |= m_is_running && e.kind == op::lowpart
                     && where.count > placed (e).range.count
@@ -173,7 +177,7 @@ executor::field_operands (const expr &e)
 // What the target makes of a field that does not lie within its value.  In
 // memory that takes in other bytes, which a store may have changed.
 term
-executor::outside_field (const expr &e, const std::string &what, unsigned width,
+executor::outside_field (const expr &e, unsigned width,
                          std::vector<term> operands)
 {
   if (form_of (e.args[0]) == operand_form::mem)
@@ -182,7 +186,8 @@ executor::outside_field (const expr &e, const std::string &what, unsigned width,
         return arbitrary_value (m_z3, width);
       operands.push_back (m_references.back ().access.address);
     }
-  return unknown_function ("target's " + what, width, operands);
+  return unknown_function ("target's " + std::string (rtl_code (e.kind)), width,
+                           operands);
 }
 
 term
@@ -194,16 +199,13 @@ executor::read_field (const expr &e)
   if (is_within.is_true ())
     return field.value;
   return z3::ite (is_within, field.value,
-                  outside_field (e, std::string (rtl_code (e.kind)),
-                                 width_of (field.value), operands));
+                  outside_field (e, width_of (field.value), operands));
 }
 
 void
 executor::assign_field (const expr &destination, const term &source)
 {
   const expr &whole = destination.args[0];
-  if (form_of (whole) != operand_form::reg)
-    throw cannot_model{ "storing to a bit-field of '" + text (whole) + "'" };
   std::vector<term> operands = field_operands (destination);
   const term is_within = operate (destination, operands).in_domain;
   const unsigned width = width_of (operands[0]);
@@ -215,11 +217,12 @@ executor::assign_field (const expr &destination, const term &source)
       = (operands[0] & ~mask)
         | (z3::shl (resize (source, width, false), position) & mask);
   operands.push_back (source);
-  assign_register (
-      whole,
-      z3::ite (is_within, merged,
-               outside_field (destination, "insertion", width, operands)),
-      false);
+  if (form_of (whole) == operand_form::mem && !is_within.simplify ().is_true ())
+    throw cannot_model{ "storing to a bit-field that may lie outside '"
+                        + text (whole) + "'" };
+  assign (whole,
+          z3::ite (is_within, merged,
+                   unknown_function ("target's insertion", width, operands)));
 }
 
 } // namespace peepx::prove
