@@ -133,6 +133,8 @@ solver::has_false_part (const term &fault, const term &given, bool forget)
 bool
 solver::is_plainly_false (const term &fault, const term &given)
 {
+  if (fault.simplify ().is_false ())
+    return true;
   if (has_false_part (probe_differences (peel_differences (fault)), given,
                       true))
     return true;
