@@ -161,7 +161,7 @@ judge::can_apply (const instance &rule)
       z3::check_result result = z3::unsat;
       for_each_claim (m_z3, rule, m_target, arrangements::together,
                       [&] (const claim &one) {
-                        result = engine.find_example (one.applies).result;
+                        result = engine.glance_at (one.applies).result;
                         return result == z3::unsat;
                       });
       return result == z3::unknown ? std::nullopt
