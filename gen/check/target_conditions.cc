@@ -331,12 +331,17 @@ private:
                         });
   }
 
+  bool is_adjusted (const expr &reg) const
+  {
+    return !nodes_of (m_rule.match, [&] (const expr &e) {
+              return adjusts (e, reg);
+            }).empty ();
+  }
+
   // Whether the match adjusts REG, and an access moves past that.
   bool is_passed_by_access (const rule_effects &effects, std::size_t reg) const
   {
-    if (nodes_of (m_rule.match, [&] (const expr &e) {
-          return adjusts (e, effects.places[reg].name);
-        }).empty ())
+    if (!is_adjusted (effects.places[reg].name))
       return false;
     const auto old = accesses_around (effects, effects.match, reg),
                now = accesses_around (effects, effects.emit, reg);
@@ -370,7 +375,8 @@ private:
         if (is_passed_by_access (effects, i))
           forbid_stack_pointer (
               reg, " changes on the other side of an access to memory");
-        else if (is_integer (reg.type) && !m_rule.is_verbatim
+        else if (is_integer (reg.type)
+                 && (!m_rule.is_verbatim || is_adjusted (reg))
                  && (sets_twice (effects.emit, i) || may_be_overwritten (reg)))
           forbid_stack_pointer (reg, " holds an intermediate value");
       }

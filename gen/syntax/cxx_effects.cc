@@ -26,10 +26,16 @@ constexpr std::string_view assignments
     = "= += -= *= /= %= &= |= ^= <<= >>= and_eq or_eq xor_eq",
     long_operators = "== != <= >= && || << >> -> :: ++ --",
     forbidden_words = "asm __asm __asm__ new delete throw goto static DONE # %",
-    commands = "alter apply assign cancel change cleanup clear delete emit "
-               "exchange expand fill fixup force init insert mark memcpy "
-               "memmove memset modify put qsort recog record remove replace "
-               "reset rewrite sort split swap update",
+    commands
+    = "alter apply assign cancel change cleanup clear decrement delete "
+      "emit exchange expand fill fixup force increment init insert invert "
+      "legitimize mark memcpy memmove memset modify mutate prepare put qsort "
+      "recog record redirect remove reorder replace reset rewrite sort split "
+      "subst swap unlink update validize",
+    other_commands
+    = "adjust_reg_mode convert_modes convert_move convert_to_mode "
+      "copy_addr_to_reg copy_to_mode_reg copy_to_reg end_sequence gen_reg_rtx "
+      "start_sequence",
     questions = "can has is ok valid",
     harmless_names = "set_src set_dest set_of set_src_cost set_rtx_cost "
                      "simplify_replace_rtx swap_condition reg_set_last";
@@ -83,8 +89,9 @@ reads_as_command (const std::string &name)
   if (reads_as_question (name) || is_listed (lower, harmless_names))
     return false;
   const std::vector<std::string> words = split_outside_brackets (lower, "_");
-  // These are nouns or codes of RTL too, but not at the start.
-  return (words.size () > 1 && is_listed (words[0], "add extract"))
+  // `add` and `extract` are also nouns, and so is `set` at the end.
+  return is_listed (lower, other_commands)
+         || (words.size () > 1 && is_listed (words[0], "add extract"))
          || std::count (words.begin (), words.end () - 1, "set")
          || std::any_of (words.begin (), words.end (),
                          [] (auto &w) { return is_listed (w, commands); });
@@ -119,7 +126,7 @@ private:
   {
     const std::string token = at (ahead);
     return is_word (token)
-               ? !is_listed (token, "if while return else and or not")
+               ? !is_listed (token, "if while do return else and or not")
                : is_listed (token, ") ] \" '");
   }
 

@@ -63,8 +63,10 @@ public:
     if (m_match.is_abandoned () || m_emit.is_abandoned ())
       return std::nullopt;
 
-    add_fault (m_emit.is_malformed (), "an emitted instruction sets a register "
-                                       "twice, or steps one that it also uses");
+    add_fault (
+        m_emit.is_malformed (),
+        "an emitted instruction sets a register twice, stores twice to one "
+        "byte, or steps a register that it also uses");
     compare_at_barriers ();
     for (unsigned r = 0; r < m_match.registers ().size (); ++r)
       compare_register (r, m_match.registers (), m_emit.registers (),

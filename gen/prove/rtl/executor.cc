@@ -278,6 +278,11 @@ executor::assign (const expr &destination, const term &source)
     {
       term address = refer_to (place), is_seen = is_volatile (place);
       m_references.back ().is_store = true;
+      // Nothing says which of two stores in one instruction comes last.
+      for (const memory_access &other : m_insn.stores)
+        m_malformed = either (
+            m_malformed, !are_disjoint (other, m_references.back ().access));
+      m_insn.stores.push_back (m_references.back ().access);
       m_insn.writes.push_back (
           [=] { m_memory.store (address, source, is_seen); });
     }

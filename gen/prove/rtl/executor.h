@@ -67,7 +67,7 @@ public:
   const std::vector<term> &stack_levels () const { return m_stack_levels; }
   term needs_alignment () const;
 
-  // Some instruction sets a register twice, or uses one that it also steps: not
+  // Some instruction sets a place twice, or uses one that it also steps: not
   // valid RTL.
   const term &is_malformed () const { return m_malformed; }
 
@@ -113,6 +113,7 @@ private:
     std::vector<term> stepped;    // Whether an address steps it, by any name.
     std::vector<term> in_formula; // Whether an operand of unknown shape has it.
     register_use use;
+    std::vector<memory_access> stores{};
     bool is_volatile = false;
   };
 
@@ -145,6 +146,7 @@ private:
   const placed_register &placed (const expr &e) const;
   std::optional<unsigned> lowest_bit (const expr &subreg) const;
   register_range accessed_range (const expr &e);
+  bool keeps_sign_extended (register_range where) const;
   term read_register (const expr &e);
   term read_view (const expr &e);
   void assign_register (const expr &destination, const term &source,

@@ -98,6 +98,14 @@ executor::accessed_range (const expr &e)
   return where;
 }
 
+// Whether instructions on SI expect, and leave, its sign in the rest of WHERE.
+bool
+executor::keeps_sign_extended (register_range where) const
+{
+  return m_is_running && m_layout.widths[where.first] == 64
+         && !m_layout.facts.holds (fact::noop_truncation);
+}
+
 term
 executor::read_register (const expr &e)
 {
@@ -109,12 +117,18 @@ executor::read_register (const expr &e)
     }
   const unsigned bits = model_width (e.type);
   term result = m_registers.read (where.first, bits);
-  if (!m_is_running || m_layout.widths[where.first] != 64 || bits > 32
-      || placed (e).bits <= 32 || m_layout.facts.holds (fact::noop_truncation))
+  if (bits > 32 || !keeps_sign_extended (where))
     return result;
-  const term whole = m_registers.contents (where.first);
+  const term whole = m_registers.contents (where.first),
+             is_extended = whole == z3::sext (whole.extract (31, 0), 32);
+  if (placed (e).bits <= 32)
+    {
+      if (!m_in_emit && e.type.name == "SI")
+        assume (is_extended);
+      return result;
+    }
   return z3::ite (z3::ule (m_registers.defined_bits (where.first), 32)
-                      || whole == z3::sext (whole.extract (31, 0), 32),
+                      || is_extended,
                   result, unknown_function ("not truncated", bits, { whole }));
 }
 
@@ -150,8 +164,11 @@ executor::assign_register (const expr &destination, const term &source,
 {
   const register_range where = accessed_range (destination);
   note_set (where, !keep_rest);
+  const bool extends = destination.type.name == "SI" && !keep_rest
+                       && keeps_sign_extended (where);
+  const term written = extends ? resize (source, 64, true) : source;
   m_insn.writes.push_back (
-      [=] { m_registers.write (where.first, source, keep_rest); });
+      [=] { m_registers.write (where.first, written, keep_rest); });
 }
 
 // The value, the size and the position of the bit-field E, counting from the
