@@ -43,16 +43,6 @@ has_several_modes (const std::vector<instance> &all)
   });
 }
 
-// Why R, which is early, is a peephole all the same.
-std::optional<std::string>
-why_late (const rule &r)
-{
-  for (const instance &each : r.instances)
-    if (std::optional<std::string> reason = why_not_early (each))
-      return reason;
-  return std::nullopt;
-}
-
 class md_writer
 {
 public:
@@ -105,23 +95,31 @@ private:
   std::vector<folded_pattern> patterns_of (std::vector<instance> &all,
                                            bool is_early)
   {
+    const bool folds = !m_options.expands;
     const pattern_context context{ m_rules, m_names,
-                                   !m_options.expands && has_several_modes (all)
+                                   folds && has_several_modes (all)
                                        ? mode_spelling::alike
                                        : mode_spelling::shortest,
-                                   m_options.checks_new_insns };
+                                   m_options.checks_new_insns, folds };
     std::vector<peephole> lowered;
+    std::vector<std::size_t> origins;
     for (instance &each : all)
       {
         give_operators_predicates (each);
-        lowered.push_back (is_early ? early_pattern_for (each, context)
-                                    : peephole_for (each, context));
+        for (peephole &pattern :
+             is_early ? std::vector{ early_pattern_for (each, context) }
+                      : peepholes_for (each, context))
+          lowered.push_back (std::move (pattern));
+        origins.resize (lowered.size (), &each - all.data ());
       }
-    if (!m_options.expands && all.size () > 1)
-      return fold_patterns (std::move (lowered), m_names);
     std::vector<folded_pattern> patterns;
-    for (peephole &each : lowered)
-      patterns.push_back ({ std::move (each), patterns.size (), "" });
+    if (folds && all.size () > 1)
+      patterns = fold_patterns (std::move (lowered), m_names);
+    else
+      for (peephole &each : lowered)
+        patterns.push_back ({ std::move (each), patterns.size (), "" });
+    for (folded_pattern &each : patterns)
+      each.first = origins[each.first];
     return patterns;
   }
 
@@ -134,6 +132,8 @@ private:
     if (m_options.expands)
       return md_comment_as_it_is (origin_text (r, m_rules, now.label)
                                   + reasons);
+    if (before == &now)
+      return md_comment ("Likewise, where an offset is 0.");
     if (before)
       return md_comment ((change_text (now) == change_text (*before)
                               ? "Likewise.\n"
@@ -142,7 +142,7 @@ private:
     std::string text = rule_comment (r);
     if (r.early && !is_early)
       text += "This cannot be done before register allocation, since "
-              + why_late (r).value_or ("") + ".\n";
+              + why_not_early (r).value_or ("") + ".\n";
     return md_comment (text + (text.empty () ? "" : "\n") + change_text (now)
                        + operands_text (is_early ? early_instance (now) : now)
                        + "\n" + origin_text (r, m_rules, "") + reasons);
@@ -150,7 +150,7 @@ private:
 
   void write_rule (const rule &r)
   {
-    const bool is_early = r.early && !why_late (r);
+    const bool is_early = is_for_combine (r);
     std::vector<instance> all = instances_to_write (r, m_options.expands);
     const instance *before = nullptr;
     for (folded_pattern &pattern : patterns_of (all, is_early))

@@ -13,6 +13,7 @@ reader_sources += \
   gen/upstream/gnu_layout.cc gen/upstream/gnu_layout.h \
   gen/upstream/pd/match_pd.cc gen/upstream/pd/match_pd.h \
   gen/upstream/md/md_layout.cc gen/upstream/md/md_layout.h \
+  gen/upstream/md/offsets.cc gen/upstream/md/offsets.h \
   gen/upstream/md/pattern.cc gen/upstream/md/pattern.h \
   gen/upstream/pd/pd_text.cc gen/upstream/pd/pd_text.h \
   gen/upstream/pd/pd_types.cc gen/upstream/pd/pd_types.h \
@@ -20,4 +21,10 @@ reader_sources += \
   gen/upstream/product.h \
   gen/upstream/md/vocabulary.cc gen/upstream/md/vocabulary.h
 
-peepx_gen_SOURCES += gen/commands/upstream.cc
+peepx_gen_SOURCES += \
+  gen/commands/upstream.cc \
+  gen/upstream/tests/c_function.cc \
+  gen/upstream/tests/dejagnu.cc gen/upstream/tests/dejagnu.h \
+  gen/upstream/tests/example.cc gen/upstream/tests/example.h \
+  gen/upstream/tests/functions.h \
+  gen/upstream/tests/rtl_function.cc

@@ -177,8 +177,11 @@ rtl_text::division (const expr &e) const
       = is_signed
             ? unsigned_cast
                   + joined ({ as_signed (a), as_signed (b) }, c_symbol (e.kind))
-            : joined ({ unsigned_cast + as_unsigned (a), as_unsigned (b) },
-                      c_symbol (e.kind));
+            : joined (
+                { (plain (a) && plain (a)->span.least >= 0 ? unsigned_cast : "")
+                      + as_unsigned (a),
+                  as_unsigned (b) },
+                c_symbol (e.kind));
   if (b.kind == op::literal && signed_value (b) > 0)
     return result;
   if (is_signed)

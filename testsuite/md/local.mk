@@ -1,17 +1,9 @@
-# GCC's own build on md/*.md. doc/proofs.md describes the variables.
-CHECK_MD_BACK_ENDS = $(basename $(notdir $(wildcard $(srcdir)/md/*.md)))
-CHECK_MD_COMPILERS = i386 riscv
+# GCC's own generators and torture tests on md/*.md and md/gimple.pd.
+CHECK_MD_BACK_ENDS = $(shipped_back_ends)
 CHECK_MD_EVERY = 10
-CHECK_MD_DIR = check-md.out
 
 check-md:
-	$(PYTHON) $(srcdir)/testsuite/md/check-md --work='$(CHECK_MD_DIR)' \
-	  --every=$(CHECK_MD_EVERY) $(CHECK_MD_COMPILERS:%=--compiler=%) \
-	  $(CHECK_MD_BACK_ENDS:%=$(srcdir)/md/%.md)
-
-distclean-local: distclean-check-md
-distclean-check-md:
-	rm -rf check-md.out
+	$(PYTHON) $(srcdir)/testsuite/md/check-md --every=$(CHECK_MD_EVERY) $(CHECK_MD_BACK_ENDS)
 
 EXTRA_DIST += testsuite/md
-PHONY_TARGETS += check-md distclean-check-md
+PHONY_TARGETS += check-md

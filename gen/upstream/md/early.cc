@@ -295,28 +295,35 @@ private:
 // A define_insn may not FAIL, so its condition has to ask whether the target
 // has the new insns, with stand-ins for what the preparation will make.
 void
-require_new_insns (peephole &pattern, vocabulary &names)
+require_new_insns (const instance &merged, peephole &pattern,
+                   const pattern_context &context)
 {
+  const operand &result = merged.operands[0];
   for (const md_node &insn : pattern.emit)
     {
-      std::string maker = rtx_maker (insn);
+      insn_question question = question_about (insn, context);
+      const auto stand_in
+          = [&] (const std::string &made, const std::string &value) {
+              question.pattern = with_replaced (question.pattern, made, value);
+            };
+      for (std::size_t i = 0; i < merged.operands.size (); ++i)
+        if (const operand &o = merged.operands[i];
+            o.kind == operand_kind::prepared)
+          stand_in (operand_text (i),
+                    result.kind == operand_kind::reg && result.type == o.type
+                        ? operand_text (0)
+                        : spelling::call ("gen_raw_REG",
+                                          { mode_text (o.type),
+                                            "LAST_VIRTUAL_REGISTER + 1" }));
       for (const std::string &statement : pattern.preparation)
-        if (const std::size_t cut = statement.find ("] = ");
+        if (const std::size_t cut = statement.find (" = ");
             statement.rfind ("operands[", 0) == 0)
-          {
-            std::string value
-                = statement.substr (cut + 4, statement.size () - cut - 5);
-            if (const std::string fresh = "gen_reg_rtx ";
-                value.rfind (fresh, 0) == 0)
-              value = "gen_raw_REG "
-                      + value.substr (fresh.size (),
-                                      value.size () - fresh.size () - 1)
-                      + ", LAST_VIRTUAL_REGISTER + 1)";
-            maker = with_replaced (maker, statement.substr (0, cut + 1), value);
-          }
-      pattern.conditions.push_back (
-          spelling::call (names.pattern_predicate (), { maker, "VOIDmode" }));
+          stand_in (statement.substr (0, cut),
+                    statement.substr (cut + 3, statement.size () - cut - 4));
+      pattern.conditions.push_back (spelling::call (
+          question.predicate, { question.pattern, question.mode }));
     }
+  pattern.conditions = distinct_cells (pattern.conditions);
 }
 
 // Predicates of the rule's own may accept more than was proved.
@@ -340,16 +347,23 @@ require_kinds (const instance &merged, peephole &pattern)
 } // namespace
 
 std::optional<std::string>
-why_not_early (const instance &rule)
+why_not_early (const rule &r)
 try
   {
-    early_merger (rule).run ();
+    for (const instance &each : r.instances)
+      early_merger (each).run ();
     return std::nullopt;
   }
 catch (const early_obstacle &obstacle)
   {
     return obstacle.reason;
   }
+
+bool
+is_for_combine (const rule &r)
+{
+  return r.early && !why_not_early (r);
+}
 
 instance
 early_instance (const instance &rule)
@@ -416,9 +430,9 @@ early_pattern_for (const instance &rule, const pattern_context &context)
                                  ? "ix86_pre_reload_split ()"
                                  : "before_first_split_p ()");
   if (context.checks_new_insns && !is_split)
-    require_new_insns (pattern, context.names);
+    require_new_insns (merged, pattern, context);
   else if (context.checks_new_insns && pattern.emit.size () == 1)
-    check_new_insns (pattern, context.names);
+    check_new_insns (pattern, context);
   return pattern;
 }
 

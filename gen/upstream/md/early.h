@@ -17,8 +17,11 @@
 namespace peepx
 {
 
-// Why RULE cannot be such a pattern, if it cannot.
-std::optional<std::string> why_not_early (const instance &rule);
+// Why R cannot be such a pattern, if it cannot.
+std::optional<std::string> why_not_early (const rule &r);
+
+// Whether R asks to be one, and can.
+bool is_for_combine (const rule &r);
 
 // RULE as such a pattern has it, if it can be one.
 instance early_instance (const instance &rule);

@@ -119,16 +119,8 @@ insn_list_text (const std::vector<md_node> &insns)
 {
   std::string text;
   for (const md_node &insn : insns)
-    for (const std::size_t furthest : { 48, 32, 20, 12, 0 })
-      {
-        rtx_printer printer (furthest);
-        const std::string laid_out
-            = printer.print (insn, 3, &insn == &insns.back () ? 2 : 0);
-        if (printer.has_overflowed () && furthest > 0)
-          continue;
-        text += (text.empty () ? "" : new_line (3)) + laid_out;
-        break;
-      }
+    text += (text.empty () ? "" : new_line (3))
+            + laid_out_rtx (insn, 3, &insn == &insns.back () ? 2 : 0);
   return "\n  [" + text + "]";
 }
 
@@ -192,6 +184,19 @@ preparation_text (const std::vector<std::string> &statements)
 }
 
 } // namespace
+
+std::string
+laid_out_rtx (const md_node &rtx, std::size_t column, std::size_t tail)
+{
+  for (const std::size_t furthest : { 48, 32, 20, 12 })
+    {
+      rtx_printer printer (furthest);
+      if (std::string text = printer.print (rtx, column, tail);
+          !printer.has_overflowed ())
+        return text;
+    }
+  return rtx_printer (0).print (rtx, column, tail);
+}
 
 std::string
 md_comment (std::string_view text)

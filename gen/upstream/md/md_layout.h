@@ -14,6 +14,10 @@ enum class md_construct
   insn_and_split
 };
 
+// RTX, starting at COLUMN and leaving room for TAIL characters.
+std::string laid_out_rtx (const md_node &rtx, std::size_t column,
+                          std::size_t tail);
+
 // TEXT as lines that start with ";;".
 std::string md_comment (std::string_view text);
 

@@ -2,11 +2,13 @@
 
 #include "check/build.h"
 #include "check/effects.h"
+#include "check/scope.h"
+#include "emit/cxx-order.h"
 #include "emit/rtl_text.h"
 #include "emit/spelling.h"
 #include "support/output.h"
 #include "upstream/gnu_layout.h"
-#include "upstream/product.h"
+#include "upstream/md/offsets.h"
 
 namespace peepx
 {
@@ -228,6 +230,8 @@ as_template (const md_node &node)
   return text + ")";
 }
 
+std::string rtx_maker (const md_node &node);
+
 std::string
 rtx_makers (const std::vector<md_node> &nodes)
 {
@@ -237,8 +241,7 @@ rtx_makers (const std::vector<md_node> &nodes)
   return text;
 }
 
-} // namespace
-
+// C++ that makes the rtx NODE.
 std::string
 rtx_maker (const md_node &node)
 {
@@ -276,8 +279,29 @@ rtx_maker (const md_node &node)
          + ")";
 }
 
+} // namespace
+
+insn_question
+question_about (md_node insn, const pattern_context &context)
+{
+  const hard_register *flags = find_register (context.file.target, "flags");
+  std::string mode = "VOID", clobbered;
+  if (flags && insn.text == "parallel" && insn.items[0].items.size () == 2)
+    if (const md_node last = insn.items[0].items[1];
+        last.text == "clobber" && last.items[0].text == "reg"
+        && last.items[0].items[0].text == flags->spelling
+        && !last.items[0].mode.empty ())
+      {
+        mode = last.items[0].mode;
+        clobbered = flags->spelling;
+        insn = md_node (insn.items[0].items[0]);
+      }
+  return { context.names.pattern_predicate (clobbered), rtx_maker (insn),
+           mode + "mode" };
+}
+
 void
-check_new_insns (peephole &pattern, vocabulary &names)
+check_new_insns (peephole &pattern, const pattern_context &context)
 {
   std::set<std::string> seen;
   for (const md_node &insn : pattern.match)
@@ -291,16 +315,10 @@ check_new_insns (peephole &pattern, vocabulary &names)
           || !seen.insert (as_template (insn)).second)
         continue;
       const std::string name = "new" + std::to_string (++count);
-      md_node rest = insn;
-      md_node &first = insn.text == "parallel" ? rest.items[0].items[0] : rest;
-      text += "rtx " + name + " = " + rtx_maker (first) + ";";
-      if (insn.text == "parallel")
-        {
-          first = { md_node::shape::word, name, "", {} };
-          text += name + " = " + rtx_maker (rest) + ";";
-        }
-      tests += (tests.empty () ? "!" : " || !") + names.pattern_predicate ()
-               + " (" + name + ", VOIDmode)";
+      const insn_question question = question_about (insn, context);
+      text += "rtx " + name + " = " + question.pattern + ";";
+      tests += (tests.empty () ? "!" : " || !")
+               + spelling::call (question.predicate, { name, question.mode });
     }
   if (count > 0)
     pattern.preparation.push_back (text + "if (" + tests + ") FAIL;");
@@ -347,25 +365,32 @@ lower_for_back_end (const instance &rule, const pattern_context &context)
   return pattern;
 }
 
-peephole
-peephole_for (const instance &rule, const pattern_context &context)
+std::vector<peephole>
+peepholes_for (const instance &rule, const pattern_context &context)
 {
   peephole pattern = lower_for_back_end (rule, context);
-  if (!rule.is_verbatim)
+  if (rule.is_verbatim)
     {
-      if (!rule.unmodelled)
-        drop_needless_kind_tests (rule, pattern);
-      use_kind_tests (pattern.conditions);
-      access_namer (pattern).run ();
-      // The pass looks for the insn that takes over the frame's description.
-      if (rule.match.size () == 1 && rule.emit.empty ())
-        pattern.conditions.emplace_back (
-            "!RTX_FRAME_RELATED_P (peep2_next_insn (0))");
-      if (context.checks_new_insns && !mentions_word (rule.preparation, "DONE"))
-        check_new_insns (pattern, context.names);
+      move_tests_of_offsets (pattern);
+      return { pattern };
     }
+  if (!rule.unmodelled)
+    drop_needless_kind_tests (rule, pattern);
+  use_kind_tests (pattern.conditions);
+  access_namer (pattern).run ();
+  // The pass looks for the insn that takes over the frame's description.
+  if (rule.match.size () == 1 && rule.emit.empty ())
+    pattern.conditions.emplace_back (
+        "!RTX_FRAME_RELATED_P (peep2_next_insn (0))");
   move_tests_of_offsets (pattern);
-  return pattern;
+  std::vector<peephole> all;
+  if (context.adds_offsets && may_be_respelt (rule))
+    all = patterns_without_offset (pattern);
+  all.insert (all.begin (), std::move (pattern));
+  if (context.checks_new_insns && !mentions_word (rule.preparation, "DONE"))
+    for (peephole &each : all)
+      check_new_insns (each, context);
+  return all;
 }
 
 } // namespace peepx

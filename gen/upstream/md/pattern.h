@@ -16,23 +16,30 @@ struct pattern_context
   const rule_file &file;
   vocabulary &names;
   mode_spelling modes;
-  bool checks_new_insns;
+  bool checks_new_insns, adds_offsets;
 };
 
 // Why RULE cannot be a define_peephole2, if it cannot.
 std::optional<std::string> why_not_peephole (const instance &rule);
 
-peephole peephole_for (const instance &rule, const pattern_context &context);
+// The pattern for RULE; if CONTEXT asks, then those for offsets that are 0.
+std::vector<peephole> peepholes_for (const instance &rule,
+                                     const pattern_context &context);
 
 // What all constructs share: RULE lowered, with its limits and warnings, and
 // with one arm of && in each condition.
 peephole lower_for_back_end (const instance &rule,
                              const pattern_context &context);
 
-// C++ that makes the rtx NODE.
-std::string rtx_maker (const md_node &node);
+// How to ask whether the target has an insn: as PREDICATE (PATTERN, MODE).
+struct insn_question
+{
+  std::string predicate, pattern, mode;
+};
+
+insn_question question_about (md_node insn, const pattern_context &context);
 
 // Adds statements to PATTERN that FAIL unless the target has its new insns.
-void check_new_insns (peephole &pattern, vocabulary &names);
+void check_new_insns (peephole &pattern, const pattern_context &context);
 
 } // namespace peepx

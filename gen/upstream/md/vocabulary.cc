@@ -289,29 +289,43 @@ vocabulary::operator_predicate (const std::vector<op> &choices)
   return name;
 }
 
-// `operands' in a peephole is a part of recog_data, which recog overwrites.
 std::string
-vocabulary::pattern_predicate ()
+vocabulary::pattern_predicate (const std::string &flags)
 {
-  std::string &name = m_own_predicates[""];
-  if (!name.empty ())
-    return name;
-  name = fresh (m_stem + "_pattern_p");
-  m_definitions
-      += "\n"
-         + md_comment ("True if the target has an instruction whose pattern is "
-                       "OP.  The caller's operands are left as they were.")
-         + "(define_special_predicate " + md_string (name) + R"(
-  (match_test "true")
+  if (m_pattern_predicate.empty ())
+    m_pattern_predicate = fresh (m_stem + "_pattern_p");
+  if (!flags.empty ())
+    m_flags = flags;
+  return m_pattern_predicate;
+}
+
+std::string
+vocabulary::definitions () const
 {
-  recog_data_d saved = recog_data;
-  rtx_insn *insn = make_insn_raw (op);
-  bool ok = reload_completed ? valid_insn_p (insn) : recog_memoized (insn) >= 0;
-  recog_data = saved;
-  return ok;
-})
-)";
-  return name;
+  if (m_pattern_predicate.empty ())
+    return m_definitions;
+  std::string about
+      = "True if the target has an instruction whose pattern is OP",
+      body;
+  if (!m_flags.empty ())
+    {
+      about += ", with a clobber of the flags in MODE unless that is VOIDmode";
+      body
+          = "if (mode != VOIDmode) { rtx clobber = gen_hard_reg_clobber (mode, "
+            + m_flags
+            + "); op = gen_rtx_PARALLEL (VOIDmode, gen_rtvec (2, op, "
+              "clobber)); }";
+    }
+  body += "/* The caller's operands are a part of recog_data.  */"
+          "recog_data_d saved = recog_data;"
+          "rtx_insn *insn = make_insn_raw (op);"
+          "bool ok = reload_completed ? valid_insn_p (insn) : recog_memoized "
+          "(insn) >= 0;"
+          "recog_data = saved; return ok;";
+  return m_definitions + "\n" + md_comment (about + ".")
+         + "(define_special_predicate " + md_string (m_pattern_predicate)
+         + "\n  (match_test \"true\")\n{" + gnu::statements (body, 2)
+         + "\n})\n";
 }
 
 } // namespace peepx

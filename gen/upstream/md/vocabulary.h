@@ -41,14 +41,15 @@ public:
   // A predicate for a match_operator.
   std::string operator_predicate (const std::vector<op> &choices);
 
-  // A predicate that says whether the target has an insn of some pattern.
-  std::string pattern_predicate ();
+  // A predicate that says whether the target has an insn of some pattern.  If
+  // the register FLAGS is named, it can add a clobber of that.
+  std::string pattern_predicate (const std::string &flags);
 
   // Moves into the match the conditions for which the back end has predicates.
   void use_predicates (peephole &pattern) const;
 
   // Those of the names above that are new.
-  const std::string &definitions () const { return m_definitions; }
+  std::string definitions () const;
 
 private:
   struct named_table
@@ -77,7 +78,7 @@ private:
   std::vector<named_table> m_iterators, m_attributes;
   std::vector<predicate_meaning> m_predicates;
   std::map<std::string, std::string> m_constants, m_own_predicates;
-  std::string m_definitions;
+  std::string m_definitions, m_pattern_predicate, m_flags;
 };
 
 } // namespace peepx

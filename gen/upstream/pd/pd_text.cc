@@ -86,13 +86,10 @@ private:
   }
 
   // A number in the match is an operand of its own, past the rule's.
-  std::string matched_number (const expr &e, bool is_count, bool needs_name)
+  // Predicates such as integer_onep would tie the file to match.pd's own
+  // declarations, so that genmatch could not check it alone.
+  std::string matched_number (const expr &e, bool is_count)
   {
-    const mpz_class value = signed_value (e);
-    if (!needs_name && abs (value) <= 1)
-      return value == 0   ? "integer_zerop"
-             : value == 1 ? "integer_onep"
-                          : "integer_all_onesp";
     expr named = e;
     named.kind = op::operand;
     named.operand = m_rule.operands.size () + m_numbers++;
@@ -134,7 +131,7 @@ private:
         if (is_comparison (e.kind))
           first = own;
         const std::string piece = arg.kind == op::literal
-                                      ? matched_number (arg, false, true)
+                                      ? matched_number (arg, false)
                                       : pattern (arg, own, false);
         m_text.typed[own].tree
             = "TREE_TYPE ("
@@ -149,7 +146,7 @@ private:
   std::string pattern (const expr &e, std::size_t typed, bool is_count)
   {
     if (e.kind == op::literal)
-      return matched_number (e, is_count, false);
+      return matched_number (e, is_count);
     const std::size_t index = e.operand.value_or (0);
     if (!m_seen.insert (index).second)
       return m_values.capture (e);

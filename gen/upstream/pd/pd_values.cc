@@ -215,12 +215,14 @@ pd_values::constant (const expr &e)
     case op::convert:
       return call ("wide_int::from", { constant (e.args[0]), precision_cell (e),
                                        sign_cell (e.args[0]) });
+    case op::bit_not:
+      {
+        const std::string value = constant (e.args[0]);
+        return value[0] == '~' ? value.substr (1) : "~" + value;
+      }
     case op::neg:
     case op::abs:
-    case op::bit_not:
-      return call (e.kind == op::bit_not ? "wi::bit_not"
-                   : e.kind == op::neg   ? "wi::neg"
-                                         : "wi::abs",
+      return call (e.kind == op::neg ? "wi::neg" : "wi::abs",
                    { constant (e.args[0]) });
     case op::bswap:
       return call ("wide_int", { constant (e.args[0]) }) + ".bswap ()";
@@ -251,6 +253,8 @@ pd_values::widest (const expr &e)
 {
   if (e.kind == op::operand)
     return call ("wi::to_widest", { capture (e) });
+  if (is_small_literal (e) && signed_value (e) >= 0)
+    return call ("widest_int", { number (e) });
   return call ("widest_int::from", { constant (e), sign_cell (e) });
 }
 
