@@ -3,6 +3,7 @@
 #include "check/expand.h"
 #include "check/instance.h"
 #include "check/operators.h"
+#include "check/slips.h"
 #include "syntax/limits.h"
 #include "syntax/parser.h"
 
@@ -182,50 +183,13 @@ private:
       return m_report.error (where, name
                                         + " can never match: its condition is "
                                           "always false");
-    warn_of_unused (written, all.instances);
-    warn_of_dropped_result (written, all.instances);
+    warn_of_likely_slips (written, all.instances, m_result.target, m_report);
     rule result{ written.name.text,   written.comment, where, written.trusted,
                  written.verbatim,    written.early,   {},    {},
                  written.trust_reason };
     result.folded = fold (written, all.instances);
     result.instances = std::move (all.instances);
     m_result.rules.push_back (std::move (result));
-  }
-
-  void warn_of_unused (const syntax::rule &written,
-                       const std::vector<instance> &instances)
-  {
-    for (std::size_t i = 0; i < written.declarations.size (); ++i)
-      if (const syntax::declaration &d = written.declarations[i];
-          d.kind.text != "prepared"
-          && std::all_of (
-              instances.begin (), instances.end (), [&] (const instance &each) {
-                return each.operands[i].kind == operand_kind::prepared;
-              }))
-        m_report.warning (d.name.where,
-                          in_quotes (d.name.text) + " is not used");
-  }
-
-  // Such a rule is right, but only where its result is of no use.
-  void warn_of_dropped_result (const syntax::rule &written,
-                               const std::vector<instance> &instances)
-  {
-    for (const instance &each : instances)
-      for (const side_condition &condition : each.derived)
-        if (condition.drops_result)
-          {
-            const expr &test = condition.test;
-            const expr &dead = test.kind == op::dead ? test : test.args[0];
-            const std::string name
-                = to_text (dead.args[0], each.operand_names ());
-            return m_report.warning (
-                written.name.where,
-                "rule " + in_quotes (written.name.text) + " drops the result "
-                    + in_quotes (name)
-                    + ", so it applies only where that is dead; say 'if dead("
-                    + name + ")' if that is meant, or 'keep " + name
-                    + "' if it ends as it did");
-          }
   }
 
   const syntax::file &m_file;

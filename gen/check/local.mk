@@ -11,6 +11,7 @@ reader_sources += \
   gen/check/calls.cc \
   gen/check/check.cc gen/check/check.h \
   gen/check/choice_path.cc gen/check/choice_path.h \
+  gen/check/condition_list.h \
   gen/check/derive.cc gen/check/derive.h \
   gen/check/effects.cc gen/check/effects.h \
   gen/check/expand.cc gen/check/expand.h \
@@ -24,6 +25,8 @@ reader_sources += \
   gen/check/rules.h \
   gen/check/scope.cc gen/check/scope.h \
   gen/check/shape.cc gen/check/shape.h \
+  gen/check/slips.cc gen/check/slips.h \
+  gen/check/stack.cc gen/check/stack.h \
   gen/check/target_conditions.cc gen/check/target_conditions.h \
   gen/check/targets.cc \
   gen/check/typer.cc gen/check/typer.h \

@@ -1,9 +1,10 @@
 #include "check/target_conditions.h"
 
 #include "check/build.h"
+#include "check/condition_list.h"
 #include "check/effects.h"
-#include "check/operators.h"
 #include "check/scope.h"
+#include "check/stack.h"
 #include "check/views.h"
 
 #include <algorithm>
@@ -12,20 +13,6 @@ namespace peepx
 {
 namespace
 {
-
-template <typename Test>
-std::vector<const expr *>
-nodes_of (const std::vector<instruction> &insns, Test test)
-{
-  std::vector<const expr *> found;
-  for_each_part (insns, [&] (const expr &part) {
-    for_each_node (part, [&] (const expr &e) {
-      if (test (e))
-        found.push_back (&e);
-    });
-  });
-  return found;
-}
 
 template <typename Test>
 bool
@@ -72,47 +59,6 @@ is_spelt_out_memory (const expr &e)
   return e.kind == op::mem;
 }
 
-// Whether E adds to REG or takes from it, as is done to a stack pointer.
-bool
-adjusts (const expr &e, const expr &reg)
-{
-  if (is_auto_increment (e.kind))
-    return equal (e.args[0], reg);
-  return e.kind == op::set && equal (e.args[0], reg)
-         && (e.args[1].kind == op::add || e.args[1].kind == op::sub)
-         && equal (e.args[1].args[0], reg);
-}
-
-// How many accesses to memory come before SIDE first sets REG, and how many
-// after.  One that steps REG is neither.
-std::pair<unsigned, unsigned>
-accesses_around (const rule_effects &effects, const sequence_effects &side,
-                 std::size_t reg)
-{
-  const auto set = std::find_if (
-      side.accesses.begin (), side.accesses.end (),
-      [&] (const access &a) { return a.place == reg && a.writes (); });
-  std::pair<unsigned, unsigned> counts;
-  for (const access &each : side.accesses)
-    if (effects.places[each.place].may_be_memory && each.place != reg
-        && (each.step != set->step || set->kind != access_kind::increment))
-      ++(each.step <= set->step ? counts.first : counts.second);
-  return counts;
-}
-
-// Whether SIDE sets REG, other than by stepping an address, and later sets it
-// again.
-bool
-sets_twice (const sequence_effects &side, std::size_t reg)
-{
-  const access *last = side.last_write (reg);
-  return std::any_of (
-      side.accesses.begin (), side.accesses.end (), [&] (const access &a) {
-        return a.place == reg && a.writes () && a.kind != access_kind::increment
-               && a.step < last->step;
-      });
-}
-
 class target_deriver
 {
 public:
@@ -149,7 +95,7 @@ public:
   // Only the conditions without which the prover's machine is not the real one.
   std::vector<side_condition> run_for_model ()
   {
-    protect_stack ();
+    protect_stack (m_rule, m_target, m_result);
     separate_flags ();
     require_direct_addresses ();
     if (has_both_byte_orders () && numbers_words ()
@@ -160,9 +106,9 @@ public:
       {
         expr condition = make_condition (op::cxx, {}, where ());
         condition.text = test;
-        add (std::move (condition), "the file declares it");
+        m_result.add (std::move (condition), "the file declares it");
       }
-    return std::move (m_result);
+    return m_result.all ();
   }
 
 private:
@@ -178,29 +124,10 @@ private:
     });
   }
 
-  void add (expr test, std::string reason)
-  {
-    if (std::none_of (m_result.begin (), m_result.end (),
-                      [&] (const auto &c) { return equal (c.test, test); }))
-      m_result.push_back ({ std::move (test), std::move (reason) });
-  }
-
   void forbid (const char *macro, std::string reason)
   {
-    add (negation (make_macro (macro, boolean_type (), where ())),
-         std::move (reason));
-  }
-
-  // Adds the C++ TEST, in which each `$` is the operand REG.
-  void require (std::string test, const expr &reg, const char *reason)
-  {
-    const std::string operand
-        = "operands[" + std::to_string (reg.operand.value_or (0)) + "]";
-    for (std::size_t at = 0; (at = test.find ('$')) != test.npos;)
-      test.replace (at, 1, operand);
-    expr condition = make_condition (op::cxx, {}, reg.where);
-    condition.text = std::move (test);
-    add (std::move (condition), to_text (reg, m_names) + reason);
+    m_result.add (negation (make_macro (macro, boolean_type (), where ())),
+                  std::move (reason));
   }
 
   source_place where () const { return m_rule.match[0].parts[0].where; }
@@ -311,82 +238,13 @@ private:
     const expr is_strict
         = make_macro ("STRICT_ALIGNMENT", boolean_type (), where ());
     const expr bytes = make_literal (mem.type.bits / 8, untyped (), where ());
-    add (make_condition (
-             op::logical_or,
-             { negation (is_strict),
-               make_condition (op::aligned, { **start, bytes }, where ()) },
-             where ()),
-         reason);
-  }
-
-  // Whether REG may be live after the match, as another operand that is set
-  // later.
-  bool may_be_overwritten (const expr &reg) const
-  {
-    return std::any_of (m_rule.derived.begin (), m_rule.derived.end (),
-                        [&] (const side_condition &c) {
-                          return c.test.kind == op::logical_or
-                                 && c.test.args[0].kind == op::dead
-                                 && equal (c.test.args[0].args[0], reg);
-                        });
-  }
-
-  bool is_adjusted (const expr &reg) const
-  {
-    return !nodes_of (m_rule.match, [&] (const expr &e) {
-              return adjusts (e, reg);
-            }).empty ();
-  }
-
-  // Whether the match adjusts REG, and an access moves past that.
-  bool is_passed_by_access (const rule_effects &effects, std::size_t reg) const
-  {
-    if (!is_adjusted (effects.places[reg].name))
-      return false;
-    const auto old = accesses_around (effects, effects.match, reg),
-               now = accesses_around (effects, effects.emit, reg);
-    return now.first > old.first || now.second > old.second;
-  }
-
-  // Requires that REG is not the stack pointer, unless the prover knows whether
-  // it is.
-  void forbid_stack_pointer (const expr &reg, const char *reason)
-  {
-    if (reg.kind == op::operand)
-      return require ("!REG_P ($) || REGNO ($) != STACK_POINTER_REGNUM", reg,
-                      reason);
-    const hard_register &named = *find_register (m_target, reg.text);
-    if (!(named.number && m_target.stack_pointer)
-        && !may_be_stack_pointer (named, m_target))
-      require (named.spelling + " != STACK_POINTER_REGNUM", reg, reason);
-  }
-
-  // An interrupt may overwrite whatever lies beyond the stack pointer.
-  void protect_stack ()
-  {
-    const rule_effects effects = effects_of (m_rule);
-    for (std::size_t i = 0; i < effects.places.size (); ++i)
-      {
-        const place &each = effects.places[i];
-        const expr &reg = each.name;
-        if (!each.may_be_register || !each.is_matched
-            || !effects.emit.last_write (i))
-          continue;
-        if (is_passed_by_access (effects, i))
-          forbid_stack_pointer (
-              reg, " changes on the other side of an access to memory");
-        else if (is_integer (reg.type)
-                 && (!m_rule.is_verbatim || is_adjusted (reg))
-                 && (sets_twice (effects.emit, i) || may_be_overwritten (reg)))
-          forbid_stack_pointer (reg, " holds an intermediate value");
-      }
-    if (m_target.may_have (fact::push_rounding, "1"))
-      for (const expr *mem : nodes_of_both_sides (is_spelt_out_memory))
-        if (const expr &address = mem->args[0];
-            mem->type.bits == 8 && is_auto_increment (address.kind)
-            && address.args.size () == 1 && is_one_sided (*mem))
-          forbid_stack_pointer (whole_register (address.args[0]),
-                                " is stepped by one byte");
+    m_result.add (
+        make_condition (
+            op::logical_or,
+            { negation (is_strict),
+              make_condition (op::aligned, { **start, bytes }, where ()) },
+            where ()),
+        reason);
   }
 
   // The prover's addresses are made of registers, so no store changes them.
@@ -401,8 +259,8 @@ private:
         }))
       for (const place &each : effects.places)
         if (each.may_be_memory && each.name.kind == op::operand)
-          require ("!MEM_P ($) || !contains_mem_rtx_p (XEXP ($, 0))", each.name,
-                   " may have its address in memory");
+          m_result.require ("!MEM_P ($) || !contains_mem_rtx_p (XEXP ($, 0))",
+                            each.name, " may have its address in memory");
   }
 
   // The prover keeps flags in registers of their own.  Some targets keep them
@@ -419,9 +277,10 @@ private:
             && other.is_matched && other.name.kind != op::mem
             && (flags.name.kind == op::operand
                 || other.name.kind == op::operand))
-          add (negation (make_condition (op::overlap,
-                                         { flags.name, other.name }, where ())),
-               to_text (flags.name, m_names) + " may be a general register");
+          m_result.add (
+              negation (make_condition (op::overlap, { flags.name, other.name },
+                                        where ())),
+              to_text (flags.name, m_names) + " may be a general register");
   }
 
   // The prover's registers all hold one word.  A vector register holds more,
@@ -476,7 +335,7 @@ private:
         && m_rule.operands[whole.operand.value_or (0)].kind
                != operand_kind::reg)
       test = "!REG_P ($) || " + test;
-    require (std::move (test), whole, reason);
+    m_result.require (std::move (test), whole, reason);
   }
 
   const instance &m_rule;
@@ -485,7 +344,7 @@ private:
   const std::vector<const expr *> m_old_memory, m_new_memory;
   const unsigned m_narrowest_word, m_widest_word;
   std::vector<const expr *> m_asked; // The nodes of the author's conditions.
-  std::vector<side_condition> m_result;
+  condition_list m_result{ m_rule };
 };
 
 } // namespace

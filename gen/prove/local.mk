@@ -14,6 +14,7 @@ peepx_gen_SOURCES += \
   gen/prove/rtl/addresses.cc gen/prove/rtl/claim.cc \
   gen/prove/rtl/executor.cc gen/prove/rtl/executor.h \
   gen/prove/rtl/fact_case.cc gen/prove/rtl/fact_case.h \
+  gen/prove/rtl/inputs.cc gen/prove/rtl/inputs.h \
   gen/prove/rtl/layout.cc gen/prove/rtl/layout.h \
   gen/prove/rtl/memory.cc gen/prove/rtl/memory.h \
   gen/prove/rtl/placement.cc gen/prove/rtl/placement.h \

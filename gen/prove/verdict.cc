@@ -1,6 +1,7 @@
 #include "prove/verdict.h"
 
 #include "prove/evaluator.h"
+#include "prove/laws.h"
 #include "prove/solver.h"
 
 #include <algorithm>
@@ -161,7 +162,11 @@ judge::can_apply (const instance &rule)
       z3::check_result result = z3::unsat;
       for_each_claim (m_z3, rule, m_target, arrangements::together,
                       [&] (const claim &one) {
-                        result = engine.glance_at (one.applies).result;
+                        // Even an example of a wide product can take long to
+                        // find.
+                        result = parts_of (one.applies, is_hard).empty ()
+                                     ? engine.find_example (one.applies).result
+                                     : engine.glance_at (one.applies).result;
                         return result == z3::unsat;
                       });
       return result == z3::unknown ? std::nullopt
