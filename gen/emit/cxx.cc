@@ -1,7 +1,7 @@
 #include "emit/cxx.h"
 
 #include "check/build.h"
-#include "emit/cxx-matcher.h"
+#include "matchers/matcher.h"
 #include "emit/cxx-order.h"
 
 #include <algorithm>

@@ -1,4 +1,4 @@
-#include "emit/cxx-tree.h"
+#include "matchers/decision-tree.h"
 
 namespace peepx
 {

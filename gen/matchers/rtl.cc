@@ -1,7 +1,7 @@
 // An RTL rule as C++.  This compiles the very patterns that the .md emitter
 // prints, as GCC's genrecog and genemit would.
 
-#include "emit/cxx-matcher.h"
+#include "matchers/matcher.h"
 #include "emit/cxx-order.h"
 #include "emit/peephole.h"
 #include "support/output.h"

@@ -1,4 +1,4 @@
-#include "emit/cxx-matcher.h"
+#include "matchers/matcher.h"
 
 #include "support/output.h"
 

@@ -1,9 +1,10 @@
 // A GIMPLE rule as C++.  Every value becomes an expression of type `tree':
 // constants are folded, and the rest is built for the site to emit.
 
-#include "emit/cxx-matcher.h"
+#include "check/operators.h"
+#include "matchers/gimple-readings.h"
+#include "matchers/matcher.h"
 
-#include <algorithm>
 #include <set>
 #include <utility>
 
@@ -65,79 +66,12 @@ relation (op kind)
   return found == spellings.end () ? "" : found->second;
 }
 
-// GIMPLE compares to a boolean, and converts that.
-bool
-is_stored_comparison (const expr &e)
-{
-  return !relation (e.kind).empty () && e.type.kind != type_kind::boolean;
-}
-
 expr
 as_boolean (expr comparison)
 {
   comparison.type = { type_kind::boolean, "", 0, false };
   comparison.operand.reset ();
   return comparison;
-}
-
-// Whether the operands of E are constants or come from narrower types, in which
-// GCC would rather work.
-bool
-may_be_narrowed (const expr &e)
-{
-  return std::all_of (e.args.begin (), e.args.end (), [] (const expr &arg) {
-    return arg.is_constant
-           || (arg.kind == op::convert
-               && arg.args[0].type.bits < arg.type.bits);
-  });
-}
-
-// Whether GCC may spell the operation E in another way, which
-// plugin/rules/gimple/readings.h describes.  By itself, a division by any
-// constant is another operation than a shift.
-bool
-has_readings (const expr &e, bool is_root)
-{
-  if (e.is_constant || e.args.empty () || is_stored_comparison (e))
-    return false;
-  const expr &second = e.args.back ();
-  switch (e.kind)
-    {
-    case op::convert:
-      return e.args[0].kind == op::convert && e.args[0].args[0].type == e.type;
-    case op::bit_and:
-    case op::bit_or:
-    case op::bit_xor:
-    case op::lshr:
-    case op::ashr:
-      return may_be_narrowed (e);
-    case op::add:
-      return equal (e.args[0], second);
-    case op::sub:
-    case op::rotl:
-      return second.is_constant;
-    case op::udiv:
-    case op::umod:
-      return second.is_constant && (!is_root || second.kind == op::literal);
-    default:
-      return e.kind == op::if_then_else || !relation (e.kind).empty ();
-    }
-}
-
-// Whether the select E gives only numbers and what it compares, as those do
-// that GCC folds into one operation.
-bool
-may_be_folded (const expr &e)
-{
-  const std::vector<expr> &compared = e.args[0].args;
-  const auto is_simple = [&] (const expr &arm) {
-    const expr &plain = arm.kind == op::neg ? arm.args[0] : arm;
-    return arm.kind == op::literal
-           || std::any_of (compared.begin (), compared.end (),
-                           [&] (const expr &c) { return equal (c, plain); });
-  };
-  return e.kind == op::if_then_else && is_simple (e.args[1])
-         && is_simple (e.args[2]);
 }
 
 class gimple_writer
@@ -215,7 +149,7 @@ gimple_writer::match_reading (const expr &e, const std::string &x)
   std::string reading
       = choose ("site.read_as (" + code_of (e) + ", " + x
                 + (may_be_folded (e) ? ", folded_selects::unfolded)" : ")"));
-  if (!relation (e.kind).empty () && may_be_narrowed (e))
+  if (is_comparison (e.kind) && may_be_narrowed (e))
     reading
         = choose ("compared_in (" + type_of (e.args[0]) + ", " + reading + ")");
   const bool was_in_reading = std::exchange (m_is_in_reading, true);

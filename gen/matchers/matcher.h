@@ -3,7 +3,7 @@
 #pragma once
 
 #include "check/rules.h"
-#include "emit/cxx-tree.h"
+#include "matchers/decision-tree.h"
 #include "syntax/input_error.h"
 
 #include <functional>
