@@ -365,6 +365,10 @@ private:
         return;
       }
     shape_rtl (m_rule);
+    if (!m_rule.unmodelled
+        && relates_register_of_unknown_size (m_rule, m_target))
+      m_rule.unmodelled = "it relates registers by their numbers, and the size "
+                          "of one is not known";
     if (!m_written.verbatim)
       {
         m_rule.derived = derive (m_rule, m_target, m_kept);

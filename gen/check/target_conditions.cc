@@ -111,6 +111,19 @@ public:
     return m_result.all ();
   }
 
+  // The prover gives a register of unknown size more words than it may have,
+  // which is harmless until the rule knows what lies in them.
+  bool relates_register_of_unknown_size () const
+  {
+    const auto is_sizeless = [&] (const expr &e) {
+      return e.type.kind == type_kind::opaque && e.type.bits == 0
+             && is_register (e);
+    };
+    return !nodes_of_both_sides (is_sizeless).empty ()
+           && (knows_common_start () || knows_later_word ()
+               || (may_know_neighbours (m_rule) && !registers ().empty ()));
+  }
+
 private:
   bool has_both_byte_orders () const
   {
@@ -159,18 +172,20 @@ private:
     return all;
   }
 
-  // The registers that the rule names, each in each of its modes.
+  bool is_register (const expr &e) const
+  {
+    const expr &whole = whole_register (e);
+    if (whole.kind != op::operand)
+      return whole.kind == op::hard_reg;
+    const operand_kind kind = m_rule.operands[whole.operand.value_or (0)].kind;
+    return kind == operand_kind::reg || kind == operand_kind::any;
+  }
+
+  // The registers of known size that the rule names, each in each of its modes.
   std::vector<const expr *> registers () const
   {
     return nodes_of_both_sides ([&] (const expr &e) {
-      const expr &whole = whole_register (e);
-      if (e.type.kind == type_kind::flags || e.type.bits == 0)
-        return false;
-      if (whole.kind != op::operand)
-        return whole.kind == op::hard_reg;
-      const operand_kind kind
-          = m_rule.operands[whole.operand.value_or (0)].kind;
-      return kind == operand_kind::reg || kind == operand_kind::any;
+      return e.type.kind != type_kind::flags && e.type.bits && is_register (e);
     });
   }
 
@@ -359,6 +374,13 @@ std::vector<side_condition>
 model_conditions (const instance &rule, const target_facts &target)
 {
   return target_deriver (rule, target).run_for_model ();
+}
+
+bool
+relates_register_of_unknown_size (const instance &rule,
+                                  const target_facts &target)
+{
+  return target_deriver (rule, target).relates_register_of_unknown_size ();
 }
 
 bool

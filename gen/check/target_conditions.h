@@ -16,6 +16,11 @@ std::vector<side_condition> target_conditions (const instance &rule,
 std::vector<side_condition> model_conditions (const instance &rule,
                                               const target_facts &target);
 
+// Whether RULE knows where a register lies in relation to one whose mode has no
+// known size.  No condition makes the prover's registers the real ones then.
+bool relates_register_of_unknown_size (const instance &rule,
+                                       const target_facts &target);
+
 // Whether RULE knows the numbers of two registers, and so may know them to be
 // neighbours.
 bool may_know_neighbours (const instance &rule);

@@ -52,7 +52,7 @@ struct back_end
 
 const back_end back_ends[] = {
   { "aarch64", 31, "w64 bi arm-cc CC_NZC=reversible" },
-  { "alpha", 30, "w64 zext sext-si masks" },
+  { "alpha", 30, "w64 zext sext-si" },
   { "arc", 28, "bi zext masks cc CC_Z=eq CC_ZN=eq,sign CC_C=carry" },
   { "arm", 13,
     "bi zext arm-cc CC_RSB=eq,lt,ltu CC_NV=reversible CC_B=reversible "

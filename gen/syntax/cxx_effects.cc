@@ -145,7 +145,8 @@ private:
     if (token == "(" && is_word (at (-1)))
       m_open.push_back (ends_value (-1) ? at (-1) : "");
     else if (token == "(")
-      m_open.emplace_back (is_listed (at (-1), "] >") ? "(" : "");
+      m_open.emplace_back (
+          at (-1) == "]" || (at (-1) == ">" && at (-3) == "<") ? "(" : "");
     else if (token == "[" || token == "{")
       {
         m_has_lambda |= token == "[" && !ends_value (-1);
@@ -156,6 +157,14 @@ private:
     else if (is_word (token) && is_word (at (-1)) && ends_value (-1)
              && is_listed (at (1), "= ; ,"))
       m_locals.insert (token);
+  }
+
+  bool starts_a_call_statement () const
+  {
+    return m_open.back () == "{" && is_word (at (0)) && at (1) == "("
+           && is_listed (at (-1), "{ } ; ) else do")
+           && !is_listed (at (0), "if for while switch return gcc_assert "
+                                  "gcc_checking_assert gcc_unreachable");
   }
 
   std::optional<std::string> effect_here () const
@@ -181,6 +190,8 @@ private:
     if (is_word (token) && is_listed (at (1), "( <") && reads_as_command (token)
         && (at (1) == "(" || at (-1) == "::"))
       return "calls " + quoted;
+    if (starts_a_call_statement ())
+      return "calls " + quoted + " for its effect";
     return std::nullopt;
   }
 
