@@ -78,7 +78,11 @@ declare_file_fact (const syntax::named_list &d, target_facts &target)
     throw input_error{ where, "GIMPLE rules hold for every target" };
   std::vector<std::string> values;
   for (const syntax::node &value : d.values)
-    values.push_back (value.text);
+    if (value.kind == syntax::node_kind::name
+        || value.kind == syntax::node_kind::number)
+      values.push_back (value.text);
+    else
+      throw input_error{ value.where, "expected a word or a number" };
   const target_facts before = built_in_facts (target.name);
   declare_fact (target, name, values, where);
   const declared_fact *now = target.declaration_of (name),

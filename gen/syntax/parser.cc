@@ -78,7 +78,7 @@ private:
       read_target ();
     else if (at ("word"))
       read_word_bits ();
-    else if (at_fact ())
+    else if (at ("fact"))
       read_fact ();
     else if (accept ("register"))
       read_register ();
