@@ -132,6 +132,7 @@ optimize (inputs &files, linker &link, const trial_link &first,
                is_placed ? &scripts : nullptr);
   tally done;
   done.add ("folded", twins.size (), "twins");
+  separate_constants (whole);
   done.add ("merged", merge_constants (whole, scripts), "constants");
   const std::vector<fixed_distance> distances
       = how == placing::tight ? share_bases (whole, first)

@@ -102,7 +102,9 @@ proc test_data {} {
         { [regexp {merged 1 constants} $printed] && [runs_like image reference]
           && [llength [lsort -unique [regexp -all -inline -line {^\w+ . indexed$} [symbols_of image]]]] == 1 }
     check "$name: a string lies in the end of another" \
-        { [regexp -all {ending} [loaded_bytes image]] == 1 || $::peepx_backend ne "arm" && [is_board] }
+        { [regexp -all {ending} [loaded_bytes image]] == 1 }
+    check "$name: a string goes with its last user" \
+        { [regexp {never needed} [loaded_bytes reference]] && ![regexp {never needed|nor this} [loaded_bytes image]] }
     if { ![is_thumb_board] } return
     check "$name: neighbouring variables have one base" { [regexp {shared base to [1-9]} $printed] }
     check "$name: a string lies among the code, once" \

@@ -27,6 +27,17 @@ sections_of_constants (const object_file &object)
   return found;
 }
 
+/* Whether the linker has dropped a section of OBJECT that names anything.  */
+bool
+drops_a_user (const object_file &object)
+{
+  for (uint32_t index = 0; index < object.elf.sections.size (); index++)
+    if (!object.elf.sections[index].relocations.empty ()
+        && !object.keeps (index))
+      return true;
+  return false;
+}
+
 } // namespace
 
 unsigned
@@ -72,6 +83,46 @@ merge_constants (image &whole, const script_editor &scripts)
       merged += marked - (marked > 0);
     }
   return merged;
+}
+
+void
+separate_constants (image &whole)
+{
+  for (object_id id = 0; id < whole.files.objects.size (); id++)
+    {
+      const object_file &object = whole.files.objects[id];
+      if (!drops_a_user (object))
+        continue;
+      /* The user's assembly may have such numbers too.  */
+      unsigned number = 1u << 24;
+      for (const auto &[name, offset] : constant_labels (object.code.assembly))
+        {
+          const elf_symbol *symbol = whole.symbols.find (id, name);
+          if (!symbol || symbol->value == 0 || !object.keeps (symbol->section))
+            continue;
+          const elf_section &section = object.elf.sections[symbol->section];
+          if ((section.flags & ~SHF_STRINGS) == (SHF_ALLOC | SHF_MERGE))
+            whole.edits[id][offset] = {
+              0, "\t.section\t" + section.name
+                     + (section.flags & SHF_STRINGS ? ",\"aMS\"" : ",\"aM\"")
+                     + ",%progbits," + std::to_string (section.entry_size)
+                     + ",unique," + std::to_string (number++) + "\n\t.balign\t"
+                     + std::to_string (section.alignment) + '\n'
+            };
+        }
+    }
+}
+
+std::map<std::string_view, size_t>
+constant_labels (std::string_view assembly)
+{
+  std::map<std::string_view, size_t> labels;
+  for (size_t at = 0; (at = assembly.find ("\n.LC", at)) != assembly.npos;)
+    {
+      at++;
+      labels.emplace (assembly.substr (at, assembly.find (':', at) - at), at);
+    }
+  return labels;
 }
 
 } // namespace peepx::link

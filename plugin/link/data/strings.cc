@@ -1,5 +1,6 @@
 #include "link/data/strings.h"
 
+#include "link/data/constants.h"
 #include "outline/machine/code/assembly.h"
 
 namespace peepx::link
@@ -49,12 +50,7 @@ string_finder::string_finder (const image &whole, const trial_link &first,
             add_strings (object.elf.sections[index]);
             statements.insert (place->statement);
           }
-      const std::string_view text = object.code.assembly;
-      for (size_t at = 0; (at = text.find ("\n.LC", at)) != text.npos;)
-        {
-          at++;
-          m_labels[id].emplace (text.substr (at, text.find (':', at) - at), at);
-        }
+      m_labels[id] = constant_labels (object.code.assembly);
     }
   for (size_t number : statements)
     if (scripts.may_order (first.map.statements[number]))

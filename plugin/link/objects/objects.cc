@@ -133,9 +133,8 @@ inputs::unpack (object_id id)
         return "its assembly includes a file";
       /* The labels of strings are kept, to find equal ones by.  */
       const std::string text = without_debug_data (code->assembly);
-      const std::optional<fs::path> path
-          = is_plain ? assemble (id, text, "plain", { "-g0" })
-                     : assemble (id, text, "own", { "-g0", "-Wa,-L" });
+      const std::optional<fs::path> path = assemble (
+          id, text, is_plain ? "plain" : "own", { "-g0", "-Wa,-L" });
       std::optional<elf_file> elf
           = path ? read_elf (read_file (*path)) : std::nullopt;
       if (!elf)

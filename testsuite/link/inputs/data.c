@@ -44,14 +44,16 @@ joins (int x)
   return either + first;
 }
 
+const char *const dropped_names[] = { "never needed", "kept", "nor this" };
+SHARED const char *kept (void) { return "kept"; }
 SHARED const char *greeting (void) { return "only here"; }
-const char *const volatile stored = "only here";
+const char *const volatile stored = "only here", *const volatile other = "in the same section";
 #else
 extern int limit, *escaped;
-extern const char *const volatile stored;
+extern const char *const volatile stored, *const volatile other;
 int step (int), joins (int), look_up1 (int);
 const short *table1 (void);
-const char *ending1 (void), *greeting (void);
+const char *ending1 (void), *greeting (void), *kept (void);
 
 int
 main (void)
@@ -59,7 +61,7 @@ main (void)
   unsigned sum = 0;
   for (int i = 0; i < 20; i++)
     sum = sum * 31 + step (i) + joins (i) + look_up1 (i) * look_up2 (i + 1) + count + limit;
-  sum += *escaped + greeting ()[5] + ending1 ()[3] + ending2 ()[3];
+  sum += kept ()[2] + *escaped + greeting ()[5] + ending1 ()[3] + ending2 ()[3] + other[4];
   return report (sum) || table1 () == table2 () || greeting () != stored;
 }
 #endif
