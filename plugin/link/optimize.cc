@@ -94,6 +94,8 @@ shorten (image &whole, plan &places, const string_finder &strings, placing how,
   survey found = measure (whole, places);
   for (transfer &call : found.transfers)
     call.ends_piece &= how == placing::tight;
+  for (last_call &call : found.last_calls)
+    call.may_run_on &= how == placing::tight;
   plan_relays (whole, places, found);
   done.add ("shared", share_literals (whole, places, found, strings, margin),
             "literals");

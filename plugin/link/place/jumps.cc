@@ -60,7 +60,7 @@ private:
 relaxation::relaxation (const plan &places, const survey &found, int margin)
     : forms (found.transfers.size ()), places (places),
       transfers (found.transfers), reach (transfer_forms::near_reach - margin),
-      ranges (places.pieces.size ()), successors (places.pieces.size ()),
+      ranges (places.pieces.size ()), successors (places.successors ()),
       saved (transfers.size ())
 {
   for (size_t i = transfers.size (); i-- > 0;)
@@ -69,9 +69,6 @@ relaxation::relaxation (const plan &places, const survey &found, int margin)
       first = i;
       end = std::max (end, i + 1);
     }
-  for (const std::vector<piece_id> &order : places.orders)
-    for (size_t i = 1; i < order.size (); i++)
-      successors[order[i - 1]] = order[i];
   for (bool changed = true; changed;)
     {
       lay_out ();

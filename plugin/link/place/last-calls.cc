@@ -1,11 +1,39 @@
 #include "link/place/last-calls.h"
 
 #include "link/place/jumps.h"
+#include "outline/machine/search/body-text.h"
 #include "outline/machine/search/body.h"
 #include "outline/machine/shorten/tail-calls.h"
 
 namespace peepx::link
 {
+namespace
+{
+
+void
+run_on_into_callees (image &whole, plan &places, const survey &found)
+{
+  const std::vector<std::optional<piece_id>> successors = places.successors ();
+  for (const last_call &call : found.last_calls)
+    {
+      const machine::routine &body = whole.code.routines[call.owner];
+      if (!call.may_run_on || !body.ends_in_sibcall
+          || successors[call.at.piece] != call.to->piece
+          || !machine::literals_of (whole.code, body).empty ())
+        continue;
+      const machine::operation &op
+          = whole.code.operation_of (body.code[call.index]);
+      const std::string name
+          = op.body ? body_name (resolve_body (whole.code, *op.body))
+                    : std::string (named_callee (op).value ());
+      const transfer_forms forms = forms_of (
+          whole.processor, whole.target_of (call.owner), op.code, true);
+      revise (whole, call, { machine::with_name (forms.run_on, name), 0 });
+      places.joints.emplace_back (call.at.piece, call.to->piece);
+    }
+}
+
+} // namespace
 
 void
 skip_forwarding_bodies (image &whole)
@@ -18,7 +46,7 @@ skip_forwarding_bodies (image &whole)
 }
 
 unsigned
-make_last_calls_jumps (image &whole, const plan &places, const survey &found,
+make_last_calls_jumps (image &whole, plan &places, const survey &found,
                        int margin)
 {
   const std::vector<int> savings = expected_savings (places, found, margin);
@@ -57,6 +85,7 @@ make_last_calls_jumps (image &whole, const plan &places, const survey &found,
         machine::end_in_sibcall (whole.code, owner);
         count++;
       }
+  run_on_into_callees (whole, places, found);
   return count;
 }
 

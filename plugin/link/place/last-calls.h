@@ -18,7 +18,7 @@ void skip_forwarding_bodies (image &);
 
 /* Makes the jumps that reach, once no piece can grow any more.  Each distance
    is taken to be MARGIN more than it seems.  Returns how many it made.  */
-unsigned make_last_calls_jumps (image &, const plan &places,
-                                const survey &found, int margin);
+unsigned make_last_calls_jumps (image &, plan &places, const survey &found,
+                                int margin);
 
 } // namespace peepx::link

@@ -79,6 +79,10 @@ tie_transfers (const expectation &sizes, const survey &found,
     if (call.to)
       ties.push_back (
           sizes.between (call.at, *call.to, safe_reach - 200, 6 * one_byte));
+  for (const last_call &call : found.last_calls)
+    if (call.may_run_on)
+      ties.push_back ({ call.at.piece, call.to->piece,
+                        sizes.size (call.at.piece), 0, 0, 2 * one_byte });
   for (const foreign_call &call : found.foreign_calls)
     if (sizes.places.pieces[call.at.piece].zone
         == sizes.places.pieces[call.to.piece].zone)

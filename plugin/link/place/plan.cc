@@ -162,6 +162,16 @@ plan::piece_of (object_id object, uint32_t section) const
                                   : std::optional (found->second);
 }
 
+std::vector<std::optional<piece_id>>
+plan::successors () const
+{
+  std::vector<std::optional<piece_id>> found (pieces.size ());
+  for (const std::vector<piece_id> &order : orders)
+    for (size_t i = 1; i < order.size (); i++)
+      found[order[i - 1]] = order[i];
+  return found;
+}
+
 std::vector<int64_t>
 plan::addresses (const std::vector<int> &savings) const
 {

@@ -74,6 +74,8 @@ struct last_call : reference
   bool is_indirect;
   /* Unset if the callee is in no piece of this zone.  */
   std::optional<point> to;
+  /* It ends a body, and needs no bytes if its callee comes next.  */
+  bool may_run_on;
 };
 
 /* A call that only the linker can shorten.  */
@@ -120,6 +122,9 @@ public:
   void insert (const insertions &);
 
   std::optional<piece_id> piece_of (object_id, uint32_t section) const;
+
+  /* By piece, the one that follows it.  */
+  std::vector<std::optional<piece_id>> successors () const;
 
   /* The address of each piece, if each has its size less its SAVINGS.  Zones
      lie out of one another's reach.  */

@@ -290,7 +290,11 @@ surveyor::find_last_calls (routine_id id)
       if (to && places.pieces[to->piece].zone != whole.zone_of (id))
         to.reset ();
       found.last_calls.push_back (
-          { { id, uint32_t (index), at }, !op.body && !op.names_symbol, to });
+          { { id, uint32_t (index), at },
+            !op.body && !op.names_symbol,
+            to,
+            !owner.origin && index > 0 && to && to->high == 0
+                && places.pieces[to->piece].alignment <= 2 });
     }
 }
 
