@@ -45,6 +45,13 @@ proc ranges_in { image dump function } {
     return $found
 }
 
+proc lines_in { image } { lindex [run_command [binutil readelf] --debug-dump=decodedline $image] 1 }
+
+proc use_script { name args } {
+    write_file $name [string map $args [read_file $::inputs/board.ld]]
+    set ::system [string map [list $::inputs/board.ld $name] [dict get [systems] $::name]]
+}
+
 proc link_library { args } {
     set objects [compile other library-user {*}$::step]
     link reference {*}$objects lib.a {*}$args
@@ -77,6 +84,9 @@ proc test_libraries {} {
         }
         check "$name: its lines, variables and frames keep their places, with $debug" { $is_same }
     }
+    check "$name: the lines of a dropped function go too" \
+        { [regexp "library.c +[line_marked LOST] " [lines_in reference]]
+          && ![regexp "library.c +[line_marked LOST] " [lines_in image]] }
     write_file names.ld "SECTIONS { .names : { LONG (named_by_script) } > flash }"
     foreach { what flags symbol } { "a script" names.ld named_by_script "-u" -Wl,-u,unused_last unused_last } {
         link_library $flags
@@ -88,7 +98,14 @@ proc test_libraries {} {
     link_library
     check "$name: so does one that the linker keeps for a reason of its own" \
         { [regexp {unused_first} [symbols_of image]] && [runs_like image reference] }
+    use_script discards.ld "*(.ARM.exidx* .eh_frame .note*)" "*(*)"
+    link_library -Wl,-uunused_last
+    check "$name: a script that discards the rest loses no function that is needed" \
+        { [regexp {unused_last} [symbols_of image]] && [runs_like image reference] }
     set ::system [dict get [systems] $name]
+    make_library -fpatchable-function-entry=2
+    link_library
+    check "$name: a member with a table of its functions is left whole" { [regexp {unused_first} [symbols_of image]] }
     make_library -fPIE -fvisibility=hidden -fno-jump-tables
     link_library
     check "$name: code that computes with its own address is left whole" \
@@ -112,8 +129,13 @@ proc test_data {} {
     check "$name: common variables have one base" \
         { [regexp {shared base to [1-9]} [build_parts data.c -fcommon]] && [runs_like image reference] }
 
-    write_file marked.ld [string map { "*(.rodata*" "constants = .; *(.rodata*" } [read_file $::inputs/board.ld]]
-    set ::system [string map [list $::inputs/board.ld marked.ld] $::system]
+    write_file in-ram.ld "*(.text.greeting_too)"
+    build_parts data.c
+    check "$name: a string that code in flash uses too does not go into RAM" \
+        { ![regexp {add\s+r0, pc} [code_of greeting_too]] && [runs_like image reference] }
+    write_file in-ram.ld ""
+
+    use_script marked.ld "*(.rodata*" "constants = .; *(.rodata*"
     write_file asks.h { extern char constants[]; static char *volatile asked __attribute__ ((used)) = constants; }
     build_parts data.c -include asks.h
     check "$name: strings stay behind a label that the program can compare them with" \

@@ -54,9 +54,6 @@ other_mentions (const image &whole, object_id id,
 std::vector<bool>
 find_closed (const image &whole, const script_editor &scripts)
 {
-  std::vector<bool> is_open_zone;
-  for (const zone &each : whole.zones)
-    is_open_zone.push_back (!scripts.may_order (each.taken_by));
   std::map<object_id, std::vector<routine_id>> by_object;
   for (routine_id id = 0; id < whole.functions.size (); id++)
     by_object[whole.functions[id].place.object].push_back (id);
@@ -68,14 +65,16 @@ find_closed (const image &whole, const script_editor &scripts)
       for (routine_id id : functions)
         {
           const definition &place = whole.functions[id].place;
-          is_closed[id] = place.symbol->binding == STB_LOCAL
-                          && !mentioned.count (place.symbol->name)
-                          && whole.code.routines[id].origin->may_fold
-                          && !is_open_zone[whole.zone_of (id)]
-                          && begins_with (whole.files.objects[object]
-                                              .elf.sections[place.section]
-                                              .name,
-                                          ".text");
+          is_closed[id]
+              = place.symbol->binding == STB_LOCAL
+                && !mentioned.count (place.symbol->name)
+                && whole.code.routines[id].origin->may_fold
+                && !whole.code.routines[id].origin->has_unseen_callers
+                && scripts.may_order (whole.zones[whole.zone_of (id)].taken_by)
+                && begins_with (whole.files.objects[object]
+                                    .elf.sections[place.section]
+                                    .name,
+                                ".text");
         }
     }
   return is_closed;

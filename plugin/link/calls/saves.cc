@@ -104,9 +104,10 @@ narrow_push (image &whole, routine &function, register_set idle)
     if (!((listed | in_use) & only (regno))
         && __builtin_popcountll (fillers) < __builtin_popcountll (high))
       fillers |= only (regno);
-  /* A scratch register in the list may stand for a local.  */
-  if (!high || high & ~idle
-      || (has_locals && listed & ~function.origin->preserved)
+  /* A scratch register in the list may stand for a local.  Only r3 is also
+     there just to align the stack.  */
+  const register_set scratch = listed & ~function.origin->preserved;
+  if (!high || high & ~idle || scratch & ~(has_locals ? 0 : only (3))
       || __builtin_popcountll (fillers) != __builtin_popcountll (high)
       || !has_stack_lists (whole, function, lists.size ()))
     return {};

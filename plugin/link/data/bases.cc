@@ -60,25 +60,38 @@ find_words (const image &whole, routine_id id, const variable_map &variables,
                                                          flow, all) });
 }
 
+/* Whether the object USER would mean another thing by the name of BASE.  */
+bool
+is_hidden_from (const image &whole, object_id user,
+                const variable_address &base)
+{
+  const elf_symbol *own = whole.symbols.find (user, base.symbol->name);
+  return base.symbol->binding != STB_LOCAL
+         && (own ? own->binding == STB_LOCAL
+                 : whole.files.objects[user].renames_symbols);
+}
+
 /* The words that have no base yet, and could take BASE.  */
 std::vector<word_map::iterator>
-served_by (word_map &words, const place &base)
+served_by (const image &whole, word_map &words, const place &base)
 {
+  const variable_address &named = words.lower_bound (base)->second.value;
   std::vector<word_map::iterator> served;
   for (auto at = words.lower_bound (base),
             end = words.upper_bound (
                 { base.first, base.second + based_access::short_reach });
        at != end; ++at)
     if (!at->second.has_base
+        && !is_hidden_from (whole, at->second.value.object, named)
         && at->second.accepts (at->first.second - base.second))
       served.push_back (at);
   return served;
 }
 
 size_t
-worth_of (word_map &words, const place &base)
+worth_of (const image &whole, word_map &words, const place &base)
 {
-  const std::vector<word_map::iterator> served = served_by (words, base);
+  const std::vector<word_map::iterator> served = served_by (whole, words, base);
   return served.empty () || served.front ()->first == served.back ()->first
              ? 0
              : served.size ();
@@ -166,19 +179,19 @@ share_bases (image &whole, const trial_link &first)
   std::priority_queue<std::pair<size_t, place>> queue;
   for (auto at = words.begin (); at != words.end ();
        at = words.upper_bound (at->first))
-    queue.emplace (worth_of (words, at->first), at->first);
+    queue.emplace (worth_of (whole, words, at->first), at->first);
   while (!queue.empty () && queue.top ().first > 0)
     {
       const auto [worth, at] = queue.top ();
       queue.pop ();
-      if (const size_t left = worth_of (words, at); left < worth)
+      if (const size_t left = worth_of (whole, words, at); left < worth)
         {
           queue.emplace (left, at);
           continue;
         }
       const variable_address &base = words.lower_bound (at)->second.value;
       const std::string name = export_base (whole, base, distances.size ());
-      for (const word_map::iterator &word : served_by (words, at))
+      for (const word_map::iterator &word : served_by (whole, words, at))
         {
           const int64_t distance = word->first.second - at.second;
           rebase (whole, word->second, name, distance);

@@ -35,26 +35,19 @@ output_in_place (const trial_link &link, const input_section &section)
 
 string_finder::string_finder (const image &whole, const trial_link &first,
                               const script_editor &scripts)
-    : m_whole (whole), m_first (first), m_labels (whole.files.objects.size ())
+    : m_whole (whole), m_first (first), m_scripts (scripts),
+      m_labels (whole.files.objects.size ())
 {
   if (whole.processor != EM_ARM)
     return;
-  std::set<size_t> statements;
   for (object_id id = 0; id < whole.files.objects.size (); id++)
     {
       const object_file &object = whole.files.objects[id];
       for (uint32_t index = 0; index < object.elf.sections.size (); index++)
-        if (const input_section *place = object.place_of (index);
-            place && holds_strings (object.elf.sections[index]))
-          {
-            add_strings (object.elf.sections[index]);
-            statements.insert (place->statement);
-          }
+        if (holds_strings (object.elf.sections[index]) && object.keeps (index))
+          add_strings (object.elf.sections[index]);
       m_labels[id] = constant_labels (object.code.assembly);
     }
-  for (size_t number : statements)
-    if (scripts.may_order (first.map.statements[number]))
-      m_open.insert (number);
   find_landmarks ();
 }
 
@@ -142,7 +135,8 @@ string_finder::find (routine_id user, const std::string &literal) const
     return std::nullopt;
   const elf_section &section = object.elf.sections[symbol->section];
   const input_section *place = object.place_of (symbol->section);
-  if (!holds_strings (section) || !place || !m_open.count (place->statement)
+  if (!holds_strings (section) || !place
+      || !m_scripts.may_order (m_first.map.statement_of (*place))
       || symbol->value >= section.bytes.size ())
     return std::nullopt;
   const std::string_view text = section.bytes.c_str () + symbol->value;

@@ -40,10 +40,9 @@ private:
 
   const image &m_whole;
   const trial_link &m_first;
+  const script_editor &m_scripts;
   /* Each string of the image, backwards, and how often it is there.  */
   std::map<std::string, unsigned> m_reversed;
-  /* By their numbers in the map, the statements that a string may leave.  */
-  std::set<size_t> m_open;
   /* The addresses of the script's symbols that the program uses.  */
   std::set<uint64_t> m_landmarks;
   /* By object, where its assembly has each label of a constant.  */

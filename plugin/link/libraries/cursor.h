@@ -3,6 +3,7 @@
 
 #pragma once
 
+#include <algorithm>
 #include <set>
 
 #include "link/system/process.h"
@@ -31,12 +32,25 @@ public:
   uint32_t fixed (int bytes) { return read (bytes); }
   uint32_t leb128 () { return read (0); }
 
+  int32_t signed_leb128 ()
+  {
+    const uint32_t value = leb128 ();
+    const int spare = std::max (32 - 7 * int (offset - m_last), 0);
+    return int32_t (value << spare) >> spare;
+  }
+
   /* Replaces the number that was read last.  */
   void rewrite (uint32_t value) const
   {
     for (size_t at = m_last; at < offset; at++, value >>= m_is_fixed ? 8 : 7)
       m_section.bytes[at]
           = m_is_fixed ? value : (value & 0x7f) | (at + 1 < offset) << 7;
+  }
+
+  /* Replaces bytes that have been read.  */
+  void overwrite (size_t begin, std::string_view bytes) const
+  {
+    std::copy (bytes.begin (), bytes.end (), m_section.bytes + begin);
   }
 
   bool is_at_address () const { return m_section.addresses.count (offset); }

@@ -148,12 +148,12 @@ cutter::move_symbols (Elf_Scn *symbols, size_t unused)
 {
   /* Among the marks of code and data, one holds until the next.  The last mark
      before a function that stays must stay too.  */
-  std::map<uint32_t, Elf32_Sym *> marks;
+  std::multimap<uint32_t, Elf32_Sym *> marks;
   for (Elf32_Sym &symbol : table<Elf32_Sym> (symbols))
     if (symbol.st_shndx != code.section)
       continue;
     else if (ELF32_ST_TYPE (symbol.st_info) == STT_NOTYPE)
-      marks[symbol.st_value] = &symbol;
+      marks.emplace (symbol.st_value, &symbol);
     else if (ELF32_ST_TYPE (symbol.st_info) == STT_SECTION)
       continue;
     else if (stays (symbol.st_value))
@@ -189,18 +189,15 @@ size_t
 cutter::add_unused_section ()
 {
   static const unsigned char trap[] = { 0xff, 0xde };
-  const auto append = [] (Elf_Scn *to, const void *bytes, size_t size) {
-    *checked (elf_newdata (to))
-        = { const_cast<void *> (bytes), ELF_T_BYTE, EV_CURRENT, size, 0, 1 };
-  };
   Elf_Scn *added = checked (elf_newscn (elf));
   Elf32_Shdr &own = *checked (elf32_getshdr (added));
-  own.sh_name = header (names).sh_size;
-  own.sh_type = SHT_PROGBITS;
-  own.sh_flags = SHF_ALLOC | SHF_EXECINSTR;
-  own.sh_addralign = 2;
-  append (section (names), unused_section, sizeof unused_section);
-  append (added, trap, sizeof trap);
+  own = header (code.section);
+  *checked (elf_newdata (added)) = { const_cast<unsigned char *> (trap),
+                                     ELF_T_BYTE,
+                                     EV_CURRENT,
+                                     sizeof trap,
+                                     0,
+                                     1 };
   return elf_ndxscn (added);
 }
 

@@ -9,13 +9,12 @@
 namespace peepx::link
 {
 
-/* Where the symbols of those functions go.  The object still defines and needs
-   what it did, so the linker loads the same members; and if it keeps this
-   section, a function was needed after all.  */
-inline constexpr char unused_section[] = ".peepx.unused";
-
 /* Edits the file PATH, whose CODE is to keep the parts that STAY.  Throws a
-   refusal if it cannot.  */
+   refusal if it cannot.
+
+   The symbols of the others go into a new last section, with the same name.  So
+   the object still defines and needs what it did, and the linker loads the same
+   members.  If it keeps both sections, a function was needed after all.  */
 void cut_object (const fs::path &path, const division &code,
                  const std::vector<bool> &stay);
 

@@ -10,7 +10,8 @@ namespace
 {
 
 /* A compiler signs its work.  What is written by hand may measure one function
-   from another, and unwind tables would have to lose entries.  */
+   from another, and a table with an entry for each function would have to lose
+   some.  */
 std::optional<uint32_t>
 only_code_section (const elf_file &elf)
 {
@@ -20,7 +21,7 @@ only_code_section (const elf_file &elf)
   std::vector<uint32_t> code;
   for (uint32_t index = 0; index < elf.sections.size (); index++)
     if (const elf_section &section = elf.sections[index];
-        section.type == SHT_ARM_EXIDX || section.type == SHT_RELA
+        section.flags & SHF_LINK_ORDER || section.type == SHT_RELA
         || section.type == SHT_SYMTAB_SHNDX || section.name == ".eh_frame")
       return std::nullopt;
     else if (section.is_code () && section.size > 0)
@@ -110,7 +111,7 @@ has_readable_addends (const elf_file &elf, uint32_t code)
           symbol.section == code && symbol.type == STT_SECTION
           && (relocation.type != R_ARM_ABS32
               || relocation.offset + 4 > section.bytes.size ()
-              || word_at (section.bytes, relocation.offset)
+              || number_at (section.bytes, relocation.offset, 4)
                      > elf.sections[code].size))
         return false;
   return true;
@@ -151,17 +152,9 @@ target_offset (const elf_file &elf, const elf_section &section,
                const elf_relocation &relocation)
 {
   const elf_symbol &symbol = elf.symbols[relocation.symbol];
-  return symbol.type == STT_SECTION ? word_at (section.bytes, relocation.offset)
-                                    : offset_of (elf.machine, symbol);
-}
-
-uint32_t
-word_at (std::string_view bytes, size_t offset)
-{
-  uint32_t word = 0;
-  for (size_t i = 4; i-- > 0;)
-    word = word << 8 | uint8_t (bytes.at (offset + i));
-  return word;
+  return symbol.type == STT_SECTION
+             ? number_at (section.bytes, relocation.offset, 4)
+             : offset_of (elf.machine, symbol);
 }
 
 } // namespace peepx::link

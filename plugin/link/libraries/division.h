@@ -31,7 +31,4 @@ std::optional<division> divide (const elf_file &);
 uint32_t target_offset (const elf_file &, const elf_section &section,
                         const elf_relocation &);
 
-/* The little-endian word at OFFSET.  */
-uint32_t word_at (std::string_view bytes, size_t offset);
-
 } // namespace peepx::link

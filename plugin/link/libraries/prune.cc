@@ -10,9 +10,9 @@ namespace peepx::link
 namespace
 {
 
-/* Without --gc-sections, nothing but a duplicate or a table is dropped.  */
+/* This only spares a trial, which would show that nothing is dropped.  */
 bool
-collects_garbage (const inputs &files)
+may_collect_garbage (const inputs &files)
 {
   for (const object_file &object : files.objects)
     for (uint32_t index = 0; index < object.elf.sections.size (); index++)
@@ -28,7 +28,6 @@ divide_members (const inputs &files, const trial_link &first,
                 const request &asked)
 {
   const script_editor scripts (first);
-  std::map<std::string, bool> is_open;
   std::map<object_id, division> divisions;
   for (object_id id = 0; id < files.objects.size (); id++)
     {
@@ -39,13 +38,7 @@ divide_members (const inputs &files, const trial_link &first,
       std::optional<division> code = divide (object.elf);
       const input_section *place
           = code ? object.place_of (code->section) : nullptr;
-      if (!place)
-        continue;
-      const statement &taken_by = object.linked->map.statement_of (*place);
-      const auto [entry, is_new] = is_open.try_emplace (taken_by.name ());
-      if (is_new)
-        entry->second = scripts.may_order (taken_by);
-      if (entry->second)
+      if (place && scripts.may_order (object.linked->map.statement_of (*place)))
         divisions.emplace (id, std::move (*code));
     }
   return divisions;
@@ -54,8 +47,8 @@ divide_members (const inputs &files, const trial_link &first,
 class pruner
 {
 public:
-  pruner (inputs &files, const trial_link &first, request &asked,
-          const fs::path &folder);
+  pruner (inputs &files, const std::map<object_id, division> &,
+          const trial_link &first, request &asked, const fs::path &folder);
 
   /* Cuts what is not reached.  */
   void cut_members ();
@@ -70,14 +63,14 @@ private:
   inputs &files;
   request &asked;
   const fs::path &folder;
-  const std::map<object_id, division> divisions;
+  const std::map<object_id, division> &divisions;
   reach used;
 };
 
-pruner::pruner (inputs &files, const trial_link &first, request &asked,
-                const fs::path &folder)
-    : files (files), asked (asked), folder (folder),
-      divisions (divide_members (files, first, asked)), used (files, divisions)
+pruner::pruner (inputs &files, const std::map<object_id, division> &divisions,
+                const trial_link &first, request &asked, const fs::path &folder)
+    : files (files), asked (asked), folder (folder), divisions (divisions),
+      used (files, divisions)
 {
   /* The linker keeps no section for an expression such as LONG (f).  */
   words texts = asked.linker_command;
@@ -135,7 +128,10 @@ pruner::learn_from (const trial_link &link)
   for (const auto &[id, path] : pruned)
     {
       const elf_file &elf = files.objects[id].elf;
-      bool is_needed = is_kept (id, unused_section);
+      bool is_needed = link.map.by_name.count (
+                           { files.objects[id].name,
+                             elf.sections[divisions.at (id).section].name })
+                       > 1;
       for (uint32_t index = 0; index < elf.sections.size (); index++)
         is_needed |= index != divisions.at (id).section
                      && !elf.sections[index].relocations.empty ()
@@ -156,9 +152,11 @@ prune_libraries (inputs &files, linker &link, const trial_link &first,
                  request &asked, const fs::path &work_folder)
 {
   constexpr int most_trials = 3;
-  if (first.image.machine != EM_ARM || !collects_garbage (files))
+  const std::map<object_id, division> divisions
+      = divide_members (files, first, asked);
+  if (divisions.empty () || !may_collect_garbage (files))
     return std::nullopt;
-  pruner members (files, first, asked, work_folder);
+  pruner members (files, divisions, first, asked, work_folder);
   for (int trial = 0; trial < most_trials; trial++)
     {
       members.cut_members ();
@@ -175,6 +173,8 @@ prune_libraries (inputs &files, linker &link, const trial_link &first,
         {
           files.objects[id].pruned = path;
           files.objects[id].elf = read_elf (read_file (path)).value ();
+          /* It is in no image, and must not pass for its namesake.  */
+          files.objects[id].elf.sections.back () = {};
         }
       asked.remark_done ("dropped " + std::to_string (members.dropped_functions)
                          + " unused functions from "

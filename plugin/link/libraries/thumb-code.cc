@@ -127,12 +127,6 @@ decode_wide (uint32_t first, uint32_t second)
   return { flow };
 }
 
-uint32_t
-half_at (std::string_view bytes, uint32_t offset)
-{
-  return uint8_t (bytes[offset]) | uint8_t (bytes[offset + 1]) << 8;
-}
-
 /* How many instructions HALF makes conditional.  */
 int
 governed_by (uint32_t half)
@@ -150,11 +144,12 @@ read_thumb (std::string_view bytes, stretch run)
   int governed = 0;
   for (uint32_t at = run.begin, size; at < run.end; at += size)
     {
-      const uint32_t half = at + 2 <= run.end ? half_at (bytes, at) : 0xffff;
+      const uint32_t half
+          = at + 2 <= run.end ? number_at (bytes, at, 2) : 0xffff;
       size = is_wide (half) ? 4 : 2;
       if (at + size > run.end)
         return std::nullopt;
-      const uint32_t second = size == 4 ? half_at (bytes, at + 2) : 0;
+      const uint32_t second = size == 4 ? number_at (bytes, at + 2, 2) : 0;
       const decoded one
           = size == 4 ? decode_wide (half, second) : decode_narrow (half);
       if (one.flow == control::unknown)
@@ -175,6 +170,15 @@ read_thumb (std::string_view bytes, stretch run)
       governed = std::max (governed - 1, governed_by (half));
     }
   return code;
+}
+
+uint32_t
+number_at (std::string_view bytes, size_t offset, size_t size)
+{
+  uint32_t number = 0;
+  while (size-- > 0)
+    number = number << 8 | uint8_t (bytes.at (offset + size));
+  return number;
 }
 
 void

@@ -31,6 +31,9 @@ struct thumb_code
    one of them computes with its own address.  */
 std::optional<thumb_code> read_thumb (std::string_view bytes, stretch run);
 
+/* The little-endian number of SIZE bytes at OFFSET.  */
+uint32_t number_at (std::string_view bytes, size_t offset, size_t size);
+
 /* Makes the call or jump at INSTRUCTION lead DISTANCE bytes on from its start,
    which is no further than it did.  */
 void aim (unsigned char *instruction, int32_t distance);

@@ -92,6 +92,15 @@ script_editor::script_editor (const trial_link &link)
 bool
 script_editor::may_order (const statement &wanted) const
 {
+  const auto [entry, is_new] = m_answers.try_emplace (wanted.text);
+  if (is_new)
+    entry->second = leaves_order_open (wanted);
+  return entry->second;
+}
+
+bool
+script_editor::leaves_order_open (const statement &wanted) const
+{
   if (wanted.text.empty () || machine::has (wanted.text, "SORT")
       || machine::has (wanted.text, "REVERSE"))
     return false;

@@ -38,7 +38,11 @@ private:
     std::map<size_t, std::string> insertions;
   };
 
+  bool leaves_order_open (const statement &) const;
+
   std::vector<script> m_scripts;
+  /* By the text of a statement.  */
+  mutable std::map<std::string, bool> m_answers;
 };
 
 /* A pattern for SECTION of the file PATH, or of its MEMBER.  It has a wildcard:

@@ -76,22 +76,23 @@ pool_builder::pool_builder (image &whole, plan &places, const survey &found,
       movable (places.pieces.size ())
 {
   std::vector<load_list> all (places.pieces.size ());
+  std::set<std::string_view> staying;
   for (const literal_load &load : found.loads)
     {
       all[load.at.piece].push_back (&load);
-      if (const std::optional<movable_string> text = finder.find (
-              load.owner,
-              *whole.code
-                   .operation_of (
-                       whole.code.routines[load.owner].code[load.index])
-                   .literal);
-          text && text->bytes <= longest_string)
+      const std::optional<movable_string> text = finder.find (
+          load.owner,
+          *whole.code
+               .operation_of (whole.code.routines[load.owner].code[load.index])
+               .literal);
+      /* Only the short load has a form that gives an address.  */
+      if (text && text->bytes <= longest_string && load.form.bytes == 2)
         strings.emplace (load.identity, *text);
+      else
+        staying.insert (load.identity);
     }
-  /* Only the short load has a form that gives an address.  */
-  for (const literal_load &load : found.loads)
-    if (load.form.bytes > 2)
-      strings.erase (load.identity);
+  for (std::string_view value : staying)
+    strings.erase (value);
   for (unsigned zone = 0; zone < places.orders.size (); zone++)
     for (size_t i = places.pinned[zone];
          i > 0 && i <= places.orders[zone].size (); i++)

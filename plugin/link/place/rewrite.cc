@@ -2,7 +2,6 @@
 
 #include <mutex>
 
-#include "link/libraries/cut-object.h"
 #include "link/place/debug-ranges.h"
 #include "outline/machine/code/assembly.h"
 #include "outline/machine/write/write.h"
@@ -129,10 +128,20 @@ keeps_members (const inputs &files, const link_map &map)
                      [] (const auto &one, const auto &other) {
                        return one.name == other.name;
                      })
-         && std::none_of (map.sections.begin (), map.sections.end (),
-                          [] (const input_section &section) {
-                            return section.name == unused_section;
+         && std::none_of (
+             files.objects.begin (), files.objects.end (),
+             [&] (const object_file &object) {
+               return object.pruned
+                      && std::any_of (
+                          object.elf.sections.begin (),
+                          object.elf.sections.end (),
+                          [&] (const elf_section &section) {
+                            return section.is_code ()
+                                   && map.by_name.count (
+                                          { object.name, section.name })
+                                          > 1;
                           });
+             });
 }
 
 /* GNU ld does not check that a short load of Thumb's reaches its literal.  */

@@ -181,6 +181,21 @@ list_data_symbols (stored_unit &unit)
   }
 }
 
+/* A tool may fill in such a part after the link.  */
+bool
+has_volatile_part (const_tree type)
+{
+  if (RECORD_OR_UNION_TYPE_P (type))
+    for (tree field = TYPE_FIELDS (type); field; field = DECL_CHAIN (field))
+      if (TREE_CODE (field) == FIELD_DECL
+          && (TREE_THIS_VOLATILE (field)
+              || has_volatile_part (TREE_TYPE (field))))
+        return true;
+  return TYPE_VOLATILE (type)
+         || (TREE_CODE (type) == ARRAY_TYPE
+             && has_volatile_part (TREE_TYPE (type)));
+}
+
 bool
 is_only_loaded (symtab_node *node)
 {
@@ -201,7 +216,8 @@ note_anonymous_constants (bool is_late)
   {
     const tree decl = node->decl;
     if (TREE_READONLY (decl) && !TREE_THIS_VOLATILE (decl)
-        && !TREE_PUBLIC (decl) && !DECL_PRESERVE_P (decl)
+        && !has_volatile_part (TREE_TYPE (decl)) && !TREE_PUBLIC (decl)
+        && !DECL_PRESERVE_P (decl)
         && !lookup_attribute ("section", DECL_ATTRIBUTES (decl))
         && (is_late ? begins_with (node->name (), "CSWTCH.")
                     : is_only_loaded (node)))

@@ -24,6 +24,8 @@ static APART void spared (int x) { BUSY (x); }
 static APART void relied_on (int x) { BUSY (x); v[3] = 0; }
 static APART void passes_on (int x) { BUSY (x); v[3] ^= 1; }
 static APART void pointed_to (int x) { BUSY (x); v[10]++; }
+/* Assembly might make up its name.  */
+static APART __attribute__ ((used)) void marked (int x) { BUSY (x); v[10] += 3; }
 void (*volatile pointer) (int) = pointed_to;
 
 /* It saves too little to make up for its callee.  */
@@ -37,6 +39,7 @@ large (int x)
   }
   spared (v[4]);
   pointed_to (v[5]);
+  marked (v[6]);
   int a = other (1), b = other (2), c = other (3), d = other (4), e = other (5);
   relied_on (a);
   small (b);

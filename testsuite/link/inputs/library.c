@@ -8,7 +8,7 @@ int
 unused_first (int x)
 {
   for (int i = 0; i < x; i++)
-    sink = elsewhere (i) * 0x12345;
+    sink = elsewhere (i) * 0x12345; /* LOST */
   return sink;
 }
 

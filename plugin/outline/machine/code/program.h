@@ -287,6 +287,8 @@ struct function_origin
   register_set preserved = 0;
   /* Whether its calls may go to an identical function.  */
   bool may_fold = true;
+  /* The user has said that it has callers which the compiler cannot see.  */
+  bool has_unseen_callers = false;
   /* Whether it has changed in another way than by gaining sites.  */
   bool is_revised = false;
   /* What it has lost in shorten/.  */

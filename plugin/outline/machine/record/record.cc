@@ -363,6 +363,7 @@ recorder::finish ()
 
   const register_set preserved = function.origin->preserved
       = preserved_registers (machine);
+  function.origin->has_unseen_callers = DECL_PRESERVE_P (current_function_decl);
   function.origin->may_fold
       = !lookup_attribute ("no_icf", DECL_ATTRIBUTES (current_function_decl));
   for (size_t i = 0; i < nodes.size (); i++)

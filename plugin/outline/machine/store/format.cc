@@ -91,7 +91,8 @@ template <typename Codec>
 void
 fields (Codec &code, function_origin &it)
 {
-  code (it.slots, it.words, it.begin, it.end, it.preserved, it.may_fold);
+  code (it.slots, it.words, it.begin, it.end, it.preserved, it.may_fold,
+        it.has_unseen_callers);
 }
 
 template <typename Codec>
