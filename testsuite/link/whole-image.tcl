@@ -112,6 +112,8 @@ proc test_libraries {} {
         { [regexp {unused_first} [symbols_of image]] && [runs_like image reference] }
 }
 
+proc pool_has_greeting {} { regexp {0000000c . peepx\.literal} [run_command [binutil nm] -S image] }
+
 proc test_data {} {
     global name
     set printed [build_parts data.c]
@@ -125,21 +127,21 @@ proc test_data {} {
     if { ![is_thumb_board] } return
     check "$name: neighbouring variables have one base" { [regexp {shared base to [1-9]} $printed] }
     check "$name: a string lies among the code, once" \
-        { [regexp {add\s+r0, pc} [code_of greeting]] && [regexp -all {only here} [loaded_bytes image]] == 1 }
+        { [pool_has_greeting] && [regexp -all {only here} [loaded_bytes image]] == 1 }
     check "$name: common variables have one base" \
         { [regexp {shared base to [1-9]} [build_parts data.c -fcommon]] && [runs_like image reference] }
 
     write_file in-ram.ld "*(.text.greeting_too)"
     build_parts data.c
     check "$name: a string that code in flash uses too does not go into RAM" \
-        { ![regexp {add\s+r0, pc} [code_of greeting_too]] && [runs_like image reference] }
+        { ![pool_has_greeting] && [runs_like image reference] }
     write_file in-ram.ld ""
 
     use_script marked.ld "*(.rodata*" "constants = .; *(.rodata*"
     write_file asks.h { extern char constants[]; static char *volatile asked __attribute__ ((used)) = constants; }
     build_parts data.c -include asks.h
     check "$name: strings stay behind a label that the program can compare them with" \
-        { ![regexp {add\s+r0, pc} [code_of greeting]] && [runs_like image reference] }
+        { ![pool_has_greeting] && [runs_like image reference] }
     set ::system [dict get [systems] $name]
 }
 
