@@ -39,10 +39,19 @@ peep2_last_set (rtx reg)
 	continue;
 
       rtx set = NONJUMP_INSN_P (insn) ? single_set (insn) : NULL_RTX;
-      if (set
-	  && peep2_integer_reg_p (SET_DEST (set))
-	  && REGNO (SET_DEST (set)) == REGNO (reg)
-	  && !partial_subreg_p (GET_MODE (SET_DEST (set)), GET_MODE (reg)))
+      if (!set
+	  || !peep2_integer_reg_p (SET_DEST (set))
+	  || REGNO (SET_DEST (set)) != REGNO (reg))
+	break;
+
+      /* Where operations fill a word, GCC may count on the bits above a
+	 narrow value, so they have to be those of that value.  */
+      machine_mode mode = GET_MODE (SET_DEST (set));
+      int excess = GET_MODE_UNIT_PRECISION (mode);
+      excess -= GET_MODE_UNIT_PRECISION (GET_MODE (reg));
+      if (excess >= 0
+	  && (!WORD_REGISTER_OPERATIONS
+	      || (int) num_sign_bit_copies (SET_SRC (set), mode) > excess))
 	return set;
       break;
     }

@@ -137,12 +137,18 @@ rtl_text::bits_of (const expr &e) const
 std::string
 rtl_text::shift (const expr &e) const
 {
+  const expr &shifted_value = e.args[0];
+  const std::optional<plain_value> known = plain (shifted_value);
+  const bool is_one
+      = shifted_value.kind == op::literal && shifted_value.value == 1;
   const std::string width = std::to_string (e.type.bits),
                     count = as_unsigned (e.args[1]),
                     value
-                    = plain (e.args[0]) && plain (e.args[0])->span.least >= 0
-                          ? bits_of (e.args[0])
-                          : as_unsigned (e.args[0]);
+                    = e.kind == op::ashr ? as_signed (shifted_value)
+                      : is_one           ? "HOST_WIDE_INT_1U"
+                      : e.kind == op::shl || (known && known->span.least >= 0)
+                          ? bits_of (shifted_value)
+                          : as_unsigned (shifted_value);
   if (e.kind == op::rotl || e.kind == op::rotr)
     {
       const std::string by = count + " % " + width,
@@ -155,14 +161,10 @@ rtl_text::shift (const expr &e) const
   const bool in_range
       = by && by->span.least >= 0 && by->span.greatest < e.type.bits;
   if (e.kind == op::ashr)
-    return unsigned_cast + "((HOST_WIDE_INT) " + as_signed (e.args[0]) + " >> "
+    return unsigned_cast + "((HOST_WIDE_INT) " + value + " >> "
            + (in_range ? count : call ("MIN", { count, "63" })) + ")";
-  const bool is_one = e.args[0].kind == op::literal && e.args[0].value == 1;
   const std::string shifted
-      = e.kind == op::lshr
-            ? infix (value, ">>", count)
-            : infix (is_one ? "HOST_WIDE_INT_1U" : bits_of (e.args[0]), "<<",
-                     count);
+      = infix (value, e.kind == op::shl ? "<<" : ">>", count);
   return in_range ? shifted
                   : choice (relation (count, "<", width), shifted, "0");
 }

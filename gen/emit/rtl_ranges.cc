@@ -112,7 +112,8 @@ std::optional<plain_value>
 rtl_text::plain_operation (const expr &e) const
 {
   const std::optional<plain_value> a = plain (e.args[0]),
-                                   b = plain (e.args.back ());
+                                   b
+                                   = e.args.size () > 1 ? plain (e.args[1]) : a;
   if (!a || !b)
     return std::nullopt;
   if (e.kind == op::sign_extend || e.kind == op::truncate

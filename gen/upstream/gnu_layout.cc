@@ -305,7 +305,7 @@ private:
       }
     const bool is_label = starts_with ("case") || starts_with ("default");
     const std::vector<std::size_t> ends
-        = find_outside (rest (), { is_label ? ":" : ";", "}" });
+        = find_outside (rest (), { is_label ? ": " : ";", ";", "}" });
     start_line (is_label ? column - 2 : column);
     write_to (ends.empty () ? m_text.size () : m_at + ends[0], column, 1);
     if (m_at < m_text.size () && m_text[m_at] != '}')
@@ -329,10 +329,17 @@ std::string
 masked (std::string_view cxx)
 {
   std::string mask (cxx);
+  std::size_t word = 0;
+  bool separates_digits = false;
   for (std::size_t i = 0; i < cxx.size (); ++i)
     {
-      const bool separates_digits
-          = i > 0 && std::isdigit (static_cast<unsigned char> (cxx[i - 1]));
+      // Where the name or number that reaches I starts.
+      if (i == 0
+          || (!syntax::is_name_character (cxx[i - 1]) && !separates_digits))
+        word = i;
+      separates_digits
+          = cxx[i] == '\'' && word < i
+            && std::isdigit (static_cast<unsigned char> (cxx[word]));
       const std::string_view two = cxx.substr (i, 2);
       std::string_view close;
       if (two == "/*" || two == "//")
@@ -430,7 +437,21 @@ expression (const std::string &cxx, std::size_t column, std::size_t tail)
 {
   if (is_delicate (cxx))
     return cxx;
-  return line_breaker ().lay_out (tidied (cxx), column, tail).text;
+  // Comments get lines of their own: after the code if they end it, and
+  // otherwise before.
+  std::string code = tidied (cxx), before, after;
+  for (std::size_t start = 0; (start = masked (code).find ("/*")) != nowhere;)
+    {
+      const std::size_t end = masked (code).find ("*/", start + 2) + 2;
+      const std::string comment = c_comment (
+          trimmed (code.substr (start + 2, end - start - 4)), column);
+      if (end == code.size ())
+        after += new_line (column) + comment;
+      else
+        before += comment + new_line (column);
+      code = tidied (code.replace (start, end - start, " "));
+    }
+  return before + line_breaker ().lay_out (code, column, tail).text + after;
 }
 
 std::string

@@ -6,7 +6,7 @@
 
 #include <algorithm>
 #include <map>
-#include <numeric>
+
 #include <set>
 #include <string>
 #include <vector>
@@ -31,8 +31,9 @@ inline cell_column
 distinct_cells (const cell_column &column)
 {
   cell_column values;
+  std::set<std::string_view> seen;
   for (const std::string &cell : column)
-    if (std::find (values.begin (), values.end (), cell) == values.end ())
+    if (seen.insert (cell).second)
       values.push_back (cell);
   return values;
 }
@@ -68,9 +69,13 @@ keys_of_gaps (const std::vector<cell_column> &columns)
       std::map<std::string, std::set<std::string>> company;
       for (std::size_t row = 0; row < own.size (); ++row)
         company[own[row]].insert (others[row]);
+      std::map<std::set<std::string>, std::size_t> numbers;
+      std::map<std::string, std::string> key_of;
+      for (const auto &[cell, its] : company)
+        key_of[cell] = std::to_string (
+            numbers.emplace (its, numbers.size ()).first->second);
       for (const std::string &cell : own)
-        keys.push_back (std::accumulate (company[cell].begin (),
-                                         company[cell].end (), std::string ()));
+        keys.push_back (key_of[cell]);
       if (distinct_cells (keys).size () > 1)
         return keys;
     }
@@ -82,12 +87,15 @@ template <typename Row>
 std::vector<std::vector<Row>>
 grouped_by (const std::vector<Row> &rows, const cell_column &keys)
 {
-  const cell_column values = distinct_cells (keys);
-  std::vector<std::vector<Row>> groups (values.size ());
+  std::map<std::string_view, std::size_t> numbers;
+  std::vector<std::vector<Row>> groups;
   for (std::size_t i = 0; i < rows.size (); ++i)
-    groups[std::find (values.begin (), values.end (), keys[i])
-           - values.begin ()]
-        .push_back (rows[i]);
+    {
+      const std::size_t number
+          = numbers.emplace (keys[i], numbers.size ()).first->second;
+      groups.resize (numbers.size ());
+      groups[number].push_back (rows[i]);
+    }
   return groups;
 }
 

@@ -30,6 +30,14 @@ set frame "target arm\nrule r\n with x: reg SI\n match x = x\n emit nothing\n"
 check_result "an insn that describes the frame is not deleted" [gen_text md t.rules $frame] 0 {!RTX_FRAME_RELATED_P}
 check_result "a pattern asks for its new insns" [gen_text md t.rules [rule_with "x * 1"]] 0 {if \(!t_pattern_p.*FAIL;}
 check "--unchecked leaves that out" { ![contains [gen md t.rules --unchecked] pattern_p] }
+set cramped {if `f(1'000,"a  b")&&g() /* why */`
+  prepare `if(g()){FAIL;}`}
+check_result "the author's C++ is laid out, and its strings are not" \
+    [gen_text md t.rules "[rule_with {x * 1} trusted] $cramped\n"] 0 \
+    {f \(1'000, \\"a  b\\"\)\n   && g \(\)\n      /\* why\.  \*/".*\n  if \(g \(\)\)\n    \{\n      FAIL;\n    \}}
+set masked "target riscv\nrule r early\n with x y z t: reg DI\n match t = ~y; z = x & t\n emit t = x | y; z = t ^ y\n"
+check_result "an early match is merged in GCC's order" [gen_text md t.rules $masked] 0 \
+    {recog-helpers.*\(and:DI \(not:DI.*before_first_split_p}
 check_result "a back end that is not there" [gen md t.rules --back-end=none.md] 1 {none.md: error: }
 check_result "a rule that is not there" [gen test t.rules --rule=rr -o out] 1 {no rule 'rr'}
 check_result "a plugin that is not there" [gen test t.rules --plugin=none.so -o out] 1 {none.so: error: }

@@ -1,6 +1,7 @@
 #include "upstream/md/early.h"
 
 #include "check/build.h"
+#include "emit/cxx-order.h"
 #include "emit/memory_attributes.h"
 #include "emit/spelling.h"
 
@@ -42,6 +43,7 @@ public:
     if (m_flags)
       m_new.match[0].parts.push_back (*m_flags);
     m_new.match[0].is_parallel = m_flags.has_value ();
+    m_new = in_gcc_order (std::move (m_new));
     renumber ();
     m_new.is_verbatim = true;
     m_new.unmodelled = "it has been merged";

@@ -9,6 +9,7 @@
 #include "upstream/pd/pd_types.h"
 
 #include <iterator>
+#include <numeric>
 
 namespace peepx
 {

@@ -1,6 +1,7 @@
 #include "upstream/tests/dejagnu.h"
 
 #include "check/build.h"
+#include "emit/cxx-order.h"
 #include "emit/md.h"
 #include "syntax/cxx_text.h"
 #include "upstream/description.h"
@@ -80,12 +81,16 @@ public:
     if (machines.empty ())
       return test_refusal{ "the registers of " + in_quotes (m_file.target.name)
                            + " are not known" };
-    const std::size_t count = m_rule.instances.size ();
+    std::vector<instance> instances = m_rule.instances;
+    for (instance &each : instances)
+      if (!m_file.target.is_gimple () && may_be_respelt (each))
+        each = in_gcc_order (each);
+    const std::size_t count = instances.size ();
     for (unsigned attempt = 0; attempt < attempts_per_machine; ++attempt)
       for (const test_machine &machine : machines)
         // With many choices, a step of one would never reach the last.
         if (const instance &rule
-            = m_rule.instances[attempt * (count > 16 ? 101 : 1) % count];
+            = instances[attempt * (count > 16 ? 101 : 1) % count];
             const std::optional<example> values
             = find_example (rule, machine, attempt))
           {
@@ -170,6 +175,9 @@ private:
     const std::string dump_flag = "-fdump-rtl-peephole2";
     draft.function = peephole_function (rule, values, machine);
     draft.flags.emplace_back ("-fno-dce");
+    // GCC crashes once it has deleted a label that its RTL front end made.
+    if (occurrences_in (draft.function, "clabel"))
+      draft.flags.emplace_back ("-fno-if-conversion2");
     const std::optional<std::string> before
         = compile_as_it_is (draft, dump_flag);
     if (!before)
@@ -186,7 +194,7 @@ private:
     for_plugin.function = with_replaced (draft.function, "peephole2", "jump3");
     if (!compile_with_rule (for_plugin, dump_flag,
                             { "-fno-peephole2", "-fno-cprop-registers",
-                              "-fno-if-conversion2", "-fno-reorder-blocks" }))
+                              "-fno-reorder-blocks" }))
       return false;
     draft.flags.push_back (dump_flag);
     draft.checks
@@ -200,9 +208,15 @@ private:
   bool try_combine (test_draft &draft, const instance &rule,
                     const example &values, const test_machine &machine)
   {
-    draft.function = combine_function (rule, values, machine);
-    const std::optional<std::string> dump
-        = compile_as_it_is (draft, "-fdump-rtl-combine-details");
+    // The match need not be made of instructions that the target has.
+    std::optional<std::string> dump;
+    for (const combine_input input :
+         { combine_input::as_written, combine_input::single_operations })
+      if (!dump)
+        {
+          draft.function = combine_function (rule, values, machine, input);
+          dump = compile_as_it_is (draft, "-fdump-rtl-combine-details");
+        }
     if (!dump)
       return false;
     const std::string wanted

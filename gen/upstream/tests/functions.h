@@ -22,9 +22,15 @@ constexpr std::size_t first_matched_insn = 100;
 std::string peephole_function (const instance &rule, const example &values,
                                const test_machine &machine);
 
+enum class combine_input
+{
+  as_written,
+  single_operations // Each operator of the match is an insn of its own.
+};
+
 // In RTL with pseudos, for the combine pass.
 std::string combine_function (const instance &rule, const example &values,
-                              const test_machine &machine);
+                              const test_machine &machine, combine_input input);
 
 // The one set that combine is to make of those insns.
 std::string combined_set (const instance &rule, const example &values,

@@ -100,7 +100,7 @@ public:
     return wrapped ("peephole2", "");
   }
 
-  std::string for_combine ()
+  std::string for_combine (combine_input input)
   {
     open_block (2, { "entry" });
     const instance merged = early_instance (m_rule);
@@ -115,7 +115,11 @@ public:
                  m_machine.registers[count++ % m_machine.registers.size ()]
                      .name)));
     });
-    add_match ();
+    if (input == combine_input::as_written)
+      add_match ();
+    else
+      for (const instruction &insn : m_rule.match)
+        add_operations (insn.parts[0].args[1], rtx_of (insn.parts[0].args[0]));
     md_node result = rtx_of (m_rule.match.back ().parts[0].args[0]);
     std::string returned;
     if (result.text == "reg")
@@ -229,6 +233,30 @@ private:
     return jumps;
   }
 
+  // Sets TARGET to E, with an insn for each operator.
+  void add_operations (const expr &e, const md_node &target)
+  {
+    md_node value = rtx_of (e);
+    for (std::size_t i = 0; i < e.args.size (); ++i)
+      if (const expr &arg = e.args[i]; !arg.args.empty ())
+        {
+          value.items[i] = reg (
+              arg.type.name,
+              "<" + std::to_string (m_rule.operands.size () + m_pseudos++)
+                  + ">");
+          add_operations (arg, value.items[i]);
+        }
+    const bool sets_flags = m_machine.back_end == "i386"
+                            && (e.args.size () == 2 || e.kind == op::neg);
+    const md_node set = dump_set (target, value),
+                  clobber = dump_rtx ("clobber", "",
+                                      { reg ("CC", m_machine.flags_register) });
+    add_insn (sets_flags ? dump_rtx (
+                  "parallel", "",
+                  { { md_node::shape::vector, "", "", { set, clobber } } })
+                         : set);
+  }
+
   void read_afterwards (std::size_t index)
   {
     const unsigned bits = m_values.registers[index].bits_read;
@@ -281,7 +309,7 @@ private:
   const bool m_has_pseudos;
   const std::string m_word;
   std::set<std::string> m_inputs;
-  std::size_t m_next = 2;
+  std::size_t m_next = 2, m_pseudos = 0;
   std::string m_text;
 };
 
@@ -296,9 +324,9 @@ peephole_function (const instance &rule, const example &values,
 
 std::string
 combine_function (const instance &rule, const example &values,
-                  const test_machine &machine)
+                  const test_machine &machine, combine_input input)
 {
-  return rtl_function (rule, values, machine, true).for_combine ();
+  return rtl_function (rule, values, machine, true).for_combine (input);
 }
 
 std::string
