@@ -1,9 +1,10 @@
 
 /* What a define_peephole2 can learn about the bits of a hard register.
 
-   The answers come from the insns of the current block as they now are.
-   Looking further would not be safe: a peephole that reuses an old value
-   makes it live for longer, which the other blocks would not know.  */
+   What is known of a value comes from the insns of the current block as they
+   now are.  Looking further back would not be safe: a peephole that reuses an
+   old value makes it live for longer, which the other blocks would not
+   know.  */
 
 /* How many insns to look at for one answer.  */
 static const int peep2_search_limit = 32;
@@ -163,6 +164,96 @@ peep2_only_low_p (int ofs, rtx reg, unsigned HOST_WIDE_INT bits)
 	return true;
     }
   return false;
+}
+
+/* Return true if X may read more of a register than REG is.  */
+
+static bool
+peep2_mentions_wider_p (const_rtx x, const_rtx reg)
+{
+  if (REG_P (x))
+    return (reg_overlap_mentioned_p (reg, x)
+	    && partial_subreg_p (GET_MODE (reg), GET_MODE (x)));
+  if (!ARITHMETIC_P (x) && !COMPARISON_P (x) && !UNARY_P (x) && !MEM_P (x))
+    return reg_overlap_mentioned_p (reg, x);
+  return (peep2_mentions_wider_p (XEXP (x, 0), reg)
+	  || (BINARY_P (x) && peep2_mentions_wider_p (XEXP (x, 1), reg)));
+}
+
+static bool peep2_read_wider_after_p (rtx_insn *, rtx, int *);
+
+/* Return true if INSN may read the bits above REG, or pass them on to an insn
+   that does.  Look at no more than *BUDGET insns.  */
+
+static bool
+peep2_reads_wider_p (rtx_insn *insn, rtx reg, int *budget)
+{
+  if (CALL_P (insn) && find_reg_fusage (insn, USE, reg))
+    return true;
+  if (!reg_referenced_p (reg, PATTERN (insn)))
+    return false;
+  rtx set = PATTERN (insn);
+  if (GET_CODE (set) != SET || peep2_mentions_wider_p (SET_SRC (set), reg))
+    return true;
+  if (REG_P (SET_DEST (set)))
+    return peep2_read_wider_after_p (insn, SET_DEST (set), budget);
+  return peep2_mentions_wider_p (SET_DEST (set), reg);
+}
+
+/* Likewise for the insns that the value of REG after INSN can reach.  */
+
+static bool
+peep2_read_wider_after_p (rtx_insn *insn, rtx reg, int *budget)
+{
+  if (!SCALAR_INT_MODE_P (GET_MODE (reg))
+      || !partial_subreg_p (GET_MODE (reg), word_mode))
+    return false;
+
+  auto_vec<rtx_insn *, 8> starts;
+  auto_bitmap seen;
+  starts.quick_push (insn);
+  while (!starts.is_empty ())
+    {
+      insn = starts.pop ();
+      basic_block bb = BLOCK_FOR_INSN (insn);
+      bool live = true;
+      while (live && insn != BB_END (bb))
+	{
+	  insn = NEXT_INSN (insn);
+	  if (!NONDEBUG_INSN_P (insn))
+	    continue;
+	  if (--*budget < 0 || peep2_reads_wider_p (insn, reg, budget))
+	    return true;
+	  live = !dead_or_set_p (insn, reg);
+	}
+
+      edge e;
+      edge_iterator ei;
+      FOR_EACH_EDGE (e, ei, bb->succs)
+	if (live && REGNO_REG_SET_P (df_get_live_in (e->dest), REGNO (reg)))
+	  {
+	    if (e->dest == EXIT_BLOCK_PTR_FOR_FN (cfun))
+	      return true;
+	    if (bitmap_set_bit (seen, e->dest->index))
+	      starts.safe_push (BB_HEAD (e->dest));
+	  }
+    }
+  return false;
+}
+
+/* Return true if the bits of the word above REG may be read after the first OFS
+   matched insns.  Where operations fill a word, GCC may count on what they
+   leave there.  */
+
+bool
+peep2_read_wider_p (int ofs, rtx reg)
+{
+  int budget = 4 * peep2_search_limit;
+  return (WORD_REGISTER_OPERATIONS
+	  && REG_P (reg)
+	  && !peep2_reg_dead_p (ofs, reg)
+	  && peep2_read_wider_after_p (peep2_next_insn (ofs - 1), reg,
+				       &budget));
 }
 
 /* Return true if an insn that is made now will be split while there can still

@@ -6,6 +6,7 @@
 #include "upstream/description.h"
 #include "upstream/md/early.h"
 #include "upstream/md/folding.h"
+#include "upstream/md/narrow_results.h"
 #include "upstream/pd/match_pd.h"
 
 #include <algorithm>
@@ -77,7 +78,7 @@ public:
 private:
   static constexpr const char *helpers[]
       = { "peep2_known_", "peep2_sign_copies", "peep2_only_low_p",
-          "before_first_split_p" };
+          "peep2_read_wider_p", "before_first_split_p" };
 
   void give_operators_predicates (instance &rule)
   {
@@ -96,11 +97,14 @@ private:
                                            bool is_early)
   {
     const bool folds = !m_options.expands;
-    const pattern_context context{ m_rules, m_names,
+    const pattern_context context{ m_rules,
+                                   m_names,
                                    folds && has_several_modes (all)
                                        ? mode_spelling::alike
                                        : mode_spelling::shortest,
-                                   m_options.checks_new_insns, folds };
+                                   m_options.checks_new_insns,
+                                   folds,
+                                   narrow_results (all, m_rules.target) };
     std::vector<peephole> lowered;
     std::vector<std::size_t> origins;
     for (instance &each : all)

@@ -13,6 +13,7 @@ reader_sources += \
   gen/upstream/gnu_layout.cc gen/upstream/gnu_layout.h \
   gen/upstream/pd/match_pd.cc gen/upstream/pd/match_pd.h \
   gen/upstream/md/md_layout.cc gen/upstream/md/md_layout.h \
+  gen/upstream/md/narrow_results.cc gen/upstream/md/narrow_results.h \
   gen/upstream/md/offsets.cc gen/upstream/md/offsets.h \
   gen/upstream/md/pattern.cc gen/upstream/md/pattern.h \
   gen/upstream/pd/pd_text.cc gen/upstream/pd/pd_text.h \

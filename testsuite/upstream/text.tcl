@@ -26,6 +26,10 @@ set pairs "target riscv\nrule r for (N, M) in (QI, SI) (HI, SI) (QI, DI) (HI, DI
   with x: reg N, y: reg M\n match y = zero_extend.M(x)\n if dead(y) && regno(x) u< bits(N) + 1\n emit nothing\n"
 check_result "iterators stand for no combination that was not proved" [gen_text md t.rules $pairs] 0 \
     {t_value\s+..QI "9". .HI "17".*extend:SI \(match_operand:T_QIHI .*< <t_value>.*extend:DI \(match_operand:T_QIHISI }
+set narrow "target riscv\nrule r\n with x y: reg SI\n match y = x * 1\n emit y = x\n"
+check_result "the bits above a narrow result must go unread where operations fill a word" \
+    [gen_text md t.rules $narrow] 0 {!peep2_read_wider_p \(1, operands.1.\)}
+check "but not elsewhere" { ![contains [gen_text md t.rules [string map { riscv i386 } $narrow]] read_wider] }
 set frame "target arm\nrule r\n with x: reg SI\n match x = x\n emit nothing\n"
 check_result "an insn that describes the frame is not deleted" [gen_text md t.rules $frame] 0 {!RTX_FRAME_RELATED_P}
 check_result "a pattern asks for its new insns" [gen_text md t.rules [rule_with "x * 1"]] 0 {if \(!t_pattern_p.*FAIL;}
@@ -52,6 +56,6 @@ lassign [gen md $here/text.rules -o i386-text.md] status
 set written [read_file i386-text.md]
 check "a comment stays a comment" { $status == 0 && [contains $written "\n;; A comment with \"quotes\", \{braces"] }
 lassign [gen import i386-text.md] status again
-foreach part [regexp -all -inline -line {strcmp.*not \)|'"'[^`]*|puts .*"\)|a \\"quoted.*%s} [read_file $here/text.rules]] {
+foreach part [regexp -all -inline -line {strcmp.*not \)|'"' != '.'|/\* "|puts .*"\)|a \\"quoted.*%s} [read_file $here/text.rules]] {
     check "$part comes back from .md" { $status == 0 && [contains $again $part] }
 }

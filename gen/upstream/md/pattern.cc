@@ -378,6 +378,12 @@ peepholes_for (const instance &rule, const pattern_context &context)
     drop_needless_kind_tests (rule, pattern);
   use_kind_tests (pattern.conditions);
   access_namer (pattern).run ();
+  for (const std::size_t index : context.narrow_results)
+    if (const operand_kind kind = rule.operands.at (index).kind;
+        kind == operand_kind::reg || kind == operand_kind::any)
+      pattern.conditions.push_back (spelling::call (
+          "!peep2_read_wider_p",
+          { std::to_string (rule.match.size ()), operand_text (index) }));
   // The pass looks for the insn that takes over the frame's description.
   if (rule.match.size () == 1 && rule.emit.empty ())
     pattern.conditions.emplace_back (

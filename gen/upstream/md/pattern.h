@@ -17,6 +17,7 @@ struct pattern_context
   vocabulary &names;
   mode_spelling modes;
   bool checks_new_insns, adds_offsets;
+  std::set<std::size_t> narrow_results;
 };
 
 // Why RULE cannot be a define_peephole2, if it cannot.
