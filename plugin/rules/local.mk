@@ -3,6 +3,7 @@ rules_common = \
   plugin/rules/facts.cc plugin/rules/facts.h \
   plugin/rules/matchers.h plugin/rules/rule.cc plugin/rules/rule.h
 rules_dataflow = \
+  plugin/rules/dataflow/equations.cc plugin/rules/dataflow/equations.h \
   plugin/rules/dataflow/known-bits.cc plugin/rules/dataflow/known-bits.h \
   plugin/rules/dataflow/needed-bits.cc plugin/rules/dataflow/needed-bits.h \
   plugin/rules/dataflow/segments.cc plugin/rules/dataflow/segments.h
@@ -37,6 +38,9 @@ runtime_gimpledir = $(runtime_rulesdir)/gimple
 runtime_gimple_DATA = $(rules_gimple)
 runtime_rtldir = $(runtime_rulesdir)/rtl
 runtime_rtl_DATA = $(rules_rtl)
+runtime_probedir = $(runtime_rulesdir)/probe
+dist_runtime_probe_DATA = plugin/rules/probe/probe.cc \
+  plugin/rules/probe/questions.cc plugin/rules/probe/survey.cc
 runtime_supportdir = $(runtimedir)/support
 runtime_support_DATA = $(support_sources) plugin/support/report.h
 

@@ -6,6 +6,7 @@
 #include "support/same-compiler.h"
 
 // NOLINTBEGIN(bugprone-suspicious-include)
+#include "rules/dataflow/equations.cc"
 #include "rules/dataflow/known-bits.cc"
 #include "rules/dataflow/needed-bits.cc"
 #include "rules/dataflow/segments.cc"

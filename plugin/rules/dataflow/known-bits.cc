@@ -85,6 +85,13 @@ sign_extended (bit_facts f, unsigned from, unsigned to)
                to);
 }
 
+// A narrow write says nothing of the rest of the word.
+bit_facts
+in_word (bit_facts f, unsigned bits)
+{
+  return bits < word_bits () ? bit_facts{ f.zeros, f.ones, 1 } : f;
+}
+
 bit_facts
 complement (bit_facts f, unsigned bits)
 {
@@ -243,6 +250,17 @@ known_bits::of_register (unsigned regno, unsigned bits) const
   return {};
 }
 
+std::vector<rtx>
+known_bits::constants () const
+{
+  std::vector<rtx> sets;
+  for (const entry &e : m_entries)
+    if ((e.facts.zeros | e.facts.ones) == low_mask (BITS_PER_WORD))
+      sets.push_back (gen_rtx_SET (gen_raw_REG (word_mode, e.regno),
+                                   gen_int_mode (e.facts.ones, word_mode)));
+  return sets;
+}
+
 // Only a constant count within the width means the same on every target.
 bit_facts
 known_bits::of_shift (const_rtx x, unsigned bits) const
@@ -335,16 +353,33 @@ known_bits::of (const_rtx x, unsigned bits) const
   return tidy (of_operation (x, bits), bits);
 }
 
-// Notes FACTS for REG, which has none.  A narrow write says nothing of the
-// rest of the word.
+// Notes FACTS for REG, which has none.
 void
 known_bits::record (const_rtx reg, bit_facts facts)
 {
-  if (bits_of (reg) < word_bits ())
-    facts = { facts.zeros, facts.ones, 1 };
+  record_word (REGNO (reg), in_word (facts, bits_of (reg)));
+}
+
+void
+known_bits::record_word (unsigned regno, bit_facts facts)
+{
   facts = tidy (facts, word_bits ());
   if (facts.zeros || facts.ones || facts.sign_copies > 1)
-    m_entries.push_back ({ REGNO (reg), facts });
+    m_entries.push_back ({ regno, facts });
+}
+
+// Where operations fill a word, GCC itself counts on a narrow load to extend.
+bit_facts
+known_bits::of_word_after (const_rtx set) const
+{
+  const_rtx source = SET_SRC (set);
+  const unsigned bits = bits_of (SET_DEST (set));
+  if (WORD_REGISTER_OPERATIONS && MEM_P (source))
+    if (const rtx_code code = load_extend_op (GET_MODE (source));
+        code != UNKNOWN)
+      return (code == ZERO_EXTEND ? zero_extended
+                                  : sign_extended) ({}, bits, word_bits ());
+  return in_word (of (source, bits), bits);
 }
 
 // Only a lone set gives facts.  Every register that S may write loses its own.
@@ -363,9 +398,9 @@ known_bits::step_forward (const step &s)
                                       XVECEXP (set, 0, 0));
       set = XVECEXP (set, 0, 0);
     }
-  is_plain &= GET_CODE (set) == SET && is_tracked (SET_DEST (set));
-  const bit_facts result
-      = is_plain ? of (SET_SRC (set), bits_of (SET_DEST (set))) : bit_facts ();
+  is_plain &= GET_CODE (set) == SET && is_tracked (SET_DEST (set))
+              && !CALL_P (s.insn);
+  const bit_facts result = is_plain ? of_word_after (set) : bit_facts ();
 
   // An asm that names no clobber may still be a context switch.
   const bool forgets_all = !is_plain && INSN_CODE (s.insn) < 0
@@ -377,7 +412,7 @@ known_bits::step_forward (const step &s)
       std::remove_if (m_entries.begin (), m_entries.end (), is_lost),
       m_entries.end ());
   if (is_plain)
-    record (SET_DEST (set), result);
+    record_word (REGNO (SET_DEST (set)), result);
   else if (CALL_P (s.insn))
     record_result (s.insn);
 }
@@ -524,16 +559,11 @@ known_bits::meet (const known_bits &other)
   return lost;
 }
 
-// Nothing is known after an edge that the compiler does not fully control.
 // Segments start unreached, which is the optimistic guess that lets a fact
 // survive a loop.
 known_bits_flow::known_bits_flow (const segment_graph &graph)
     : m_graph (graph), m_at_start (graph.size ())
 {
-  // A linker's veneer on a jump between sections may use registers too.
-  const auto brings_nothing = [] (edge e) {
-    return cfun->calls_setjmp || (e->flags & (EDGE_COMPLEX | EDGE_CROSSING));
-  };
   std::set<std::size_t> pending;
   for (edge e : ENTRY_BLOCK_PTR_FOR_FN (cfun)->succs)
     if (e->dest->index != EXIT_BLOCK)
@@ -542,9 +572,7 @@ known_bits_flow::known_bits_flow (const segment_graph &graph)
         pending.insert (graph.first_of (e->dest));
       }
   for (std::size_t i = 0; i < graph.size (); i++)
-    if (const auto *ways = graph[i].block->preds;
-        graph[i].starts_block && ways
-        && std::any_of (ways->begin (), ways->end (), brings_nothing))
+    if (graph[i].is_entered_blindly ())
       {
         m_at_start[i].emplace ();
         pending.insert (i);

@@ -43,6 +43,9 @@ public:
   // The facts of the low BITS of register REGNO.
   bit_facts of_register (unsigned regno, unsigned bits) const;
 
+  // A set for each register whose whole value is known.
+  std::vector<rtx> constants () const;
+
   // Turns the state before an insn into the state after it.
   void step_forward (const step &);
 
@@ -62,7 +65,9 @@ private:
 
   bit_facts of_operation (const_rtx x, unsigned bits) const;
   bit_facts of_shift (const_rtx x, unsigned bits) const;
+  bit_facts of_word_after (const_rtx set) const;
   void record (const_rtx reg, bit_facts);
+  void record_word (unsigned regno, bit_facts);
   void record_passed (const_rtx reg, const_tree type, const_tree function,
                       bool is_result);
   void record_result (const rtx_insn *call);

@@ -100,6 +100,23 @@ needed_bits::need_for_value (const_rtx x, unsigned bits)
       need_for_value (XEXP (x, 1), whole);
       return need_for_value (XEXP (x, 0), bits);
 
+    // A right shift brings down as many more bits as its count.
+    case LSHIFTRT:
+    case ASHIFTRT:
+      if (bits >= BITS_PER_WORD || !SCALAR_INT_MODE_P (GET_MODE (x))
+          || !CONST_INT_P (XEXP (x, 1))
+          || UINTVAL (XEXP (x, 1)) >= BITS_PER_WORD)
+        break;
+      return need_for_value (XEXP (x, 0), bits + UINTVAL (XEXP (x, 1)));
+
+    case ZERO_EXTRACT:
+    case SIGN_EXTRACT:
+      if (bits == all || BITS_BIG_ENDIAN || !REG_P (XEXP (x, 0))
+          || !CONST_INT_P (XEXP (x, 1)) || !CONST_INT_P (XEXP (x, 2)))
+        break;
+      return need_for_value (XEXP (x, 0),
+                             UINTVAL (XEXP (x, 1)) + UINTVAL (XEXP (x, 2)));
+
     case MEM:
       return need_for_value (XEXP (x, 0), MAX_BITSIZE_MODE_ANY_INT);
 
@@ -135,21 +152,6 @@ needed_bits::need_for_set (const_rtx set, const needed_bits &after)
   else if (!REG_P (destination))
     need_for_value (destination, MEM_P (destination) ? bits : all);
   need_for_value (SET_SRC (set), bits);
-}
-
-// The set in PATTERN, if its other parts only clobber registers.
-static const_rtx
-lone_set (const_rtx pattern)
-{
-  if (GET_CODE (pattern) == PARALLEL)
-    {
-      for (int i = 1; i < XVECLEN (pattern, 0); i++)
-        if (const_rtx part = XVECEXP (pattern, 0, i);
-            GET_CODE (part) != CLOBBER || MEM_P (XEXP (part, 0)))
-          return nullptr;
-      pattern = XVECEXP (pattern, 0, 0);
-    }
-  return GET_CODE (pattern) == SET ? pattern : nullptr;
 }
 
 // The unwinder may read all of what an insn that describes the frame saves.

@@ -28,6 +28,10 @@ struct step
 {
   explicit step (rtx_insn *);
 
+  // For a SET that holds already, and so kills nothing.  It is put into SPARE,
+  // an insn that is not in the function.
+  step (rtx_insn *spare, rtx set);
+
   rtx_insn *insn;
   HARD_REG_SET reads;
   HARD_REG_SET writes; // In whole or in part, surely or perhaps.
@@ -40,6 +44,10 @@ struct segment
   basic_block block = nullptr;
   std::vector<step> steps;
   bool starts_block = false, ends_block = false;
+
+  // Whether control may arrive by an edge that the compiler does not fully
+  // control, after which nothing is known.
+  bool is_entered_blindly () const;
 };
 
 // Rules change the steps of a segment, but never the segments or the edges.
@@ -60,6 +68,12 @@ private:
   std::vector<segment> m_segments;
   std::vector<std::size_t> m_first, m_last;
 };
+
+// The set in PATTERN, if its other parts only clobber registers.
+rtx lone_set (rtx pattern);
+
+// Whether WRITER may store to memory that OTHER mentions.
+bool may_store_into (const rtx_insn *writer, const_rtx other);
 
 // Whether X is a single general register that holds an integer.
 inline bool

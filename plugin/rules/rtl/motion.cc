@@ -26,50 +26,14 @@ is_barrier (const step &s)
          || insn_could_throw_p (s.insn);
 }
 
-// Whether A and B are at different offsets from one register.  GCC's alias
-// analysis is not set up at this point, so nothing subtler is tried.
-static bool
-are_disjoint (const_rtx a, const_rtx b)
-{
-  if (GET_MODE (a) == BLKmode || GET_MODE (b) == BLKmode
-      || MEM_ADDR_SPACE (a) != MEM_ADDR_SPACE (b))
-    return false;
-  poly_int64 a_offset, b_offset;
-  const_rtx a_base = strip_offset (XEXP (a, 0), &a_offset);
-  const_rtx b_base = strip_offset (XEXP (b, 0), &b_offset);
-  return REG_P (a_base) && rtx_equal_p (a_base, b_base)
-         && !ranges_maybe_overlap_p (a_offset, GET_MODE_SIZE (GET_MODE (a)),
-                                     b_offset, GET_MODE_SIZE (GET_MODE (b)));
-}
-
-// Whether WRITER may store to memory that OTHER mentions.
-static bool
-may_store_under (const step &writer, const step &other)
-{
-  struct search
-  {
-    const_rtx other;
-    bool found;
-  } state = { PATTERN (other.insn), false };
-  const auto visit = [] (rtx stored, const_rtx, void *data) {
-    search &s = *static_cast<search *> (data);
-    if (!MEM_P (stored))
-      return;
-    subrtx_iterator::array_type array;
-    FOR_EACH_SUBRTX (x, array, s.other, NONCONST)
-      s.found |= MEM_P (*x) && !are_disjoint (stored, *x);
-  };
-  note_stores (writer.insn, visit, &state);
-  return state.found;
-}
-
 // Whether A and B do the same in either order.
 static bool
 commute (const step &a, const step &b)
 {
   return !hard_reg_set_intersect_p (a.writes, b.reads | b.writes)
          && !hard_reg_set_intersect_p (a.reads, b.writes)
-         && !may_store_under (a, b) && !may_store_under (b, a);
+         && !may_store_into (a.insn, PATTERN (b.insn))
+         && !may_store_into (b.insn, PATTERN (a.insn));
 }
 
 std::vector<partner>

@@ -27,12 +27,17 @@ rewrite_at (function_flow &flow, std::size_t segment, std::size_t position)
   window adjacent (flow, segment, position);
   if (apply_rtl_rule (adjacent))
     return true;
-  if (!adjacent.wanted_more ())
-    return false;
-  for (const partner &p : partners_of (flow.graph[segment].steps, position))
-    if (window spread (flow, segment, position, p.position, p.how);
-        apply_rtl_rule (spread))
-      return true;
+  if (adjacent.wanted_more ())
+    for (const partner &p : partners_of (flow.graph[segment].steps, position))
+      if (window spread (flow, segment, position, p.position, p.how);
+          apply_rtl_rule (spread))
+        return true;
+  // A premise keeps a value alive for longer, which may cost time.
+  if (longest_rtl_match > 1 && optimize_insn_for_size_p ())
+    for (rtx premise : flow.premises (segment, position))
+      if (window informed (flow, segment, premise, position);
+          apply_rtl_rule (informed))
+        return true;
   return false;
 }
 
@@ -57,12 +62,13 @@ rewrite_segment (function_flow &flow, std::size_t segment)
 
 // A target that allocates no registers has none for the rules to reason about.
 static unsigned
-run_rtl_rules (function *fn)
+run_rtl_rules (function *fn, bool is_second_look)
 {
   if (longest_rtl_match == 0 || !reload_completed
       || targetm.no_register_allocation)
     return 0;
   function_flow flow (fn);
+  flow.is_second_look = is_second_look;
   for (std::size_t segment = 0; segment < flow.graph.size (); segment++)
     rewrite_segment (flow, segment);
   default_rtl_profile ();
@@ -79,8 +85,21 @@ run_rtl_rules (function *fn)
 opt_pass *
 make_rules_rtl_pass (gcc::context *context)
 {
+  return make_function_pass (
+      context, pass_id::rules, RTL_PASS, "peepx-rules-rtl",
+      [] (function *fn) { return rules::run_rtl_rules (fn, false); });
+}
+
+// Code that must be fast stays as the scheduler has ordered it.
+opt_pass *
+make_rules_scheduled_pass (gcc::context *context)
+{
   return make_function_pass (context, pass_id::rules, RTL_PASS,
-                             "peepx-rules-rtl", rules::run_rtl_rules);
+                             "peepx-rules-scheduled", [] (function *fn) {
+                               return optimize_function_for_size_p (fn)
+                                          ? rules::run_rtl_rules (fn, true)
+                                          : 0;
+                             });
 }
 
 } // namespace peepx

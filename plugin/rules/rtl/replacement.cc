@@ -397,10 +397,36 @@ replacement::splice ()
                                         live_before));
 }
 
+// A rule that does not keep the premise is not meant for this window.  Nor may
+// it write anew what the premise sets, for it takes the rest of a register that
+// is set in part to mean nothing.
+bool
+replacement::commit_after_premise ()
+{
+  if (m_new.empty () || !have_same_pattern (m_old[0], m_new[0]))
+    return false;
+  HARD_REG_SET only_new = {};
+  for (std::size_t n = 1; n < m_new.size (); n++)
+    note_stores (m_new[n], record_hard_reg_sets, &only_new);
+  for (std::size_t n = 1; n < m_old.size (); n++)
+    only_new &= ~m_window.at (n).kills;
+  if (hard_reg_set_intersect_p (only_new, m_window.at (0).writes))
+    return false;
+
+  window plain (m_window.m_flow, m_window.m_segment, m_window.m_first);
+  plain.m_assumed = m_window.m_assumed;
+  plain.m_assumed.known_bits = true;
+  replacement rest (plain, m_old.size () - 1, m_firing);
+  rest.m_new.assign (m_new.begin () + 1, m_new.end ());
+  return rest.commit ();
+}
+
 bool
 replacement::commit ()
 {
   close_sequence ();
+  if (m_window.has_premise ())
+    return commit_after_premise ();
   if (const char *reason = refusal ())
     return m_firing.refuse (reason);
   if (!m_firing.claim ())

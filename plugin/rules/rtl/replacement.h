@@ -33,6 +33,7 @@ public:
 
 private:
   void close_sequence ();
+  bool commit_after_premise ();
   // Each says why the change cannot be made, or gives null.
   const char *refusal () const;
   const char *control_flow_refusal () const;

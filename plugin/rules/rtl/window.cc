@@ -16,6 +16,30 @@ function_flow::known ()
   return m_known ? *m_known : m_known.emplace (graph);
 }
 
+// A constant may stand in for another, whatever registers the insn has.
+std::vector<rtx>
+function_flow::premises (std::size_t segment, std::size_t position)
+{
+  if (!m_equations)
+    m_equations.emplace (graph);
+  const step &s = graph[segment].steps[position];
+  std::vector<rtx> found = known ().before (segment, position).constants ();
+  for (const equation &e : m_equations->before (segment, position).all ())
+    if (REG_P (SET_DEST (e.set)) && CONSTANT_P (SET_SRC (e.set))
+            ? std::none_of (found.begin (), found.end (),
+                            [&] (rtx set) { return rtx_equal_p (set, e.set); })
+            : hard_reg_set_intersect_p (e.registers, s.reads | s.writes))
+      found.push_back (e.set);
+  std::reverse (found.begin (), found.end ());
+  return found;
+}
+
+rtx_insn *
+function_flow::spare_insn ()
+{
+  return m_spare ? m_spare : m_spare = make_insn_raw (pc_rtx);
+}
+
 void
 function_flow::update (std::size_t segment)
 {
@@ -23,6 +47,8 @@ function_flow::update (std::size_t segment)
     m_needed->update (segment);
   if (m_known)
     m_known->update (segment);
+  if (m_equations)
+    m_equations->update (segment);
 }
 
 window::window (function_flow &flow, std::size_t segment, std::size_t first)
@@ -35,6 +61,22 @@ window::window (function_flow &flow, std::size_t segment, std::size_t first,
     : m_flow (flow), m_segment (segment), m_steps (flow.graph[segment].steps),
       m_first (first), m_second (second), m_motion (how)
 {
+}
+
+window::window (function_flow &flow, std::size_t segment, rtx premise,
+                std::size_t first)
+    : window (flow, segment, first, first, motion::none)
+{
+  m_premise.emplace (flow.spare_insn (), premise);
+}
+
+// A miss counts once, and only where the rule's author would look for a match.
+rule_place
+window::place () const
+{
+  const rtx_insn *const first = m_steps[m_first].insn;
+  return { m_premise || m_flow.is_second_look ? nullptr : first,
+           INSN_LOCATION (first) };
 }
 
 // An insn that describes the frame stands alone, as in GCC's own pass.
@@ -63,7 +105,7 @@ window::needed_after (std::size_t n) const
         state.step_back (m_steps[i]);
       return state;
     }
-  if (n > 0 && m_motion != motion::second_rises)
+  if (n > unsigned (has_premise ()) && m_motion != motion::second_rises)
     return flow.after (m_segment, position (n) - 1);
   needed_bits state = needed_after (n + 1);
   state.step_back (at (n));

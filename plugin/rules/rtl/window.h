@@ -9,6 +9,7 @@
 
 #pragma once
 
+#include "rules/dataflow/equations.h"
 #include "rules/dataflow/known-bits.h"
 #include "rules/dataflow/needed-bits.h"
 #include "rules/rule.h"
@@ -25,6 +26,10 @@ public:
   needed_bits_flow &needed ();
   known_bits_flow &known ();
 
+  // The sets that hold before the insn at POSITION and may bear on it, latest
+  // first.
+  std::vector<rtx> premises (std::size_t segment, std::size_t position);
+
   // Takes in a change to SEGMENT.
   void update (std::size_t segment);
 
@@ -33,7 +38,15 @@ public:
   // Whether some register now lives past one of GCC's notes of its death.
   bool has_stale_notes = false;
 
+  // Whether the rules have seen this function before.
+  bool is_second_look = false;
+
+  // An insn outside the function, which holds the premise of a window.
+  rtx_insn *spare_insn ();
+
 private:
+  rtx_insn *m_spare = nullptr;
+  std::optional<equations_flow> m_equations;
   std::optional<needed_bits_flow> m_needed;
   std::optional<known_bits_flow> m_known;
 };
@@ -56,13 +69,20 @@ public:
   window (function_flow &, std::size_t segment, std::size_t first,
           std::size_t second, motion);
 
+  // A set that holds already, and then the insns from FIRST on.  Running it
+  // again would do nothing, so a rule applies if it emits that set as it is.
+  window (function_flow &, std::size_t segment, rtx premise, std::size_t first);
+
+  bool is_second_look () const { return m_flow.is_second_look; }
+  bool has_premise () const { return m_premise.has_value (); }
+
   // Whether there is an insn N, counting from 0.
   bool reaches (std::size_t n);
 
   // Whether a rule may replace the first LENGTH insns.
   bool admits (std::size_t length) const
   {
-    return length > 1 || m_motion == motion::none;
+    return length > 1 || (m_motion == motion::none && !m_premise);
   }
 
   // Whether any rule liked the first insn enough to ask for another.
@@ -71,7 +91,7 @@ public:
   // Insn N, which the window must reach.
   rtx_insn *insn (std::size_t n) const { return at (n).insn; }
   rtx pattern (std::size_t n) const { return PATTERN (insn (n)); }
-  rule_place place () const { return { insn (0), INSN_LOCATION (insn (0)) }; }
+  rule_place place () const;
 
   // Starts on another rule, which has relied on no fact so far.
   void forget_assumptions () { m_assumed = {}; }
@@ -104,7 +124,10 @@ private:
   {
     return n == 0 ? m_first : m_second + n - 1;
   }
-  const step &at (std::size_t n) const { return m_steps[position (n)]; }
+  const step &at (std::size_t n) const
+  {
+    return n == 0 && m_premise ? *m_premise : m_steps[position (n)];
+  }
 
   needed_bits needed_after (std::size_t n) const;
   const known_bits &known ();
@@ -114,6 +137,7 @@ private:
   std::vector<step> &m_steps;
   const std::size_t m_first, m_second;
   const motion m_motion;
+  std::optional<step> m_premise;
 
   bool m_wanted_more = false;
   assumptions m_assumed = {};
