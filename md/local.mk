@@ -1,5 +1,5 @@
 if BACKEND_I386
-PLUGIN_RULES += md/i386.rules
+PLUGIN_RULES += md/i386.rules plugin/i386.rules
 endif
 if BACKEND_AARCH64
 PLUGIN_RULES += md/aarch64.rules

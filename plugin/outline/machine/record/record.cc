@@ -314,6 +314,7 @@ recorder::read_instruction (rtx_insn *insn)
      popq  %rsi                  pushq $3;  popq %rsi
 
    As one operation that leaves the stack alone, the two can go into any body.
+   So can a copy of a register that is made this way, by two neighbours.
    POP is the instruction that was added last.  */
 void
 recorder::fuse_constant_load (const rtx_insn *pop)
@@ -329,8 +330,13 @@ recorder::fuse_constant_load (const rtx_insn *pop)
       if (!earlier.reads_stack_pointer)
         continue;
       if (!moves_stack_top (nodes[i].insn, 0, PRE_DEC)
-          || !CONST_INT_P (SET_SRC (PATTERN (nodes[i].insn)))
           || find_reg_note (pop, REG_ARGS_SIZE, NULL_RTX))
+        return;
+      const_rtx value = SET_SRC (PATTERN (nodes[i].insn));
+      const bool is_copy = REG_P (value)
+                           && REGNO (value) != STACK_POINTER_REGNUM
+                           && next_nonnote_nondebug_insn (nodes[i].insn) == pop;
+      if (!is_copy && !CONST_INT_P (value))
         return;
       const operation &later = unit.operation_of (second);
       operation both;
@@ -338,6 +344,7 @@ recorder::fuse_constant_load (const rtx_insn *pop)
       both.code = { earlier.code.text + later.code.text,
                     earlier.code.bytes + later.code.bytes };
       both.defs = both.kills = only (REGNO (SET_DEST (PATTERN (pop))));
+      both.uses = is_copy ? only (REGNO (value)) : 0;
       both.brief_push = *earlier.stack_growth;
       second.original_bytes = both.code.bytes;
       second.operation = unit.intern (function.domain, std::move (both));
