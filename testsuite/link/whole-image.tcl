@@ -131,11 +131,10 @@ proc test_data {} {
     check "$name: common variables have one base" \
         { [regexp {shared base to [1-9]} [build_parts data.c -fcommon]] && [runs_like image reference] }
 
-    write_file in-ram.ld "*(.text.greeting_too)"
+    use_script split.ld "INCLUDE in-ram.ld" "*(.text.greeting_too .text.ending1)"
     build_parts data.c
     check "$name: a string that code in flash uses too does not go into RAM" \
         { ![pool_has_greeting] && [runs_like image reference] }
-    write_file in-ram.ld ""
 
     use_script marked.ld "*(.rodata*" "constants = .; *(.rodata*"
     write_file asks.h { extern char constants[]; static char *volatile asked __attribute__ ((used)) = constants; }
