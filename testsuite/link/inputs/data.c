@@ -41,7 +41,7 @@ joins (int x)
 {
   volatile int *chosen = x & 1 ? &either : &second;
   if (x & 2)
-    puts ("");
+    step (x);
   *chosen += x;
   escaped = &limit;
   return either + first;
