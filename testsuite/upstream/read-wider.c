@@ -9,7 +9,7 @@ narrow (void)
     (block 2
       (edge-from entry (flags "FALLTHRU"))
       (cnote 2 [bb 2] NOTE_INSN_BASIC_BLOCK)
-      (cinsn 100 (set (reg:SI a0) (mult:SI (reg:SI a1) (reg:SI a1))))
+      (cinsn 100 (set (reg:SI a0) (plus:SI (reg:SI a1) (reg:SI a1))))
       (cinsn 101 (set (reg:SI a2) (reg:SI a0)))
       (edge-to 3 (flags "FALLTHRU")))
     (block 3
@@ -28,7 +28,7 @@ wide (void)
     (block 2
       (edge-from entry (flags "FALLTHRU"))
       (cnote 2 [bb 2] NOTE_INSN_BASIC_BLOCK)
-      (cinsn 200 (set (reg:SI a0) (mult:SI (reg:SI a1) (reg:SI a1))))
+      (cinsn 200 (set (reg:SI a0) (plus:SI (reg:SI a1) (reg:SI a1))))
       (cinsn 201 (set (reg:SI a2) (reg:SI a0)))
       (edge-to 3 (flags "FALLTHRU")))
     (block 3
