@@ -158,6 +158,8 @@ rtl_text::plain (const expr &e) const
     result = { call ("INTVAL", { rtx (e) }), whole, true };
   else if (e.kind == op::symbol && e.text == "BITS_PER_WORD")
     result = { e.text, { 1, 1024 }, false };
+  else if (e.kind == op::log2 || e.kind == op::popcount)
+    result = { bit_count (e), { e.kind == op::log2 ? -1 : 0, 64 }, false };
   else if (e.kind == op::regno && !is_any (e.args[0])
            && e.args[0].kind != op::lowpart)
     result = { regno (e.args[0]), { 0, two_to (16) }, false };
@@ -261,6 +263,13 @@ rtl_text::comparison (const expr &e) const
   if (is_unsigned && (!are_natural || is_offset))
     if (const std::optional<std::string> test = range_test (e))
       return *test;
+  if (is_offset && (e.kind == op::ugt || e.kind == op::uge))
+    {
+      expr opposite = e;
+      opposite.kind = e.kind == op::ugt ? op::ule : op::ult;
+      if (const std::optional<std::string> test = range_test (opposite))
+        return "!" + *test;
+    }
   if (are_natural)
     return relation (a->text, symbol, b->text);
   if (!is_unsigned)

@@ -72,6 +72,9 @@ def value(depth: int) -> Pair:
     if random.random() < 0.2:
         sign = random.choice("-~")
         return f"({sign}{inner[0]})", f"({sign}(unsigned long) {inner[1]})"
+    if random.random() < 0.1:
+        function, cxx = random.choice([("log2", "floor_log2"), ("popcount", "popcount_hwi")])
+        return f"{function}({inner[0]})", f"{cxx} (U ({inner[1]}))"
     symbol = random.choice([*OPERATORS, "+", "-"])
     if random.random() < 0.5:
         # A number that is shifted would not take the mode of its count.
