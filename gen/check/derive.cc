@@ -1,7 +1,9 @@
 #include "check/derive.h"
 
 #include "check/build.h"
+#include "check/condition_list.h"
 #include "check/effects.h"
+#include "check/scope.h"
 #include "check/views.h"
 
 #include <algorithm>
@@ -18,8 +20,9 @@ class deriver
 public:
   deriver (const instance &rule, const target_facts &target,
            const std::vector<expr> &kept)
-      : m_rule (rule), m_kept (kept), m_effects (effects_of (rule)),
-        m_names (rule.operand_names ()), m_distances (rule, target)
+      : m_rule (rule), m_target (target), m_kept (kept),
+        m_effects (effects_of (rule)), m_names (rule.operand_names ()),
+        m_distances (rule, target)
   {
   }
 
@@ -108,6 +111,22 @@ private:
                                   : equal (e, name (place));
   }
 
+  // Whether the hard registers A and B have two names, which only the compiler
+  // can tell apart.  Who writes a number can give the other's too.
+  bool are_meant_to_differ (const expr &a, const expr &b) const
+  {
+    bool is_unknown = false;
+    for (const expr *each : { &a, &b })
+      {
+        const hard_register &reg = *find_register (m_target, each->text);
+        if (reg.number && reg.spelling == std::to_string (*reg.number)
+            && reg.name != "sp")
+          return false;
+        is_unknown |= !reg.number;
+      }
+    return is_unknown;
+  }
+
   // Whether writing the register REG could change OTHER or its address.  The
   // registers of a spelt-out address are places of their own.
   bool could_overlap (std::size_t reg, std::size_t other) const
@@ -123,7 +142,8 @@ private:
       return false;
     return reg != other && is_register (reg) && b.kind != op::mem
            && m_effects.places[other].is_matched
-           && (a.kind != op::hard_reg || b.kind != op::hard_reg)
+           && (a.kind != op::hard_reg || b.kind != op::hard_reg
+               || are_meant_to_differ (a, b))
            && !m_distances.must_overlap (a, b);
   }
 
@@ -326,6 +346,23 @@ private:
     return false;
   }
 
+  // Whether MEM is in an arm of a selection, which need not be worked out, on
+  // one side only.
+  bool may_be_skipped (std::size_t mem) const
+  {
+    const auto has_it_in_an_arm = [&] (const expr &e) {
+      bool found = false;
+      for (std::size_t n = 1; e.kind == op::if_then_else && n < 3; ++n)
+        for_each_node (e.args[n], [&] (const expr &part) {
+          found |= is_place (part, mem);
+        });
+      return found;
+    };
+    return m_target.may_have (fact::select_reads_both, "0")
+           && nodes_of (m_rule.match, has_it_in_an_arm).size ()
+                  != nodes_of (m_rule.emit, has_it_in_an_arm).size ();
+  }
+
   void forbid (op property, std::size_t mem, const std::string &reason)
   {
     add (negation (ask (property, { mem })), text (mem) + reason);
@@ -339,7 +376,7 @@ private:
         forbid (op::address_space, mem, " is matched by its address");
         return;
       }
-    if (!is_same_trace (mem, mem) || is_repeated (mem))
+    if (!is_same_trace (mem, mem) || is_repeated (mem) || may_be_skipped (mem))
       forbid (op::is_volatile, mem, " is accessed again or in another way");
     if (!is_mentioned (op::auto_inc, mem))
       forbid (op::auto_inc, mem, " must not change a register");
@@ -381,6 +418,7 @@ private:
   }
 
   const instance &m_rule;
+  const target_facts &m_target;
   const std::vector<expr> &m_kept;
   const rule_effects m_effects;
   const std::vector<std::string> m_names;

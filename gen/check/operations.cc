@@ -62,7 +62,10 @@ typer::with_sign (const node &n, const std::vector<expr> &args)
                                     + " operands" };
   const bool by_first = !is_untyped (args[0].type) || n.text == ">>";
   const value_type &type = args[by_first ? 0 : 1].type;
-  if (is_untyped (type) || (is_gimple () && type.is_signed))
+  // The modes of floating values, and of their vectors, end in F.
+  if (is_untyped (type)
+      || (is_gimple () ? type.is_signed
+                       : !type.name.empty () && type.name.back () == 'F'))
     return *with_s;
   if (!is_gimple ())
     throw input_error{ n.where, "the sign matters here; write 'u" + n.text

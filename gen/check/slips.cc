@@ -48,6 +48,25 @@ warn_of_dropped_result (const syntax::rule &written,
         }
 }
 
+// If they are one, the rule never fires.
+void
+warn_of_unnumbered_registers (const syntax::rule &written, const instance &rule,
+                              diagnostics &report)
+{
+  for (const side_condition &condition : rule.derived)
+    if (condition.test.kind == op::logical_not)
+      if (const expr &test = condition.test.args[0];
+          test.kind == op::overlap && test.args[0].kind == op::hard_reg
+          && test.args[1].kind == op::hard_reg)
+        return report.warning (
+            written.name.where,
+            "rule " + in_quotes (written.name.text) + " would be wrong if "
+                + in_quotes (test.args[0].text) + " and "
+                + in_quotes (test.args[1].text)
+                + " were the same register, so it tests for that; to be sure, "
+                  "give their numbers in 'register'");
+}
+
 // Whether SUBREG, of a register, may start at the low end of a word.
 bool
 may_be_a_register (const expr &subreg, const target_facts &target)
@@ -125,6 +144,7 @@ warn_of_likely_slips (const syntax::rule &written,
 {
   warn_of_unused (written, instances, report);
   warn_of_dropped_result (written, instances, report);
+  warn_of_unnumbered_registers (written, instances.front (), report);
   if (!written.verbatim)
     warn_of_lost_subreg (written, instances.front (), target, report);
 }

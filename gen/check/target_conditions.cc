@@ -47,6 +47,19 @@ find_numbered (const expr &condition, std::vector<const expr *> &found)
       find_numbered (arg, found);
 }
 
+// Calls VISIT on each test in CONDITION, with the answer that helps the whole
+// to be WANTED.
+template <typename Visit>
+void
+for_each_wanted (const expr &condition, bool wanted, const Visit &visit)
+{
+  if (condition.kind != op::logical_not && condition.kind != op::logical_and
+      && condition.kind != op::logical_or)
+    return visit (condition, wanted);
+  for (const expr &arg : condition.args)
+    for_each_wanted (arg, wanted != (condition.kind == op::logical_not), visit);
+}
+
 bool
 is_narrower_subreg (const expr &e)
 {
@@ -102,6 +115,7 @@ public:
         && !asks_about ("BYTES_BIG_ENDIAN"))
       forbid ("BYTES_BIG_ENDIAN", "the words of a pair have numbers");
     require_a_register_for_each_word ();
+    require_same_bits_in_each_mode ();
     for (const std::string &test : m_target.narrowings)
       {
         expr condition = make_condition (op::cxx, {}, where ());
@@ -278,6 +292,11 @@ private:
                             each.name, " may have its address in memory");
   }
 
+  bool has_number (const expr &e) const
+  {
+    return e.kind == op::hard_reg && find_register (m_target, e.text)->number;
+  }
+
   // The prover keeps flags in registers of their own.  Some targets keep them
   // in general ones, and those have no `flags`.
   void separate_flags ()
@@ -290,12 +309,35 @@ private:
         if (flags.name.type.kind == type_kind::flags && flags.may_be_register
             && other.name.type.kind != type_kind::flags && flags.is_matched
             && other.is_matched && other.name.kind != op::mem
-            && (flags.name.kind == op::operand
-                || other.name.kind == op::operand))
+            && !(has_number (flags.name) && has_number (other.name)))
           m_result.add (
               negation (make_condition (op::overlap, { flags.name, other.name },
                                         where ())),
               to_text (flags.name, m_names) + " may be a general register");
+  }
+
+  // A floating-point register may keep a value in a form of its own, as those
+  // of PowerPC keep SF as DF.  Read in another mode, it then has other bits.
+  void require_same_bits_in_each_mode ()
+  {
+    const auto require = [&] (const expr &a, const expr &b) {
+      if (a.type == b.type || !is_register (a) || !is_register (b)
+          || a.type.name.empty () || b.type.name.empty ()
+          || (a.type.kind != type_kind::floating
+              && b.type.kind != type_kind::floating))
+        return;
+      require_of_register (a,
+                           "REG_CAN_CHANGE_MODE_P (" + number_text (a) + ", "
+                               + a.type.name + "mode, " + b.type.name + "mode)",
+                           " may be read in another mode");
+    };
+    for (const expr &condition : m_rule.conditions)
+      for_each_wanted (condition, true, [&] (const expr &e, bool wanted) {
+        if (e.kind == op::same && wanted)
+          require (e.args[0], e.args[1]);
+        else if (compares_two_numbers (e) && wanted == (e.kind == op::eq))
+          require (e.args[0].args[0], e.args[1].args[0]);
+      });
   }
 
   // The prover's registers all hold one word.  A vector register holds more,
@@ -336,17 +378,29 @@ private:
   // Requires that REG, in its mode, takes one register for each word.
   void require_words (const expr &reg, const char *reason)
   {
+    if (reg.type.bits > m_narrowest_word)
+      require_of_register (reg,
+                           "hard_regno_nregs (" + number_text (reg) + ", "
+                               + reg.type.name + "mode) == CEIL ("
+                               + std::to_string (reg.type.bits)
+                               + ", BITS_PER_WORD)",
+                           reason);
+  }
+
+  std::string number_text (const expr &reg) const
+  {
     const expr &whole = whole_register (reg);
-    if (reg.type.bits <= m_narrowest_word)
-      return;
-    const bool is_named = whole.kind == op::hard_reg;
-    const std::string number
-        = is_named ? find_register (m_target, whole.text)->spelling
-                   : "REGNO ($)";
-    std::string test = "hard_regno_nregs (" + number + ", " + reg.type.name
-                       + "mode) == CEIL (" + std::to_string (reg.type.bits)
-                       + ", BITS_PER_WORD)";
-    if (!is_named
+    return whole.kind == op::hard_reg
+               ? find_register (m_target, whole.text)->spelling
+               : "REGNO ($)";
+  }
+
+  // Requires the C++ TEST, if REG turns out to be a register.
+  void require_of_register (const expr &reg, std::string test,
+                            const char *reason)
+  {
+    const expr &whole = whole_register (reg);
+    if (whole.kind == op::operand
         && m_rule.operands[whole.operand.value_or (0)].kind
                != operand_kind::reg)
       test = "!REG_P ($) || " + test;

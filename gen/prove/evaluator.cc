@@ -226,6 +226,15 @@ evaluator::analysis_result (const expr &e)
 }
 
 term
+evaluator::chosen_value (const expr &e)
+{
+  std::string name = "operator " + m_names[*e.chooser] + "." + e.type.name;
+  for (const expr &argument : e.args)
+    name += " " + argument.type.name;
+  return unknown_function (name, model_width (e.type), operand_values (e));
+}
+
+term
 evaluator::value (const expr &e)
 {
   if (auto special = special_value (e))
@@ -253,13 +262,7 @@ evaluator::value (const expr &e)
                - apply_operator ("clz", width, { number })->value;
       }
     case op::chosen:
-      {
-        std::string name
-            = "operator " + m_names[*e.chooser] + "." + e.type.name;
-        for (const expr &argument : e.args)
-          name += " " + argument.type.name;
-        return unknown_function (name, width, operand_values (e));
-      }
+      return chosen_value (e);
     default:
       break;
     }

@@ -47,6 +47,9 @@ public:
   std::string text (const expr &e) const { return to_text (e, m_names); }
 
 protected:
+  // Of an operator that only the back end's predicate knows.
+  term chosen_value (const expr &e);
+
   // The value or the truth of E, if it depends on the intermediate language.
   virtual std::optional<term> special_value (const expr &e) = 0;
   virtual std::optional<term> special_truth (const expr &e) = 0;

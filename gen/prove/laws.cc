@@ -90,6 +90,19 @@ is_division (const term &t)
          || !((t.arg (1) & (t.arg (1) - 1)) == 0).simplify ().is_true ();
 }
 
+bool
+is_remainder (const term &t)
+{
+  return kind_of (t) == Z3_OP_BSREM || kind_of (t) == Z3_OP_BUREM;
+}
+
+term
+by_its_quotient (const term &remainder)
+{
+  const division_terms terms (remainder);
+  return terms.a - terms.quotient * terms.b;
+}
+
 term
 with_laws (const term &formula)
 {

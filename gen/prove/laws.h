@@ -46,6 +46,10 @@ bool is_hard (const term &t);
 
 // Whether T is a quotient or a remainder that is more than a shift or a mask.
 bool is_division (const term &t);
+bool is_remainder (const term &t);
+
+// REMAINDER as the dividend less a multiple of the divisor.
+term by_its_quotient (const term &remainder);
 
 // FORMULA and the laws of those operations in it, which are all true.
 term with_laws (const term &formula);

@@ -283,7 +283,7 @@ divide (const division &kind, const term &a, const term &b)
     {
       quotient
           = z3::ite (*away_from_zero,
-                     z3::ite (negative, quotient - 1, quotient + 1), quotient);
+                     z3::ite (negative, quotient + -1, quotient + 1), quotient);
       remainder = z3::ite (*away_from_zero,
                            z3::ite (negative, remainder + b, remainder - b),
                            remainder);

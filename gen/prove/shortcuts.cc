@@ -304,6 +304,56 @@ multiplied_out (const term &t)
          + t.decl () (addend (t.arg (0), 1), t.arg (1));
 }
 
+// A quotient that is rounded, or may be undefined, is a choice among values.
+// This takes such choices out of sums and products, so that the laws of
+// division apply to each case as they stand.
+class choice_lifter
+{
+public:
+  term operator() (const term &t)
+  {
+    if (t.num_args () == 0)
+      return t;
+    if (auto known = m_done.find (t.id ()); known != m_done.end ())
+      return known->second;
+    return m_done.emplace (t.id (), lifted (map_arguments (t, *this)))
+        .first->second;
+  }
+
+private:
+  static bool divides (const term &t)
+  {
+    return !parts_of (t, is_division).empty ();
+  }
+
+  term lifted (const term &t)
+  {
+    const Z3_decl_kind kind = kind_of (t);
+    if ((kind != Z3_OP_BADD && kind != Z3_OP_BSUB && kind != Z3_OP_BMUL)
+        || t.num_args () != 2 || m_lifts > most_lifts)
+      return t;
+    for (unsigned n = 0; n < 2; ++n)
+      if (const term choice = t.arg (n); choice.is_ite () && divides (choice))
+        {
+          ++m_lifts;
+          const auto with = [&] (const term &arm) {
+            return lifted (n == 0 || kind == Z3_OP_BMUL
+                               ? t.decl () (arm, t.arg (1 - n))
+                               : t.decl () (t.arg (0), arm));
+          };
+          const term yes = with (choice.arg (1));
+          return z3::ite (choice.arg (0), yes, with (choice.arg (2)));
+        }
+    return kind == Z3_OP_BMUL && !divides (t.arg (0)) && divides (t.arg (1))
+               ? term (t.arg (1) * t.arg (0))
+               : t;
+  }
+
+  static constexpr unsigned most_lifts = 64;
+  unsigned m_lifts = 0;
+  std::unordered_map<unsigned, term> m_done;
+};
+
 class generalizer
 {
 public:
@@ -322,6 +372,8 @@ public:
       result = -(*this) (t.arg (0) * t.arg (1).arg (0));
     else if (m_forget && scales_a_sum (t))
       result = (*this) (multiplied_out (t));
+    else if (m_forget && is_division (t) && is_remainder (t))
+      result = (*this) (by_its_quotient (t));
     else if (m_forget && (is_hard (t) || is_division (t)))
       result
           = unknown_function ("some " + t.decl ().name ().str (), width_of (t),
@@ -388,7 +440,8 @@ bounded_factors (const term &formula)
 term
 generalize (const term &formula, bool forget)
 {
-  return generalizer (forget) (forget ? with_laws (formula) : formula);
+  return generalizer (forget) (forget ? with_laws (choice_lifter () (formula))
+                                      : formula);
 }
 
 } // namespace peepx::prove

@@ -35,7 +35,12 @@ constexpr std::string_view assignments
     other_commands
     = "adjust_reg_mode convert_modes convert_move convert_to_mode "
       "copy_addr_to_reg copy_to_mode_reg copy_to_reg end_sequence gen_reg_rtx "
-      "start_sequence",
+      "start_sequence mem_copy_attributes subreg_promoted_set copy_decl_rtl "
+      "inc_reg_n_refs inc_reg_n_sets strip_nops strip_sign_nops "
+      "strip_type_nops "
+      "strip_useless_type_conversion strip_any_location_wrapper",
+    types
+    = "bool char short int long signed unsigned void rtx tree HOST_WIDE_INT",
     questions = "can has is ok valid",
     harmless_names = "set_src set_dest set_of set_src_cost set_rtx_cost "
                      "simplify_replace_rtx swap_condition reg_set_last";
@@ -143,7 +148,8 @@ private:
   {
     const std::string token = at (0);
     if (token == "(" && is_word (at (-1)))
-      m_open.push_back (ends_value (-1) ? at (-1) : "");
+      m_open.push_back (ends_value (-1) && !is_listed (at (-1), types) ? at (-1)
+                                                                       : "");
     else if (token == "(")
       m_open.emplace_back (
           at (-1) == "]" || (at (-1) == ">" && at (-3) == "<") ? "(" : "");
@@ -177,7 +183,8 @@ private:
         && !is_local (ends_value (-1) ? -1 : 1))
       return "steps a value with " + quoted;
     if (is_listed (token, "& bitand") && !is_capture && !is_local (1)
-        && (!ends_value (-1) || at (1) == "operands"))
+        && (!ends_value (-1) || at (1) == "operands"
+            || (at (-1) == ")" && at (-2) == "*")))
       return "hands on an address";
     if (token == "," && m_open.back ().empty ())
       return "has a comma, before which a value is worked out for its effect";
@@ -189,6 +196,9 @@ private:
       return "has " + quoted;
     if (is_word (token) && is_listed (at (1), "( <") && reads_as_command (token)
         && (at (1) == "(" || at (-1) == "::"))
+      return "calls " + quoted;
+    if (at (-1) == "(" && at (1) == ")" && at (2) == "(" && is_word (token)
+        && reads_as_command (token))
       return "calls " + quoted;
     if (starts_a_call_statement ())
       return "calls " + quoted + " for its effect";

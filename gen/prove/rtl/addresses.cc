@@ -134,7 +134,7 @@ executor::refer_to (const expr &e)
                       && placed (e.args[0].args[0]).is_stack_pointer;
   m_references.push_back ({ &e, access_of (e),
                             pushes ? std::nullopt : stack_pointer (),
-                            is_worked_out () });
+                            is_worked_out (), m_barriers.size () });
   return m_references.back ().access.address;
 }
 
@@ -147,7 +147,8 @@ executor::access_of (const expr &e)
 term
 executor::load (const expr &e)
 {
-  return resize (m_memory.load (refer_to (e), size_of (e), is_volatile (e)),
+  return resize (m_memory.load (refer_to (e), size_of (e),
+                                both (is_worked_out (), is_volatile (e))),
                  model_width (e.type), false);
 }
 

@@ -140,22 +140,24 @@ private:
                             m_z3.bv_val (-1, m_layout.widths[r]),
                             "at a volatile instruction");
         compare_byte (old.memory, news[n].memory, "at a volatile instruction");
+        add_fault (both (news[n].traps, !old.traps),
+                   "emit may trap in a division before a volatile instruction");
       }
   }
 
   // An operation that may trap has to be one that the match does too.
   void check_risks ()
   {
-    for (const term &risk : m_emit.risks ())
+    for (const auto &[now, happens] : m_emit.risks ())
       {
-        term is_new = m_z3.bool_val (true);
-        for (const term &old : m_match.risks ())
-          if (z3::eq (old.decl (), risk.decl ()))
+        term is_new = happens;
+        for (const auto &[old, happened] : m_match.risks ())
+          if (z3::eq (old.decl (), now.decl ()))
             {
-              term differs = m_z3.bool_val (false);
+              term differs = opposite (happened);
               for (unsigned i = 0; i < old.num_args (); ++i)
-                if (!z3::eq (old.arg (i), risk.arg (i)))
-                  differs = either (differs, old.arg (i) != risk.arg (i));
+                if (!z3::eq (old.arg (i), now.arg (i)))
+                  differs = either (differs, old.arg (i) != now.arg (i));
               is_new = both (is_new, differs);
             }
         add_fault (is_new, "emit has an operation that the match has not, and "
@@ -171,15 +173,26 @@ private:
   }
 
   // Whether the replacement loads from (or, with STORES, stores to) BYTE and
-  // the match does not.
+  // the match does not, or only after a volatile instruction that may be a
+  // guard.
   term is_new_access (const term &byte, bool stores) const
   {
+    term result = m_z3.bool_val (false);
+    for (std::size_t n = 0; n <= m_emit.barriers ().size (); ++n)
+      result = either (result, is_new_access (byte, stores, n));
+    return result;
+  }
+
+  // The same, of the accesses that follow so many BARRIERS.
+  term is_new_access (const term &byte, bool stores, std::size_t barriers) const
+  {
     term in_match = m_z3.bool_val (false), in_emit = m_z3.bool_val (false);
-    const auto allows
-        = [&] (const reference &old) { return old.is_store || !stores; };
+    const auto allows = [&] (const reference &old) {
+      return (old.is_store || !stores) && old.barriers <= barriers;
+    };
     for (const reference &each : m_emit.references ())
       {
-        bool is_new = each.is_store == stores;
+        bool is_new = each.is_store == stores && each.barriers == barriers;
         for (const reference &old : m_match.references ())
           if (allows (old) && old.happens.is_true ()
               && old.access.bytes >= each.access.bytes

@@ -191,6 +191,10 @@ executor::special_value (const expr &e)
     return stored_truth (e);
   if (e.kind == op::if_then_else && !e.is_constant)
     return selection (e);
+  if (e.kind == op::chosen && !e.is_constant
+      && e.args[0].type.kind != type_kind::flags)
+    return m_risks.emplace_back (risk{ chosen_value (e), is_worked_out () })
+        .result;
   if (e.kind == op::pc)
     throw cannot_model{ "the address of an instruction" };
   if (e.kind == op::label_ref)
@@ -381,7 +385,13 @@ executor::start_insn ()
   unsigned count = m_registers.size ();
   std::vector<term> never (count, m_z3.bool_val (false));
   std::vector<unsigned> zeros (count);
-  m_insn = { {}, zeros, zeros, never, never, { never, never, never } };
+  m_insn = { {},
+             zeros,
+             zeros,
+             never,
+             never,
+             { never, never, never },
+             m_references.size () };
   if (const placed_register *sp = m_layout.stack_pointer ())
     m_stack_levels.push_back (m_registers.read (sp->range.first, sp->bits));
 }
@@ -391,7 +401,12 @@ executor::finish_insn ()
 {
   if (m_insn.is_volatile)
     {
-      m_barriers.push_back ({ m_uses.size (), m_registers, m_memory });
+      // It may care where its operands lie, as an exclusive load does.
+      for (std::size_t n = m_insn.first_reference; n < m_references.size ();
+           ++n)
+        m_memory.observe ("place", { m_references[n].access.address },
+                          m_references[n].happens);
+      m_barriers.push_back ({ m_uses.size (), m_registers, m_memory, m_traps });
       m_memory.forget ();
     }
   for (const auto &write : m_insn.writes)

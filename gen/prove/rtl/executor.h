@@ -25,7 +25,15 @@ struct reference
   memory_access access;
   std::optional<term> stack_pointer; // Unless the access itself steps it.
   term happens;                      // False in an arm that is not worked out.
+  std::size_t barriers;              // How many come before its instruction.
   bool is_store = false;
+};
+
+// The result of an unknown function that may trap or raise an exception.
+struct risk
+{
+  term result;
+  term happens; // False in an arm that is not worked out.
 };
 
 // The machine as a volatile instruction finds it, which may look at any of it.
@@ -34,6 +42,7 @@ struct barrier
   std::size_t step; // The instruction's index.
   register_file registers;
   prove::memory memory;
+  term traps; // Whether a division has trapped by then.
 };
 
 class executor : public evaluator
@@ -53,9 +62,7 @@ public:
   const std::vector<register_use> &uses () const { return m_uses; }
   const std::vector<reference> &references () const { return m_references; }
   const std::vector<barrier> &barriers () const { return m_barriers; }
-
-  // The results of the unknown functions that may trap or raise an exception.
-  const std::vector<term> &risks () const { return m_risks; }
+  const std::vector<risk> &risks () const { return m_risks; }
 
   // The first operation that was taken for an unknown function; or empty.
   const std::string &first_unknown () const { return m_first_unknown; }
@@ -113,6 +120,7 @@ private:
     std::vector<term> stepped;    // Whether an address steps it, by any name.
     std::vector<term> in_formula; // Whether an operand of unknown shape has it.
     register_use use;
+    std::size_t first_reference;
     std::vector<memory_access> stores{};
     bool is_volatile = false;
   };
@@ -167,7 +175,8 @@ private:
   std::vector<register_use> m_uses;
   std::vector<reference> m_references;
   std::vector<barrier> m_barriers;
-  std::vector<term> m_stack_levels, m_risks;
+  std::vector<term> m_stack_levels;
+  std::vector<risk> m_risks;
   std::string m_first_unknown;
   pending m_insn;
   bool m_is_running = false, m_in_emit = false, m_is_abandoned = false;

@@ -1,5 +1,6 @@
 #include "prove/rtl/layout.h"
 
+#include "check/condition_list.h"
 #include "check/views.h"
 #include "prove/evaluator.h"
 #include "prove/rtl/placement.h"
@@ -69,6 +70,14 @@ public:
     for (unsigned word : words)
       {
         m_layout.word_bits = word;
+        m_layout.has_several_rests
+            = nodes_of (m_rule.emit,
+                        [&] (const expr &e) {
+                          return e.kind == op::set
+                                 && e.args[0].type.bits % word != 0;
+                        })
+                  .size ()
+              > 1;
         if (!choose_forms ())
           return;
       }

@@ -66,6 +66,9 @@ struct layout
   // A rule that cannot see an order is as right in the one as in the other.
   bool sees_word_order = false, sees_byte_order = false;
 
+  // Whether the replacement writes a part of a word more than once.
+  bool has_several_rests = false;
+
   // Whether the first register of a wide value holds its highest word.
   bool has_high_word_first () const
   {

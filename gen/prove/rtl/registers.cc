@@ -74,11 +74,15 @@ register_file::register_file (z3::context &z3, const layout &where)
     : m_z3 (z3), m_layout (where), m_sharing (z3, where)
 {
   for (const unsigned width : where.widths)
-    {
-      const std::string name = "register " + std::to_string (size ());
-      m_cells.push_back ({ z3.bv_const (name.c_str (), width),
-                           count_of_bits (width), std::nullopt, 0 });
-    }
+    m_cells.push_back (
+        { initial_contents (size ()), count_of_bits (width), std::nullopt, 0 });
+}
+
+term
+register_file::initial_contents (unsigned r) const
+{
+  return m_z3.bv_const (("register " + std::to_string (r)).c_str (),
+                        m_layout.widths[r]);
 }
 
 term
@@ -149,6 +153,19 @@ register_file::set (unsigned r, const cell &value)
     }
 }
 
+// What a write of PIECE leaves above it in R.  Undefined bits may be anything,
+// so those of the match may be taken to be those that the same write leaves in
+// the replacement.  But two registers of the replacement need not agree.
+term
+register_file::rest_above (unsigned r, const term &piece) const
+{
+  std::vector<term> causes{ piece };
+  if (m_layout.has_several_rests)
+    causes.push_back (initial_contents (r));
+  return unknown_function ("rest", m_layout.widths[r] - width_of (piece),
+                           causes);
+}
+
 void
 register_file::write (unsigned first, const term &value, bool keep_rest)
 {
@@ -161,13 +178,10 @@ register_file::write (unsigned first, const term &value, bool keep_rest)
       term piece = bits == width_of (value)
                        ? value
                        : term (value.extract (n * word + bits - 1, n * word));
-      // Undefined bits may be anything, so those of the match may be taken to
-      // be those that the same write leaves in the replacement.
       if (bits < word)
-        piece = z3::concat (
-            keep_rest ? contents (r).extract (word - 1, bits)
-                      : unknown_function ("rest", word - bits, { piece }),
-            piece);
+        piece = z3::concat (keep_rest ? contents (r).extract (word - 1, bits)
+                                      : rest_above (r, piece),
+                            piece);
       term defined = count_of_bits (bits);
       if (keep_rest)
         defined = z3::ite (z3::ugt (defined_bits (r), defined),

@@ -107,6 +107,8 @@ private:
     unsigned piece;
   };
 
+  term initial_contents (unsigned r) const;
+  term rest_above (unsigned r, const term &piece) const;
   term count_of_bits (unsigned bits) const;
   void set (unsigned r, const cell &value);
 

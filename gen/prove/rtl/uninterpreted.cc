@@ -137,7 +137,7 @@ executor::uninterpreted_value (const expr &e)
   term result = unknown_function (name, model_width (e.type), operands);
   if (code == "unspec" || code.find ("div") != code.npos
       || code.find ("mod") != code.npos || any_mode (e, may_raise_exception))
-    m_risks.push_back (result);
+    m_risks.push_back ({ result, is_worked_out () });
   return result;
 }
 
