@@ -27,6 +27,7 @@ public:
   file_checker (const syntax::file &file, diagnostics &report)
       : m_file (file), m_scope (make_scope (file, report)), m_report (report)
   {
+    m_result.back_end = m_file.back_end;
     m_result.target = m_scope.target;
     m_result.tunables = m_scope.tunables;
   }
@@ -184,9 +185,11 @@ private:
                                         + " can never match: its condition is "
                                           "always false");
     warn_of_likely_slips (written, all.instances, m_result.target, m_report);
-    rule result{ written.name.text,   written.comment, where, written.trusted,
-                 written.verbatim,    written.early,   {},    {},
-                 written.trust_reason };
+    rule result{
+      written.name.text,    written.comment,   where, written.trusted,
+      written.verbatim,     written.early,     {},    {},
+      written.trust_reason, written.is_audited
+    };
     result.folded = fold (written, all.instances);
     result.instances = std::move (all.instances);
     m_result.rules.push_back (std::move (result));

@@ -129,11 +129,15 @@ struct rule
   std::vector<instance> folded;
 
   std::string trust_reason; // From `trusted "REASON"`; may be empty.
+
+  // It is proved as a pattern of rule_file::back_end, and TRUSTED until then.
+  bool is_audited = false;
 };
 
 struct rule_file
 {
   std::string path;
+  std::string back_end; // From `backend "PATH"`; may be empty.
   target_facts target;
   std::vector<tunable> tunables;
   std::vector<rule> rules;

@@ -1,5 +1,6 @@
 #include "commands/load.h"
 
+#include "audit/rules.h"
 #include "check/check.h"
 #include "commands/command.h"
 #include "emit/cxx.h"
@@ -44,7 +45,8 @@ load_file (const source_file &source, load_purpose purpose,
     return;
   const bool checking = purpose == load_purpose::check;
   const unsigned errors_before = faults.error_count ();
-  const proof_summary proofs = prove_rules (*rules, faults, checking);
+  proof_summary proofs = prove_rules (*rules, faults, checking);
+  audit::prove_with_back_end (*rules, proofs, faults);
   if (checking && faults.error_count () == errors_before)
     note_what_is_not_emitted (*rules, faults);
   if (checking)

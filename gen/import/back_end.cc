@@ -27,23 +27,19 @@ names_in (const std::string &list)
 } // namespace
 
 void
-back_end::add (const machine_description &description)
+back_end::add (const md_node &n)
 {
-  for (const md_form &form : description.forms)
-    {
-      const md_node &n = form.body;
-      if (n.items.size () < 2)
-        continue;
-      if (is_one_of (n.text, { "define_mode_iterator", "define_code_iterator",
-                               "define_int_iterator" }))
-        m_iterators.emplace (n.items[0].text, &n.items[1]);
-      else if (is_one_of (n.text, { "define_mode_attr", "define_code_attr",
-                                    "define_int_attr" }))
-        m_attributes.emplace (n.items[0].text, &n.items[1]);
-      else if (is_one_of (n.text,
-                          { "define_predicate", "define_special_predicate" }))
-        m_predicates.emplace (n.items[0].text, codes_of (n.items[1]));
-    }
+  if (n.items.size () < 2)
+    return;
+  if (is_one_of (n.text, { "define_mode_iterator", "define_code_iterator",
+                           "define_int_iterator" }))
+    m_iterators.emplace (n.items[0].text, &n.items[1]);
+  else if (is_one_of (n.text, { "define_mode_attr", "define_code_attr",
+                                "define_int_attr" }))
+    m_attributes.emplace (n.items[0].text, &n.items[1]);
+  else if (is_one_of (n.text,
+                      { "define_predicate", "define_special_predicate" }))
+    m_predicates.emplace (n.items[0].text, codes_of (n.items[1]));
 }
 
 back_end::code_set

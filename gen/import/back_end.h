@@ -16,11 +16,11 @@ struct refusal
   std::string reason;
 };
 
-// It points into the descriptions that it is given, which must outlive it.
+// It points into the forms that it is given, which must outlive it.
 class back_end
 {
 public:
-  void add (const machine_description &description);
+  void add (const md_node &form);
 
   // What the predicate NAME accepts: reg, mem, constant or any.
   operand_kind kind_accepted_by (const std::string &name) const;

@@ -1,5 +1,6 @@
 #include "import/import.h"
 
+#include "audit/source/instances.h"
 #include "check/check.h"
 #include "check/scope.h"
 #include "import/layout.h"
@@ -23,24 +24,6 @@ is_back_end (const std::string &name)
   const std::vector<std::string> &known = target_names ();
   return name != "gimple"
          && std::find (known.begin (), known.end (), name) != known.end ();
-}
-
-// The back end that PATH's folder or name tells; empty if neither does.
-std::string
-target_of (const fs::path &path)
-{
-  std::error_code ignored;
-  const std::string stem = path.stem ().string ();
-  for (const std::string &name :
-       { fs::absolute (path, ignored)
-             .lexically_normal ()
-             .parent_path ()
-             .filename ()
-             .string (),
-         stem.substr (0, stem.find_first_of ("-_.")) })
-    if (is_back_end (name))
-      return name;
-  return "";
 }
 
 // FILE-LINE, which says where the rule came from.
@@ -69,16 +52,31 @@ comment_lines (const std::string &comment)
   return lines;
 }
 
+// One instance of a pattern as a pattern, with its iterators' conditions.
+md_node
+written_out (audit::pattern_instance instance)
+{
+  std::string &condition = instance.body.items[1].text;
+  for (const std::string &each : instance.conditions)
+    condition = "(" + each + ")"
+                + (condition.empty () ? "" : " && (" + condition + "\n)");
+  return std::move (instance.body);
+}
+
 class importer
 {
 public:
-  importer (const std::string &target, const back_end &definitions,
-            const proof_test &has_proof)
-      : m_target (built_in_facts (target)), m_definitions (definitions),
-        m_has_proof (has_proof), m_heading ("target " + target + "\n")
+  importer (const back_end_description &files, const import_proofs &proofs)
+      : m_files (files), m_target (built_in_facts (files.target)),
+        m_proofs (proofs), m_heading ("target " + files.target + "\n")
   {
-    if (!is_back_end (target))
+    if (!is_back_end (files.target))
       m_heading += "word 8 16 32 64\n";
+    for (const md_node *form : files.all_forms ())
+      {
+        m_definitions.add (*form);
+        m_iterators.add (*form);
+      }
   }
 
   void add (const md_form &form, diagnostics &report)
@@ -87,11 +85,13 @@ public:
     std::string name = rule_name (form.where);
     if (const unsigned earlier = m_name_counts[name]++)
       name += "-" + std::to_string (earlier + 1);
+    const bool is_proved = m_proofs.proved.count (&form);
     try
       {
-        m_rules
-            += "\n" + comment_lines (form.comment) + rule_for (form.body, name);
+        m_rules += "\n" + comment_lines (form.comment)
+                   + rules_for (form.body, name, is_proved);
         ++m_result.imported;
+        m_result.proved += is_proved;
       }
     catch (const refusal &why)
       {
@@ -103,21 +103,51 @@ public:
 
   imported_rules finish ()
   {
+    std::error_code ignored;
+    if (m_needs_back_end)
+      m_heading
+          += "backend "
+             + rule_string (fs::absolute (m_files.source->name (), ignored)
+                                .lexically_normal ()
+                                .string ())
+             + "\n";
     m_result.text = m_heading + m_definitions.declarations (m_used) + m_rules;
     return std::move (m_result);
   }
 
 private:
-  std::string rule_for (const md_node &peephole, const std::string &name)
+  // Where a rule cannot use an iterator as the pattern does, there is a rule
+  // for each of its values.
+  std::string rules_for (const md_node &peephole, const std::string &name,
+                         bool is_proved)
   {
-    using shape = md_node::shape;
-    const std::vector<md_node> &fields = peephole.items;
-    if (fields.size () < 3 || fields.size () > 4
-        || fields[0].form != shape::vector || fields[1].form != shape::string
-        || fields[2].form != shape::vector
-        || (fields.size () == 4 && fields[3].form != shape::string))
+    if (!is_peephole_shaped (peephole))
       throw refusal{ "expected [patterns] \"condition\" [replacement] and "
                      "perhaps \"statements\"" };
+    try
+      {
+        return rule_for (peephole, name, is_proved);
+      }
+    catch (const refusal &)
+      {
+        const std::vector<audit::pattern_instance> all
+            = m_iterators.instances_of (peephole);
+        if (all.empty () || all[0].label.empty ())
+          throw;
+        std::string text;
+        for (std::size_t i = 0; i < all.size (); ++i)
+          text += (i ? "\n" : "") + comment_lines ("With " + all[i].label + ".")
+                  + rule_for (written_out (all[i]),
+                              name + "-case" + std::to_string (i + 1),
+                              is_proved);
+        return text;
+      }
+  }
+
+  std::string rule_for (const md_node &peephole, const std::string &name,
+                        bool is_proved)
+  {
+    const std::vector<md_node> &fields = peephole.items;
     const outline patterns
         = outline_of (fields[0].items, fields[2].items, m_target);
     const std::string clauses = rule_clauses (
@@ -130,14 +160,15 @@ private:
     const source_file text (name, m_heading + m_definitions.declarations (used)
                                       + header + "\n" + clauses);
     const rule_file file = read_back (text, patterns);
-    const bool is_proved = needs_nothing_added (file) && m_has_proof (file);
-    m_result.proved += is_proved;
+    if (is_proved && !m_needs_back_end)
+      m_needs_back_end
+          = !needs_nothing_added (file) || !m_proofs.stands_alone (file);
     m_used.merge (used);
     return header + (is_proved ? "\n" : " trusted\n") + clauses;
   }
 
   // Whether the patterns have all that a proof takes for granted.  If not, the
-  // rule is marked `trusted', which keeps it as the back end has it.
+  // file names its back end, which keeps the rule as the back end has it.
   static bool needs_nothing_added (const rule_file &file)
   {
     for (const instance &proved : file.rules[0].instances)
@@ -177,51 +208,27 @@ private:
     throw refusal{ "as a rule it would not give the same patterns" };
   }
 
+  const back_end_description &m_files;
   const target_facts m_target;
-  const back_end &m_definitions;
-  const proof_test &m_has_proof;
+  const import_proofs &m_proofs;
+  back_end m_definitions;
+  audit::iterator_table m_iterators;
   std::string m_heading, m_rules;
   std::set<std::string> m_used;
   std::map<std::string, unsigned> m_name_counts;
+  bool m_needs_back_end = false;
   imported_rules m_result;
 };
 
 } // namespace
 
 imported_rules
-import_md (const source_file &source, std::string target,
-           const proof_test &has_proof, diagnostics &report)
+import_md (const back_end_description &files, const import_proofs &proofs,
+           diagnostics &report)
 {
-  const unsigned errors_before = report.error_count ();
-  const machine_description description = read_md (source, report);
-  if (report.error_count () != errors_before)
-    return {};
-  const fs::path path = source.name ();
-  if (target.empty ())
-    target = target_of (path);
-  if (target.empty ())
-    {
-      target = "unknown";
-      report.warning ({ &source, 0 }, "the path names no back end; say which "
-                                      "it is with '--target=NAME'");
-    }
-
-  // A part of a description takes its iterators and predicates from the whole.
-  back_end definitions;
-  definitions.add (description);
-  const fs::path whole_path = path.parent_path () / (target + ".md");
-  std::ostringstream unheard;
-  diagnostics silent (unheard);
-  std::unique_ptr<source_file> whole_source;
-  machine_description whole;
-  if (whole_path != path
-      && (whole_source = source_file::read (whole_path, silent)))
-    definitions.add (whole = read_md (*whole_source, silent));
-
-  importer rules (target, definitions, has_proof);
-  for (const md_form &form : description.forms)
-    if (form.body.text == "define_peephole2")
-      rules.add (form, report);
+  importer rules (files, proofs);
+  for (const md_form *form : files.peepholes ())
+    rules.add (*form, report);
   return rules.finish ();
 }
 

@@ -3,9 +3,10 @@
 
 #pragma once
 
-#include "check/rules.h"
+#include "import/description.h"
 
 #include <functional>
+#include <set>
 
 namespace peepx
 {
@@ -16,12 +17,18 @@ struct imported_rules
   unsigned found = 0, imported = 0, proved = 0;
 };
 
-// Whether the one rule of a file has a proof.
-using proof_test = std::function<bool (const rule_file &)>;
+// What is known to be right.  With neither member, nothing is.
+struct import_proofs
+{
+  std::set<const md_form *> proved;
 
-// TARGET may be empty, if the path of SOURCE tells the back end.  A pattern
-// that is left out draws a warning; a rule with no proof is marked `trusted`.
-imported_rules import_md (const source_file &source, std::string target,
-                          const proof_test &has_proof, diagnostics &report);
+  // Whether the one rule of a file is proved without its back end's help.
+  std::function<bool (const rule_file &)> stands_alone;
+};
+
+// A pattern that is left out draws a warning; a rule with no proof is marked
+// `trusted`.
+imported_rules import_md (const back_end_description &files,
+                          const import_proofs &proofs, diagnostics &report);
 
 } // namespace peepx

@@ -1,6 +1,7 @@
 reader_sources += \
   gen/import/back_end.cc gen/import/back_end.h \
   gen/import/conditions.cc gen/import/conditions.h \
+  gen/import/description.cc gen/import/description.h \
   gen/import/import.cc gen/import/import.h \
   gen/import/layout.cc gen/import/layout.h \
   gen/import/md_reader.cc gen/import/md_reader.h \
@@ -8,3 +9,5 @@ reader_sources += \
   gen/import/rule_writer.cc gen/import/rule_writer.h
 
 peepx_gen_SOURCES += gen/commands/import.cc
+
+include gen/audit/local.mk

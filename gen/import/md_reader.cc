@@ -120,7 +120,9 @@ private:
             result.items.push_back (std::move (next));
             continue;
           }
-        const std::size_t colon = next.text.find (':');
+        // A code may be an attribute, as in <ITERATOR:NAME>:MODE.
+        const std::size_t colon = next.text.find (
+            ':', next.text[0] == '<' ? next.text.find ('>') : 0);
         result.text = next.text.substr (0, colon);
         result.mode = colon == m_text.npos ? "" : next.text.substr (colon + 1);
       }

@@ -25,6 +25,11 @@ public:
         read_rule ();
       else
         attempt ([&] { read_declaration (); });
+    // With a back end, the audit answers for these, and the checker adds
+    // nothing.
+    for (rule &each : m_file.rules)
+      if (!m_file.back_end.empty () && each.verbatim && !each.trusted)
+        each.trusted = each.is_audited = true;
     return std::move (m_file);
   }
 
@@ -66,7 +71,7 @@ private:
     if (!at (token_kind::name))
       fail ("a " + what);
     std::vector<std::string> known = clause_keywords ();
-    known.emplace_back ("fact");
+    known.insert (known.end (), { "fact", "backend" });
     known.insert (known.end (), file_keywords ().begin (),
                   file_keywords ().end ());
     throw input_error{ here (), unknown (what, peek ().text, known) };
@@ -80,6 +85,8 @@ private:
       read_word_bits ();
     else if (at ("fact"))
       read_fact ();
+    else if (at_back_end ())
+      read_back_end ();
     else if (accept ("register"))
       read_register ();
     else if (accept ("tunable"))
@@ -138,6 +145,19 @@ private:
   bool at_fact () const
   {
     return at ("fact") && peek (1).kind == token_kind::name;
+  }
+
+  bool at_back_end () const
+  {
+    return at ("backend") && peek (1).kind == token_kind::string;
+  }
+
+  void read_back_end ()
+  {
+    if (!m_file.back_end.empty ())
+      throw input_error{ here (), "a file has only one back end" };
+    take ();
+    m_file.back_end = string ().text;
   }
 
   void read_fact ()
@@ -266,7 +286,7 @@ private:
   bool at_rule_end () const
   {
     const auto &words = file_keywords ();
-    return at (token_kind::end) || at_fact ()
+    return at (token_kind::end) || at_fact () || at_back_end ()
            || std::any_of (words.begin (), words.end (),
                            [&] (const std::string &word) { return at (word); });
   }

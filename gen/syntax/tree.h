@@ -90,6 +90,7 @@ struct rule : rule_body
 {
   node name;
   std::string comment, trust_reason;
+  bool is_audited = false; // By the parser, in a file with a back end.
   std::vector<iteration> iterations;
   std::vector<definition> lets;
 };
@@ -117,6 +118,7 @@ struct named_list
 struct file
 {
   std::optional<node> target;
+  std::string back_end;          // The path of a .md file; may be empty.
   std::vector<named_list> facts; // `word` is the fact word_bits.
   std::vector<register_declaration> registers;
   std::vector<tunable_declaration> tunables;

@@ -39,9 +39,9 @@ LLVMFuzzerTestOneInput (const std::uint8_t *data, std::size_t size)
       // The fuzzer has no business with other files.
       if (text.find ("include") != std::string::npos)
         return -1;
-      const auto no_proof = [] (const rule_file &) { return false; };
-      text = import_md (source_file ("in.md", text), "i386", no_proof, faults)
-                 .text;
+      if (const auto files = read_description (
+              std::make_unique<source_file> ("in.md", text), "i386", faults))
+        text = import_md (*files, {}, faults).text;
       if (faults.error_count () > 0)
         return 0;
     }
