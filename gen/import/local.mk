@@ -11,3 +11,10 @@ reader_sources += \
 peepx_gen_SOURCES += gen/commands/import.cc
 
 include gen/audit/local.mk
+
+# Both need GCC's source, and take some minutes.
+PHONY_TARGETS += audit-gcc audit-damaged
+audit-gcc: peepx-gen$(EXEEXT)
+	@$(srcdir)/testsuite/import/audit-gcc ./peepx-gen$(EXEEXT) "$$($(srcdir)/testsuite/gcc-source)"
+audit-damaged: peepx-gen$(EXEEXT)
+	@$(srcdir)/testsuite/import/damage.py ./peepx-gen$(EXEEXT) "$$($(srcdir)/testsuite/gcc-source)"

@@ -149,7 +149,7 @@ def originals(folder):
 def round_trip(generator, folder):
     """Returns the counts of one back end, and prints what does not come back."""
     name = folder.name
-    imported = subprocess.run([generator, "import", folder / f"{name}.md", "-o", f"{name}.rules"],
+    imported = subprocess.run([generator, "import", "--trusted", folder / f"{name}.md", "-o", f"{name}.rules"],
                               check=True, capture_output=True, text=True)
     written = subprocess.run([generator, "md", f"{name}.rules"],
                              check=True, capture_output=True, text=True).stdout
@@ -160,14 +160,13 @@ def round_trip(generator, folder):
     for rule, (form, lines) in originals(folder).items():
         counts["found"] += 1
         counts["md-lines"] += lines
-        if rule not in again and f"{rule} is not imported: " in imported.stderr:
+        if rule not in again and (f"{rule} is not imported: " in imported.stderr or f"{rule}-case1" in again):
             continue
         before, after = meaning(form), meaning(again[rule]) if rule in again else {}
         counts["equivalent" if before == after else "different"] += 1
         for part in before:
             if before[part] != after.get(part):
                 print(f"{rule}: {part} was\n  {before[part]}\nand is\n  {after.get(part)}")
-    counts["proved"] = len(re.findall(r"^rule \S+ verbatim$", rules, re.M))
     counts["rule-lines"] = rules.count("\n")
     counts["comment-or-blank"] = len(re.findall(r"^(?:#.*)?\n", rules, re.M))
     return counts
