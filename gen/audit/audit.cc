@@ -228,7 +228,7 @@ audit_at (audit_setting setting, const std::vector<pattern_instance> &instances,
         return *failure;
       }
   may_improve = false;
-  verdict result = cases ? verdict{} : no_answer ("it can never apply");
+  verdict result = cases ? verdict{} : no_answer (never_applies);
   result.cases = cases;
   return result;
 }

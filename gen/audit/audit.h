@@ -20,6 +20,8 @@ enum class outcome
   undecided
 };
 
+constexpr const char *never_applies = "it can never apply";
+
 struct verdict
 {
   outcome kind = outcome::proved;

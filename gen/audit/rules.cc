@@ -38,9 +38,7 @@ prove_with_back_end (rule_file &file, proof_summary &summary,
   for (rule &each : file.rules)
     if (each.is_audited)
       {
-        // The back end's own iterators are left to it.
-        for (const instance &one :
-             each.folded.empty () ? each.instances : each.folded)
+        for (const instance &one : each.instances)
           {
             patterns.push_back (
                 as_define_peephole2 (lower (one, file.target, host::back_end)));
@@ -65,10 +63,17 @@ prove_with_back_end (rule_file &file, proof_summary &summary,
   all.reserve (patterns.size ());
   for (const md_node &each : patterns)
     all.push_back (&each);
-  std::vector<bool> is_refused (subjects.size ());
+  std::vector<bool> is_refused (subjects.size ()), can_apply (subjects.size ());
   audit_all (all, *files, [&] (std::size_t index, const verdict &found) {
     const rule &owner = *subjects[owners[index]];
-    if (found.kind == outcome::proved || is_refused[owners[index]])
+    if (found.kind == outcome::proved)
+      can_apply[owners[index]] = true;
+    // An instance may never apply, so long as another does.
+    const bool is_last
+        = index + 1 == owners.size () || owners[index + 1] != owners[index];
+    if (found.kind == outcome::proved || is_refused[owners[index]]
+        || (found.reason == never_applies
+            && (can_apply[owners[index]] || !is_last)))
       return;
     is_refused[owners[index]] = true;
     faults.error (owner.where,

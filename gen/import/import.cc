@@ -157,14 +157,27 @@ private:
     m_definitions.collect_names (peephole, used);
 
     const std::string header = "rule " + name + " verbatim";
-    const source_file text (name, m_heading + m_definitions.declarations (used)
-                                      + header + "\n" + clauses);
-    const rule_file file = read_back (text, patterns);
+    const std::string start
+        = m_heading + m_definitions.declarations (used) + header;
+    read_back ({ name, start + " trusted\n" + clauses }, patterns);
     if (is_proved && !m_needs_back_end)
       m_needs_back_end
-          = !needs_nothing_added (file) || !m_proofs.stands_alone (file);
+          = !stands_alone ({ name, start + "\n" + clauses }, patterns);
     m_used.merge (used);
     return header + (is_proved ? "\n" : " trusted\n") + clauses;
+  }
+
+  bool stands_alone (const source_file &text, const outline &patterns) const
+  {
+    try
+      {
+        const rule_file file = read_back (text, patterns);
+        return needs_nothing_added (file) && m_proofs.stands_alone (file);
+      }
+    catch (const refusal &)
+      {
+        return false;
+      }
   }
 
   // Whether the patterns have all that a proof takes for granted.  If not, the

@@ -24,7 +24,7 @@ TOKEN = re.compile(r';[^\n]*|"(?:\\.|[^"\\])*"|[][(){}]', re.S)
 
 def pattern_at(path: Path, line: int) -> tuple[str, str, str]:
     """The pattern that starts on LINE, cut before and after its replacement."""
-    text = "".join(path.read_text().splitlines(keepends=True)[line - 1:])
+    text = "\n".join(path.read_text().split("\n")[line - 1:])
     depth, cuts = 0, []
     for token in TOKEN.finditer(text):
         if depth == 1 and token[0] == "[":
