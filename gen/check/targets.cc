@@ -3,10 +3,10 @@
 
 #include "check/build.h"
 #include "check/scope.h"
+#include "syntax/cxx_text.h"
 
 #include <algorithm>
 #include <map>
-#include <sstream>
 
 namespace peepx
 {
@@ -58,7 +58,7 @@ const back_end back_ends[] = {
     "bi zext arm-cc CC_RSB=eq,lt,ltu CC_NV=reversible CC_B=reversible "
     "CC_N=reversible program_counter=15" },
   { "avr", 32, "w8 lax cc" },
-  { "bfin", 14, "" },
+  { "bfin", 14, "usual" },
   { "bpf", 9, "w64 bi zext zext-si" },
   { "c6x", 47, "bi reg_words_big_endian=0" },
   { "cr16", 15, "w16 lax rounds cc" },
@@ -163,20 +163,10 @@ constexpr register_run register_runs[] = {
 };
 
 std::vector<std::string>
-split_at (char separator, const std::string &text)
-{
-  std::vector<std::string> pieces;
-  std::istringstream in (text);
-  for (std::string piece; std::getline (in, piece, separator);)
-    pieces.push_back (piece);
-  return pieces;
-}
-
-std::vector<std::string>
 spellings_in (const register_run &run)
 {
   std::vector<std::string> spellings;
-  for (const std::string &name : split_at (' ', run.names))
+  for (const std::string &name : split_outside_brackets (run.names, " "))
     {
       const std::size_t digit = name.find_first_of ("0123456789"),
                         dash = name.find ('-');
@@ -194,12 +184,12 @@ spellings_in (const register_run &run)
 void
 declare_words (target_facts &target, const std::string &words)
 {
-  for (const std::string &word : split_at (' ', words))
+  for (const std::string &word : split_outside_brackets (words, " "))
     if (const std::size_t equals = word.find ('='); equals == word.npos)
       declare_words (target, fact_groups.at (word));
     else
       declare_fact (target, word.substr (0, equals),
-                    split_at (',', word.substr (equals + 1)), {});
+                    split_outside_brackets (word.substr (equals + 1), ","), {});
 }
 
 std::vector<hard_register>

@@ -1,5 +1,6 @@
 #include "prove/rtl/executor.h"
 
+#include "check/condition_list.h"
 #include "check/views.h"
 #include "prove/flags.h"
 
@@ -24,12 +25,11 @@ is_sum (const expr &e)
 bool
 has_quotient (const instance &rule)
 {
-  bool found = false;
-  for (const auto *side : { &rule.match, &rule.emit })
-    for_each_insn_node (*side, [&] (const expr &e) {
-      found |= !e.is_constant && (e.kind == op::sdiv || e.kind == op::udiv);
-    });
-  return found;
+  const auto divides = [] (const expr &e) {
+    return !e.is_constant && (e.kind == op::sdiv || e.kind == op::udiv);
+  };
+  return !nodes_of (rule.match, divides).empty ()
+         || !nodes_of (rule.emit, divides).empty ();
 }
 
 } // namespace
