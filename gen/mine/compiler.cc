@@ -156,7 +156,7 @@ compiler::add_windows (const compile_unit &unit, survey &windows)
   if (std::error_code ignored; !fs::exists (kept, ignored))
     {
       const fs::path written = m_scratch.path / "windows";
-      std::ofstream{ written };
+      std::ofstream (written).close ();
       unsetenv ("PEEPX_PROBE_QUESTIONS");
       setenv ("PEEPX_PROBE_OUTPUT", written.c_str (), 1);
       words.back () = "-S";
@@ -183,7 +183,7 @@ compiler::try_to_measure (const std::vector<std::string> &questions)
   for (const std::string &question : questions)
     list << question << '\n';
   list.close ();
-  std::ofstream{ refused };
+  std::ofstream (refused).close ();
   std::ofstream (source) << empty_functions (questions.size () + 1);
   setenv ("PEEPX_PROBE_QUESTIONS", asked.c_str (), 1);
   setenv ("PEEPX_PROBE_OUTPUT", refused.c_str (), 1);
