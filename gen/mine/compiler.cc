@@ -116,10 +116,11 @@ compiler::build_probe ()
     return m_faults.error (m_driver, "this back end is not one of GCC's own"),
            false;
 
-  m_probe
-      = m_folder
-        / name_for (contents_of (*headers / "plugin-version.h") + PEEPX_VERSION,
-                    ".so");
+  m_probe = m_folder
+            / name_for (headers->string ()
+                            + contents_of (*headers / "plugin-version.h")
+                            + PEEPX_VERSION,
+                        ".so");
   std::vector<output_file> matchers = emit_cxx ({}, m_faults);
   for (output_file &file : matchers)
     if (file.path == "rtl-matchers.cc")

@@ -25,14 +25,14 @@ JOIN (3)
 JOIN (4)
 JOIN (5)
 
-/* A byte that lies beyond a short offset, and a narrow sum.  */
+/* A byte beyond a short offset, and two large constants that lie close.  */
 #define FIELD(N)                                                               \
   __attribute__ ((noipa)) static long field##N (unsigned char *p, long a)      \
   {                                                                            \
     unsigned char n = 0;                                                       \
     for (; n < 9; n++)                                                         \
       a += p[40 + N] + sum (n, a);                                             \
-    return a;                                                                  \
+    return a + sum (1001 + N, 1003 + N);                                       \
   }
 
 FIELD (0)
