@@ -105,8 +105,10 @@ export_base (image &whole, const variable_address &base, size_t number)
   if (base.symbol->binding != STB_LOCAL)
     return base.text ();
   const std::string name = "peepx.base." + std::to_string (number);
-  whole.appendices[base.object]
-      += exported (name) + "\t.set\t" + name + ", " + base.text () + '\n';
+  /* Without a size, it does not hide the variable's name from a debugger.  */
+  whole.appendices[base.object] += exported (name) + "\t.set\t" + name + ", "
+                                   + base.text () + "\n\t.size\t" + name
+                                   + ", 0\n";
   return name;
 }
 

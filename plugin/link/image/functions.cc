@@ -28,10 +28,9 @@ live_functions (const inputs &files, const symbol_table &symbols,
           if (!place || asked.excludes (name))
             continue;
           if (copied.count (*place))
-            asked.remark_missed (
-                name
-                + " left alone: another file uses its "
-                  "address as that of data, so it may be copied");
+            asked.remark_missed (name
+                                 + " left alone: a file may use its "
+                                   "address as that of data, and copy it");
           else
             found.push_back ({ *place, index,
                                &object.linked->map.statement_of (

@@ -68,9 +68,19 @@ sections_of (const elf_file &file)
 std::set<std::tuple<std::string, std::string, int, int>>
 global_symbols_of (const elf_file &file)
 {
+  std::set<const elf_symbol *> named;
+  for (const elf_section &section : file.sections)
+    for (const elf_relocation &relocation : section.relocations)
+      named.insert (&file.symbols[relocation.symbol]);
+  /* Under -flto, only debug information names a symbol such as x.c.5f3a09e1. */
+  const auto is_for_debugging = [&] (const elf_symbol &symbol) {
+    return !symbol.is_defined && machine::has (symbol.name, ".")
+           && !named.count (&symbol);
+  };
   std::set<std::tuple<std::string, std::string, int, int>> found;
   for (const elf_symbol &symbol : file.symbols)
     if (symbol.binding != STB_LOCAL && !is_of_machine_body (symbol.name)
+        && !is_for_debugging (symbol)
         && !begins_with (symbol.name, "__aeabi_unwind_cpp_pr"))
       found.emplace (symbol.name, file.sections[symbol.section].name,
                      symbol.binding, symbol.visibility);
