@@ -47,7 +47,10 @@ struct survey
       return;
     rtx *address = x->parts[0];
     s.classify (address);
-    if (!address->identity && !is_fixed (address))
+    if (is_fixed (address) && address->number)
+      address_bits
+          = std::max (address_bits, s.sized_mode (pointer_mode (s)).bits);
+    else if (!address->identity && !is_fixed (address))
       address_bits
           = std::max (address_bits, s.sized_mode (s.mode_of (address)).bits);
   }
@@ -65,6 +68,7 @@ are_alike (z3::context &z3, const std::vector<event> &a,
       if (x.kind != y.kind || x.bytes != y.bytes
           || x.data.size () != y.data.size ())
         return z3.bool_val (false);
+      result = both (result, are_same (x.happens (), y.happens ()));
       if (x.bytes == 0)
         result = both (result, are_same (x.is_seen, y.is_seen));
       for (std::size_t i = 0; i < x.data.size (); ++i)
@@ -217,7 +221,7 @@ private:
     term result = s.z3.bool_val (false);
     for (const event &each : side.memory.all ())
       if (each.bytes > 0 && counts (each))
-        result = either (result, each.covers (m_byte));
+        result = either (result, both (each.happens (), each.covers (m_byte)));
     return result;
   }
 
@@ -271,13 +275,17 @@ private:
       if (std::none_of (old.begin (), old.end (), [&] (const event &e) {
             return each.bytes == 0
                    || (e.bytes == each.bytes
+                       && (e.happens ().is_true ()
+                           || z3::eq (e.happens (), each.happens ()))
                        && z3::eq (e.address (), each.address ()));
           }))
-        occurs = either (occurs, negated (is_aligned (each)));
+        occurs = either (occurs,
+                         both (each.happens (), negated (is_aligned (each))));
     if (occurs.is_false ())
       return;
     for (const event &each : old)
-      occurs = both (occurs, is_aligned (each));
+      occurs = both (occurs,
+                     either (negated (each.happens ()), is_aligned (each)));
     // The stack is aligned for whatever is pushed.
     for (const term &level : m_match.stack_levels)
       occurs = both (occurs, (level & (int (word_bytes (s)) - 1)) == 0);
@@ -301,7 +309,7 @@ private:
         std::vector<term> key = each.data;
         key.push_back (result);
         result = chosen (
-            is_seen,
+            both (each.happens (), is_seen),
             unknown_function (each.kind + " of " + std::to_string (each.bytes),
                               16, key),
             result);
@@ -328,7 +336,7 @@ private:
       if (each.bytes > 0)
         result = either (
             result,
-            each.covers (m_byte)
+            both (each.happens (), each.covers (m_byte))
                 && is_below (side.stack_levels[each.insn + each.is_store ()]));
     return result;
   }

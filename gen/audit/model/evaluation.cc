@@ -166,7 +166,8 @@ machine::load (rtx *place)
     throw gives_up{ "a block of memory has no model" };
   const term address = address_of (place);
   term bits = memory.load (address, mode.bytes);
-  event made{ "load", volatility (place), { address }, mode.bytes, m_insn };
+  event made{ "load", volatility (place),     { address }, mode.bytes,
+              m_insn, both (m_when, m_in_arm) };
   // Volatile memory need not hold what it held before.
   int earlier = 0;
   for (const event &each : memory.all ())
@@ -185,7 +186,9 @@ machine::load (rtx *place)
   if (std::none_of (memory.all ().begin (), memory.all ().end (),
                     [&] (const event &e) {
                       return e.insn == m_insn && e.bytes == mode.bytes
-                             && z3::eq (e.address (), address);
+                             && z3::eq (e.address (), address)
+                             && (e.happens ().is_true ()
+                                 || z3::eq (e.happens (), made.happens ()));
                     }))
     memory.add (std::move (made));
   return prove::resize (bits, mode.bits, false);
@@ -210,6 +213,25 @@ machine::truth_in (rtx *x)
   return value_of (x) != 0;
 }
 
+// The arm that is not taken need not load, nor divide.
+term
+machine::selected (rtx *x, const std::function<term (rtx *)> &arm)
+{
+  const target_facts &facts = s.sources.facts;
+  const term reads_both = facts.may_have (fact::select_reads_both, "1")
+                              ? facts.may_have (fact::select_reads_both, "0")
+                                    ? s.z3.bool_const ("both arms are read")
+                                    : s.z3.bool_val (true)
+                              : s.z3.bool_val (false);
+  const term test = truth_in (x->parts[0]), outer = m_in_arm;
+  m_in_arm = both (outer, either (reads_both, test));
+  const term then = arm (x->parts[1]);
+  m_in_arm = both (outer, either (reads_both, negated (test)));
+  const term otherwise = arm (x->parts[2]);
+  m_in_arm = outer;
+  return chosen (test, then, otherwise);
+}
+
 term
 machine::computed (rtx *x)
 {
@@ -231,11 +253,7 @@ machine::computed (rtx *x)
     throw gives_up{ in_quotes (s.single_code (x))
                     + " of no size has no model" };
   if (x->parts.size () == 3 && s.has_code (x, "if_then_else"))
-    {
-      const term test = truth_in (x->parts[0]),
-                 then = value_in (x->parts[1], bits);
-      return chosen (test, then, value_in (x->parts[2], bits));
-    }
+    return selected (x, [&] (rtx *arm) { return value_in (arm, bits); });
   std::vector<argument> parts = arguments_of (x);
   if (s.has_code (x, "unspec_volatile"))
     {
@@ -287,6 +305,9 @@ machine::value_of (rtx *x)
   const term result = x->identity ? open_value (x, s.sized_mode (x->mode).bits)
                       : s.has_code (x, "mem") ? load (x)
                                               : computed (x);
+  // What may have been skipped is done again where it is next needed.
+  if (!both (m_when, m_in_arm).is_true ())
+    return result.simplify ();
   return m_now.values.emplace (x, result.simplify ()).first->second;
 }
 
@@ -306,8 +327,7 @@ machine::target_of (rtx *x)
   s.classify (x);
   if (x->identity || x->parts.size () != 3 || !s.has_code (x, "if_then_else"))
     return prove::resize (value_of (x), 64, false);
-  const term test = truth_in (x->parts[0]), then = target_of (x->parts[1]);
-  return chosen (test, then, target_of (x->parts[2]));
+  return selected (x, [&] (rtx *arm) { return target_of (arm); });
 }
 
 } // namespace peepx::audit

@@ -13,14 +13,15 @@ machine::machine (scene &where, operations &meanings, side which,
                   unsigned address_bits)
     : registers (where), memory (where), next_pc (where.z3.bv_val (0, 64)),
       s (where), m_meanings (meanings), m_side (which),
-      m_address_bits (address_bits), m_when (where.z3.bool_val (true))
+      m_address_bits (address_bits), m_when (where.z3.bool_val (true)),
+      m_in_arm (m_when)
 {
 }
 
 void
 machine::forbid (const term &occurs, const std::string &message)
 {
-  const term when = both (m_when, occurs);
+  const term when = both (both (m_when, m_in_arm), occurs);
   if (when.is_false ())
     return;
   if (m_side == side::match)
@@ -33,7 +34,8 @@ void
 machine::note (const std::string &kind, const term &when,
                std::vector<term> data)
 {
-  memory.add ({ kind, both (m_when, when), std::move (data), 0, m_insn });
+  memory.add ({ kind, both (both (m_when, m_in_arm), when), std::move (data), 0,
+                m_insn });
 }
 
 // Null BITS clobber it.

@@ -62,6 +62,7 @@ private:
   term value_of (rtx *x);
   term value_in (rtx *x, unsigned bits);
   term truth_in (rtx *x);
+  term selected (rtx *x, const std::function<term (rtx *)> &arm);
   term target_of (rtx *x);
   std::vector<argument> arguments_of (rtx *x);
   term computed (rtx *x);
@@ -89,7 +90,8 @@ private:
   const unsigned m_address_bits;
   std::size_t m_insn = 0;
   unsigned m_address_depth = 0;
-  term m_when; // The condition of a cond_exec.
+  term m_when;   // The condition of a cond_exec.
+  term m_in_arm; // Whether the arm of an if_then_else is worked out.
   pending m_now;
   std::map<rtx *, std::size_t> m_first_use;
 };

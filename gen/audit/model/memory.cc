@@ -6,6 +6,12 @@ namespace peepx::audit
 {
 
 term
+event::happens () const
+{
+  return only_if.value_or (is_seen.ctx ().bool_val (true));
+}
+
+term
 event::covers (const term &byte) const
 {
   return z3::ult (byte - address (), int (bytes)).simplify ();

@@ -15,7 +15,9 @@ struct event
   std::vector<term> data;
   unsigned bytes = 0; // Of an access, whose DATA are its address and its value.
   std::size_t insn = 0;
+  std::optional<term> only_if = std::nullopt; // For a load that may be skipped.
 
+  term happens () const;
   const term &address () const { return data[0]; }
   bool is_store () const { return kind == "store"; }
   term covers (const term &byte) const;

@@ -86,6 +86,15 @@ number_node (const std::string &spelling)
   return result;
 }
 
+// Whether a `case` of the switch around E stands in E, or is E.
+bool
+has_label (const cxx_node &e)
+{
+  return e.kind == construct::label
+         || (e.kind != construct::switch_on
+             && std::any_of (e.parts.begin (), e.parts.end (), has_label));
+}
+
 class parser
 {
 public:
@@ -334,7 +343,12 @@ private:
 
   cxx_node declarations ()
   {
+    const auto start = m_tokens.begin () + m_at;
     const c_type base = type ();
+    const auto end = m_tokens.begin () + m_at;
+    // Such a variable holds what earlier calls left in it.
+    if (std::count (start, end, "static") > std::count (start, end, "const"))
+      throw syntax_fault{};
     cxx_node result = node (construct::declarations, "");
     do
       result.parts.push_back (declarator (base));
@@ -385,6 +399,11 @@ private:
   {
     cxx_node result = node (kind, "", parenthesized ());
     result.parts.push_back (statement ());
+    // Only labels at the top of its block are looked for.
+    if (kind == construct::switch_on)
+      for (const cxx_node &each : result.parts[1].parts)
+        if (each.kind != construct::label && has_label (each))
+          throw syntax_fault{};
     result.parts.push_back (kind == construct::if_else && take ("else")
                                 ? statement ()
                                 : number_node ("0"));

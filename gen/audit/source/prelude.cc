@@ -66,7 +66,7 @@ const std::string_view gcc_prelude = R"c++(
 #define constant_lower_bound(x) (x)
 #define exact_div(a, b) ((a) / (b))
 #define abs(x) ((x) < 0 ? -(x) : (x))
-#define abs_hwi abs
+#define abs_hwi(x) abs ((long) (x))
 #define floor_log2(x) (63 - clz_hwi (x))
 #define exact_log2(x) (pow2p_hwi (x) ? ctz_hwi (x) : -1)
 
@@ -129,7 +129,6 @@ zext_hwi (unsigned long x, unsigned bits)
 #define COMPARISON_P(x) __has_code (x, "COMPARISON")
 #define COMMUTATIVE_ARITH_P(x) __has_code (x, "COMMUTATIVE")
 #define UNARY_P(x) __has_code (x, "UNARY")
-#define GET_RTX_CLASS(code) (code)
 #define UINTVAL(x) ((unsigned long) INTVAL (x))
 #define SET_DEST(x) XEXP (x, 0)
 #define SET_SRC(x) XEXP (x, 1)
@@ -270,6 +269,41 @@ simplify_const_binary_operation (rtx_code code, machine_mode mode, rtx a, rtx b)
     case XOR: return gen_int_mode (x ^ y, mode);
     }
   return __guess ();
+}
+
+#define RTX_AUTOINC __auto_inc_class ()
+#define RTX_COMM_COMPARE 2
+#define RTX_COMPARE 3
+#define RTX_COMM_ARITH 4
+#define RTX_UNARY 5
+#define RTX_BITFIELD_OPS 6
+#define RTX_BIN_ARITH __guess ()
+#define RTX_TERNARY __guess ()
+#define RTX_OBJ __guess ()
+#define RTX_CONST_OBJ __guess ()
+#define RTX_EXTRA __guess ()
+
+/* A function, so that its name shows in the code that asks for it.  */
+int
+__auto_inc_class ()
+{
+  return 1;
+}
+
+/* Any two codes of the other classes may share one, or not.  */
+int
+GET_RTX_CLASS (rtx_code code)
+{
+  switch (code)
+    {
+    case "AUTO_INC": return 1;
+    case "eq ne unordered ordered uneq ltgt": return RTX_COMM_COMPARE;
+    case "COMPARISON": return RTX_COMPARE;
+    case "COMMUTATIVE": return RTX_COMM_ARITH;
+    case "UNARY": return RTX_UNARY;
+    case "EXTRACT": return RTX_BITFIELD_OPS;
+    }
+  return __perhaps () ? 7 : 8;
 }
 
 #define __pair(a, b) case a: return b; case b: return a;

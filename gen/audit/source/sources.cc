@@ -191,7 +191,7 @@ back_end_sources::restrict_addresses ()
   const library::outline &hook = code.outline_of (
       code.hook ("TARGET_LEGITIMATE_ADDRESS_P"), longest_hook);
   if (hook.tokens == 0 || hook.tokens > longest_hook
-      || hook.words.count ("RTX_AUTOINC"))
+      || hook.words.count ("__auto_inc_class"))
     return;
   for (const unsigned each : members_of (codes ("AUTO_INC mem")))
     {

@@ -12,15 +12,6 @@ namespace
 // For all the C++ of one condition or one preparation.
 constexpr std::size_t most_steps = 40'000;
 
-// GET_RTX_CLASS gives a code as it is, and a class stands for its codes.
-const std::map<std::string, std::string_view> code_classes
-    = { { "RTX_AUTOINC", "AUTO_INC" },
-        { "RTX_COMM_ARITH", "COMMUTATIVE" },
-        { "RTX_UNARY", "UNARY" },
-        { "RTX_BITFIELD_OPS", "EXTRACT" },
-        { "RTX_COMM_COMPARE", "eq ne unordered ordered uneq ltgt" },
-        { "RTX_COMPARE", "lt le gt ge ltu leu gtu geu unge ungt unle unlt" } };
-
 bool
 is_null (const value &v)
 {
@@ -115,8 +106,6 @@ interpreter::named (const std::string &name)
     return cell (*variable);
   if (name[0] == '"')
     return s.code_choice (codes (name.substr (1, name.size () - 2)));
-  if (const auto found = code_classes.find (name); found != code_classes.end ())
-    return s.code_choice (codes (found->second));
   if (has_suffix (name, "mode"))
     {
       const std::size_t start = has_prefix (name, "E_") ? 2 : 0;
@@ -343,14 +332,6 @@ interpreter::evaluate (const cxx_node &e)
       else
         {
           const value left = evaluate (e.parts[0]);
-          if (const auto found = code_classes.find (e.parts[1].text);
-              found != code_classes.end ()
-              && std::holds_alternative<choice *> (left)
-              && (e.text == "==" || e.text == "!="))
-            return known_integer (
-                s.is_among (std::get<choice *> (left), codes (found->second))
-                    == (e.text == "=="),
-                bool_type);
           return infix (e.text, left, evaluate (e.parts[1]));
         }
     case construct::assignment:

@@ -277,6 +277,8 @@ private:
       made = s.make (made->code, made->mode);
     else if (node.text != "match_operator")
       return made;
+    if (is_all (made, "mem"))
+      throw gives_up{ "a match_operator that stands for memory has no model" };
     made->identity.reset ();
     for (const md_node &item : node.items.back ().items)
       made->parts.push_back (build (item));

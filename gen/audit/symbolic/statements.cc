@@ -116,9 +116,10 @@ interpreter::selects (const value &subject, const cxx_node &block,
         result = either (result, as_truth (infix ("==", subject, wanted)));
       else if (choice *const *other = std::get_if<choice *> (&wanted))
         names |= s.options (*other);
-      else if (label.kind == construct::name && has_prefix (label.text, "RTX_"))
-        throw gives_up{ in_quotes (label.text) + " is not understood" };
-  return name ? s.z3.bool_val (s.is_among (*name, names)) : z3::expr (result);
+      else
+        result = either (result, as_truth (guess (label.text)));
+  return name ? either (s.z3.bool_val (s.is_among (*name, names)), result)
+              : result;
 }
 
 interpreter::flow
