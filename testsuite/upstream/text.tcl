@@ -59,3 +59,7 @@ lassign [gen import i386-text.md] status again
 foreach part [regexp -all -inline -line {strcmp.*not \)|'"' != '.'|/\* "|puts .*"\)|a \\"quoted.*%s} [read_file $here/text.rules]] {
     check "$part comes back from .md" { $status == 0 && [contains $again $part] }
 }
+
+check_result "a number is taken away as GCC does it, by a sum" \
+    [gen_text md less.rules "target gimple\nrule less\n  with x y: value u32\n  match (x - 1) ^ ~y\n  emit -x ^ y\n"] 0 \
+    {\(plus @0 INTEGER_CST@1\).*to_wide \(@1\) == -1}

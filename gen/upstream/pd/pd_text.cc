@@ -1,5 +1,6 @@
 #include "upstream/pd/pd_text.h"
 
+#include "check/build.h"
 #include "check/operators.h"
 #include "emit/spelling.h"
 
@@ -31,6 +32,20 @@ pd_operator (const expr &e)
   if (code.empty ())
     throw pd_obstacle{ "GIMPLE has no code for one of its operations" };
   return pd_cell_text (pd_cell::code, code.substr (0, code.rfind ("_expr")));
+}
+
+// GCC writes x - 1 as x + -1, unless that would overflow.
+std::optional<expr>
+as_sum (const expr &e)
+{
+  if (e.kind != op::sub || e.args[1].kind != op::literal)
+    return std::nullopt;
+  expr sum = e;
+  sum.kind = op::add;
+  sum.args[1] = make_literal (-e.args[1].value, e.type, e.where);
+  if (e.type.is_signed && sum.args[1].value == e.args[1].value)
+    return std::nullopt;
+  return sum;
 }
 
 class pd_writer
@@ -162,11 +177,13 @@ private:
     const bool swaps
         = (is_commutative (e.kind) || e.kind == op::eq || e.kind == op::ne)
           && !e.args[1].is_constant && !equal (e.args[0], e.args[1]);
-    const std::string head = pd_operator (e) + (swaps ? ":c" : "");
+    const std::optional<expr> sum = as_sum (e);
+    const expr &spelt = sum ? *sum : e;
+    const std::string head = pd_operator (spelt) + (swaps ? ":c" : "");
     if (e.kind >= op::add && e.kind <= op::abs
         && e.type.kind != type_kind::boolean)
       m_text.typed[typed].may_overflow = true;
-    const std::string rest = operands (e, typed);
+    const std::string rest = operands (spelt, typed);
     return stores_comparison (e) ? "(convert" + name + " (" + head + rest + "))"
                                  : "(" + head + name + rest + ")";
   }
