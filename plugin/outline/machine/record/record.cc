@@ -345,6 +345,8 @@ recorder::fuse_constant_load (const rtx_insn *pop)
                     earlier.code.bytes + later.code.bytes };
       both.defs = both.kills = only (REGNO (SET_DEST (PATTERN (pop))));
       both.uses = is_copy ? only (REGNO (value)) : 0;
+      /* The register is now read where it used to be dead.  */
+      nodes.back ().uses |= both.uses;
       both.brief_push = *earlier.stack_growth;
       second.original_bytes = both.code.bytes;
       second.operation = unit.intern (function.domain, std::move (both));
