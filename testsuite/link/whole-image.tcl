@@ -153,9 +153,10 @@ proc test_calls {} {
             { [regexp {dropped 2 tests} $printed] && ![regexp {cmp} [code_of test_moved][code_of test_through]] }
     } elseif { $::peepx_backend ne "i386" } {
         set frames [lindex [run_command [binutil readelf] --debug-dump=frames image] 1]
+        set entries [split [string map { " FDE " \1 } $frames] \1]
+        # The start-up code of AArch64 and RISC-V has no return address.
         check "$name: one function stops saving registers, and tells the debugger" \
             { [regexp {stopped saving [1-9]} $printed]
-              && [llength [lsearch -all [split [string map { " FDE " \1 } $frames] \1] *DW_CFA_undefined:?r*]]
-                 == 1 + ![is_board] }
+              && [llength [lsearch -all -regexp $entries {DW_CFA_undefined: r(?!30 |1 )}]] == 1 }
     }
 }
