@@ -146,7 +146,8 @@ proc test_data {} {
 
 proc test_calls {} {
     global name
-    set printed [build_parts calls.c -g]
+    # Thumb's position-independent code has instructions that the records do not describe.
+    set printed [build_parts calls.c -g -fno-pie -no-pie]
     check "$name: what is known of callers and callees changes no result" { [runs_like image reference] }
     if { $name eq "cortex-m0" } {
         check "$name: a result is not tested where the callee has set the flags" \
