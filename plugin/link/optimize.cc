@@ -4,6 +4,7 @@
 #include "link/calls/saves.h"
 #include "link/data/bases.h"
 #include "link/data/constants.h"
+#include "link/libraries/prune.h"
 #include "link/place/jumps.h"
 #include "link/place/last-calls.h"
 #include "link/place/literals.h"
@@ -149,7 +150,9 @@ optimize (inputs &files, linker &link, const trial_link &first,
 
   const rewritten made = rewrite (whole, places);
   if (how == placing::tight && whole.processor == EM_ARM)
-    fill_padding (whole, places, made.objects, pieces_of (twins, places));
+    fill_padding (whole, places, made.objects,
+                  may_collect_garbage (files) ? pieces_of (twins, places)
+                                              : std::set<piece_id> ());
   linked_choice result = { files.substitute (made.paths, "new"), {} };
   write_order (whole, places, scripts, result.changes, work_folder);
   result.link = link.try_with (result.changes);

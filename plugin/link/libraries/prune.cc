@@ -10,19 +10,6 @@ namespace peepx::link
 namespace
 {
 
-/* This only spares a trial, which would show that nothing is dropped.  */
-bool
-may_collect_garbage (const inputs &files)
-{
-  for (const object_file &object : files.objects)
-    for (uint32_t index = 0; index < object.elf.sections.size (); index++)
-      if (const elf_section &section = object.elf.sections[index];
-          section.flags & (SHF_EXECINSTR | SHF_WRITE)
-          && !(section.flags & SHF_GROUP) && !object.keeps (index))
-        return true;
-  return false;
-}
-
 std::map<object_id, division>
 divide_members (const inputs &files, const trial_link &first,
                 const request &asked)
@@ -146,6 +133,18 @@ pruner::learn_from (const trial_link &link)
 }
 
 } // namespace
+
+bool
+may_collect_garbage (const inputs &files)
+{
+  for (const object_file &object : files.objects)
+    for (uint32_t index = 0; index < object.elf.sections.size (); index++)
+      if (const elf_section &section = object.elf.sections[index];
+          section.flags & (SHF_EXECINSTR | SHF_WRITE)
+          && !(section.flags & SHF_GROUP) && !object.keeps (index))
+        return true;
+  return false;
+}
 
 std::optional<trial_link>
 prune_libraries (inputs &files, linker &link, const trial_link &first,

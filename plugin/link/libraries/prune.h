@@ -13,6 +13,10 @@
 namespace peepx::link
 {
 
+/* False if the linker has dropped no code or variable, as without
+   --gc-sections.  */
+bool may_collect_garbage (const inputs &);
+
 /* Gives members of FILES their `pruned' objects.  If it has, returns a link of
    those with the chosen compilations.  FIRST is that of the user's objects.  */
 std::optional<trial_link> prune_libraries (inputs &files, linker &,
