@@ -123,7 +123,7 @@ optimize (inputs &files, linker &link, const trial_link &first,
           const std::set<std::string> &data_symbols, placing how,
           request &asked, const fs::path &work_folder)
 {
-  const symbol_table symbols (files);
+  const symbol_table symbols (files, first);
   std::vector<live_function> functions
       = live_functions (files, symbols, data_symbols, asked);
   const twin_map twins = fold_twins (files, symbols, functions);

@@ -114,11 +114,10 @@ std::optional<routine_id>
 image::function_called_by (const instruction &insn) const
 {
   const auto callee = callees.find (insn.operation);
-  const auto known = callee == callees.end ()
-                         ? m_routines.end ()
-                         : m_routines.find (callee->second);
-  return known == m_routines.end () ? std::nullopt
-                                    : std::optional (known->second);
+  const auto known = callee == callees.end () ? routines.end ()
+                                              : routines.find (callee->second);
+  return known == routines.end () ? std::nullopt
+                                  : std::optional (known->second);
 }
 
 unsigned
@@ -261,7 +260,7 @@ image::add_function (numbering &numbers, const live_function &live,
     }
   for (const pool_word &word : function.origin->words)
     bytes -= word.removable ? pool_word::bytes : 0;
-  m_routines.emplace (live.place, functions.size ());
+  routines.emplace (live.place, functions.size ());
   functions.push_back (
       { live.place, std::exchange (function.group, {}), std::max (bytes, 0) });
 }

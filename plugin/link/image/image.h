@@ -79,6 +79,8 @@ public:
   std::vector<zone> zones;
   /* By routine_id.  */
   std::vector<function_facts> functions;
+  /* The same functions, by their places.  */
+  std::map<definition, routine_id> routines;
   /* Where each direct call or jump leads, if that is known.  */
   std::unordered_map<machine::operation_id, definition> callees;
   /* By object, the assembly that is to follow its own.  */
@@ -114,7 +116,6 @@ private:
   std::vector<unsigned> m_domain_zones;
   std::vector<std::shared_ptr<machine::stored_target>> m_targets;
   std::map<definition, std::string> m_aliases;
-  std::map<definition, routine_id> m_routines;
 };
 
 /* The lines that let other objects of the image refer to NAME.  */

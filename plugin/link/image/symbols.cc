@@ -17,7 +17,7 @@ is_part_of_word (char each)
 
 } // namespace
 
-symbol_table::symbol_table (const inputs &files)
+symbol_table::symbol_table (const inputs &files, const trial_link &link)
     : m_files (files), m_names (files.objects.size ())
 {
   constexpr std::string_view wrapper = "__wrap_";
@@ -36,14 +36,11 @@ symbol_table::symbol_table (const inputs &files)
               m_strong.insert (symbol.name);
             note_wrapper (symbol);
           }
-      if (const auto [values, is_new] = m_values.try_emplace (object.linked);
-          is_new)
-        for (const elf_symbol &symbol : object.linked->image.symbols)
-          {
-            values->second.emplace (
-                symbol.name, offset_of (object.linked->image.machine, symbol));
-            note_wrapper (symbol);
-          }
+    }
+  for (const elf_symbol &symbol : link.image.symbols)
+    {
+      m_values.emplace (symbol.name, offset_of (link.image.machine, symbol));
+      note_wrapper (symbol);
     }
   for (object_id id = 0; id < files.objects.size (); id++)
     add_definitions (id);
@@ -73,8 +70,7 @@ symbol_table::add_definitions (object_id id)
         continue;
       /* Relaxation and outlining move all but the first of a section.  */
       const input_section &place = *object.place_of (symbol.section);
-      const auto [first, end]
-          = m_values.at (object.linked).equal_range (symbol.name);
+      const auto [first, end] = m_values.equal_range (symbol.name);
       for (auto entry = first; entry != end; ++entry)
         if (entry->second - place.address < (own->offset == 0 ? 1 : place.size))
           claims[entry->second].push_back (*own);

@@ -29,7 +29,8 @@ struct definition
 class symbol_table
 {
 public:
-  explicit symbol_table (const inputs &);
+  /* LINK is that of all the objects, as they now are.  */
+  symbol_table (const inputs &, const trial_link &link);
 
   /* OBJECT's own entry for NAME, or null.  */
   const elf_symbol *find (object_id object, std::string_view name) const;
@@ -59,10 +60,8 @@ private:
   std::unordered_set<std::string> m_wrapped;
   /* Those that have a definition which is not weak.  */
   std::unordered_set<std::string_view> m_strong;
-  /* For each trial link, the values of its image's symbols.  */
-  std::map<const trial_link *,
-           std::unordered_multimap<std::string_view, uint64_t>>
-      m_values;
+  /* The values of the image's symbols.  */
+  std::unordered_multimap<std::string_view, uint64_t> m_values;
 };
 
 /* The words of TEXT that could be symbols, as views into it.  */

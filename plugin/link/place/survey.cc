@@ -43,7 +43,6 @@ private:
   const image &whole;
   plan &places;
   survey found;
-  std::map<definition, routine_id> routines;
   int last_pool = 0;
 };
 
@@ -248,7 +247,8 @@ surveyor::measure_section (object_id id, uint32_t index, piece_id own,
 std::optional<point>
 surveyor::point_of (const definition &place) const
 {
-  if (const auto known = routines.find (place); known != routines.end ())
+  if (const auto known = whole.routines.find (place);
+      known != whole.routines.end ())
     return found.starts[known->second];
   const std::optional<piece_id> own
       = places.piece_of (place.object, place.section);
@@ -306,8 +306,9 @@ surveyor::find_foreign_calls ()
       const auto [id, index] = key;
       const elf_file &elf = whole.files.objects[id].elf;
       const elf_section &section = elf.sections[index];
-      if (const auto next = routines.lower_bound ({ id, index, 0, nullptr });
-          next != routines.end () && next->first.object == id
+      if (const auto next
+          = whole.routines.lower_bound ({ id, index, 0, nullptr });
+          next != whole.routines.end () && next->first.object == id
           && next->first.section == index)
         continue;
       for (const elf_relocation &relocation : section.relocations)
@@ -330,14 +331,12 @@ surveyor::run ()
   found.starts.resize (whole.code.routines.size ());
   found.is_last_in_piece.resize (whole.code.routines.size ());
   found.last_pool_bytes.resize (places.pieces.size ());
-  for (routine_id id = 0; id < whole.functions.size (); id++)
-    routines.emplace (whole.functions[id].place, id);
   for (const auto &[key, own] : places.sections)
     {
       std::vector<routine_id> functions;
       for (auto next
-           = routines.lower_bound ({ key.first, key.second, 0, nullptr });
-           next != routines.end () && next->first.object == key.first
+           = whole.routines.lower_bound ({ key.first, key.second, 0, nullptr });
+           next != whole.routines.end () && next->first.object == key.first
            && next->first.section == key.second;
            ++next)
         functions.push_back (next->second);
